@@ -1,0 +1,73 @@
+/* gpu/gpu.h: everything that needs the CUDA toolkit, a host compiler or a GPU.
+ *
+ * Compilers and users' code run in child processes, never in this one. Every function may be called
+ * from several threads at once, each with its own arena, and results live in that arena. */
+#pragma once
+#include "harness/base/deadline.h"
+#include "harness/base/error.h"
+#include "harness/base/job.h"
+#include "harness/base/lifted.h"
+
+struct ug_toolchain {
+    const char *nvcc;
+    const char *version; /* "CUDA 13.0.88" */
+    const char *cache;   /* the folder of compiled results */
+};
+
+bool ug_toolchain_find(struct ug_arena *arena, struct ug_toolchain *tools, struct ug_error *err);
+
+struct ug_device {
+    int index;
+    const char *name, *driver;
+    const char *arch; /* "sm_90" */
+};
+
+/* Fails with UG_CAUSE_NO_GPU, within milliseconds where there is no driver. */
+bool ug_device_find(struct ug_arena *arena, const struct ug_toolchain *tools, int index,
+                    struct ug_device *device, struct ug_error *err);
+
+/* One side of a case. Builds depend on the job's names and types, not on its data. */
+struct ug_build {
+    const struct ug_toolchain *tools;
+    const struct ug_code *code;
+    const struct ug_job *job;
+    struct ug_deadline deadline;
+};
+
+/* See harness/base/lifted.h. The analysis build takes either side, the shipping build the port. */
+bool ug_lift_analysis(struct ug_arena *arena, const struct ug_build *build,
+                      struct ug_lifted *lifted, struct ug_error *err);
+bool ug_lift_shipping(struct ug_arena *arena, const struct ug_build *build,
+                      struct ug_lifted *lifted, struct ug_error *err);
+
+struct ug_native_options {
+    const struct ug_device *device; /* NULL runs the original on the host */
+    int repeat;                     /* at least 1; every run starts from the same inputs */
+    bool load;                      /* keep the GPU busy with other work meanwhile */
+    uint64_t stack;                 /* cudaLimitStackSize, or 0 for the default */
+};
+
+/* How the user's code ended. A failure of theirs is data, not an error of ours. */
+enum ug_native_end {
+    UG_NATIVE_FINISHED,
+    UG_NATIVE_LAUNCH_FAILED, /* a launch was refused */
+    UG_NATIVE_DEVICE_FAULT,  /* a sticky CUDA error */
+    UG_NATIVE_CRASHED,       /* a signal, or exit() */
+    UG_NATIVE_TIMED_OUT,
+};
+
+struct ug_native_run {
+    enum ug_native_end end;
+    int code;                 /* the CUDA error, signal or exit status */
+    const char *message;      /* NULL if it finished */
+    struct ug_place place;    /* of the launch that failed, where known */
+    int finished;             /* runs that finished */
+    struct ug_array *outputs; /* [run * job->outputs.count + k] */
+};
+
+/* Compiles without running, so that the compile can overlap other work. */
+bool ug_native_prepare(struct ug_arena *arena, const struct ug_build *build,
+                       const struct ug_device *device, struct ug_error *err);
+bool ug_native_run(struct ug_arena *arena, const struct ug_build *build,
+                   const struct ug_native_options *options, struct ug_native_run *run,
+                   struct ug_error *err);

@@ -1,0 +1,59 @@
+/* harness/base/job.h: what one side of a case is given and what is read back, wherever it runs. */
+#pragma once
+#include "harness/base/array.h"
+#include "harness/base/finding.h"
+
+/* The code of one side. Paths are absolute. */
+struct ug_code {
+    const char *root; /* the folder that relative paths in `flags` start from */
+    UG_LIST(const char *) files;
+    UG_LIST(const char *) flags; /* one argument each, ${params} already replaced */
+    const char *arch;            /* "sm_90" unless the case says otherwise */
+    const char *run;
+    struct ug_place run_place; /* the case file's line that holds the first line of `run` */
+    bool is_port;
+};
+
+struct ug_param {
+    const char *name;
+    enum ug_type type; /* UG_INT32, UG_INT64, UG_FLOAT or UG_DOUBLE */
+    uint64_t bits;     /* integers sign-extended; a float in the low half */
+    const char *text;  /* as the user spelt it */
+};
+
+struct ug_field {
+    const char *name;
+    enum ug_type type;
+    size_t offset;
+};
+
+struct ug_buffer {
+    const char *name;
+    enum ug_type type;               /* unused for an array of structs */
+    UG_LIST(struct ug_field) fields; /* empty unless it is an array of structs, laid out as in C */
+    size_t count, element_size;
+    const void *bytes; /* NULL if it starts unwritten */
+    bool on_host;      /* always true for the original */
+};
+
+/* An output: `count` values of `type`, at offset + i * stride bytes from wherever the pointer
+ * named by buffers[buffer] points when `run` ends. */
+struct ug_view {
+    size_t buffer;
+    enum ug_type type;
+    size_t offset, stride, count;
+};
+
+struct ug_job {
+    UG_LIST(struct ug_param) params;
+    UG_LIST(struct ug_buffer) buffers;
+    UG_LIST(struct ug_view) outputs;
+};
+
+/* The smallest device that the port must run on. */
+struct ug_limits {
+    uint32_t grid[3];
+    uint32_t block; /* threads */
+    uint64_t stack; /* bytes a thread */
+    uint64_t steps; /* instructions a thread */
+};

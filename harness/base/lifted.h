@@ -1,0 +1,39 @@
+/* harness/base/lifted.h: PTX as gpu/ makes it and reference/ runs it.
+ *
+ * The analysis build has the entry `extern "C" __global__ void __ulp_run(uint64_t *slots)`, which
+ * holds the `run` block and is executed as the one host thread. With B buffers:
+ *   slots[0..B)   each buffer's address; __ulp_run stores the pointers back when it ends
+ *   slots[B..2B)  each buffer's count
+ *   slots[2B..)   each param, as ug_param.bits, loaded with its own type
+ * Math functions are calls to `.extern .func __ulp_NAME` (__ulp_expf, __ulp___expf, __ulp_pow), and
+ * so is any library function that had to be renamed. Float literals are plain immediates that the
+ * compiler was kept from folding; the executor finds their decimal text by their bits.
+ *
+ * The shipping build holds only the port's device code, as the user's flags compile it. Its
+ * kernels and variables pair with those of the analysis build by name. */
+#pragma once
+#include "harness/base/finding.h"
+
+/* A number in the user's preprocessed source or `run` block, with its suffix and no sign. */
+struct ug_literal {
+    const char *text;
+    struct ug_place place;
+};
+
+/* What ptxas reports for a function of the shipping build. */
+struct ug_resources {
+    const char *function; /* as named in the PTX */
+    uint32_t frame_bytes;
+    uint32_t registers; /* kernels only */
+};
+
+struct ug_lifted {
+    const char *ptx; /* NUL-terminated; its .file directives hold absolute paths */
+    UG_LIST(const char *)
+    user_files; /* those .file paths that are the user's own or the case file */
+    UG_LIST(struct ug_literal) literals;    /* analysis only; integers too */
+    UG_LIST(struct ug_resources) resources; /* shipping only */
+    bool fast_math;                         /* --use_fast_math swaps sinf for __sinf, and so on */
+    bool no_contraction;                    /* -fmad=false */
+    struct ug_findings warnings;            /* where lifting changed the meaning of the source */
+};

@@ -1,0 +1,1 @@
+sources += files('arena.c', 'array.c', 'deadline.c', 'error.c', 'file.c', 'finding.c', 'type.c')

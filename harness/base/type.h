@@ -1,0 +1,77 @@
+/* harness/base/type.h: element types, and rounding to the float formats. */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+enum ug_type {
+    UG_INT8,
+    UG_INT16,
+    UG_INT32,
+    UG_INT64,
+    UG_UINT8,
+    UG_UINT16,
+    UG_UINT32,
+    UG_UINT64,
+    UG_HALF,
+    UG_BFLOAT16,
+    UG_FLOAT,
+    UG_DOUBLE,
+    UG_TYPE_COUNT
+};
+
+struct ug_type_info {
+    const char *name; /* as in a case file */
+    int size;         /* bytes */
+    bool is_signed;
+    int precision;    /* significand bits, the hidden one included; 0 for an integer */
+    int max_exponent; /* the largest finite value is below 2^(max_exponent + 1) */
+};
+extern const struct ug_type_info ug_types[UG_TYPE_COUNT];
+
+enum ug_rounding { UG_NEAREST, UG_TOWARD_ZERO, UG_DOWN, UG_UP };
+
+static inline bool ug_is_float(enum ug_type type)
+{
+    return type >= UG_HALF;
+}
+
+static inline double ug_double_of(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline float ug_float_of(uint64_t bits)
+{
+    uint32_t low = (uint32_t)bits;
+    float value;
+    memcpy(&value, &low, sizeof value);
+    return value;
+}
+
+static inline uint64_t ug_double_bits(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline uint32_t ug_float_bits(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* The value of `bits` in a float type. Exact. */
+double ug_decode(enum ug_type type, uint64_t bits);
+
+/* The bits of `value` rounded once to a float type. `excess` has the sign of whatever the true
+ * value has beyond `value` (less than one double ULP), or is 0; it prevents double rounding. */
+uint64_t ug_encode(enum ug_type type, double value, double excess, enum ug_rounding mode);
+
+/* The spacing of `type` at |value|: 1 for integers, the subnormal spacing below the normal range,
+ * and that of the top binade above it. */
+double ug_ulp(enum ug_type type, double value);

@@ -1,0 +1,62 @@
+/* harness/case/case.h: a case file, loaded and evaluated for one choice of params. */
+#pragma once
+#include "harness/base/error.h"
+#include "harness/base/job.h"
+#include "harness/base/result.h"
+
+enum ug_side { UG_PORT, UG_ORIGINAL, UG_SIDE_COUNT };
+
+/* checks[k] is about jobs[side].outputs[k]. */
+struct ug_check {
+    const char *name; /* "u", or "bodies.x" for a field */
+    struct ug_place place;
+    struct ug_budget budget;
+    UG_LIST(size_t) shape;
+    const uint8_t *selected; /* one byte an element, from `where`; NULL for all */
+    bool unordered;
+    const struct ug_array *golden; /* or NULL */
+};
+
+struct ug_allowance {
+    enum ug_cause cause;
+    struct ug_place at; /* as the user wrote it; no file means anywhere, no line the whole file */
+    const char *why;
+};
+
+struct ug_case {
+    struct ug_arena arena; /* owns everything below */
+    const char *name;
+    const char *path; /* of the case file, absolute */
+    const char *root;
+    bool has_original, lift, has_small;
+    struct ug_code code[UG_SIDE_COUNT];
+    struct ug_job jobs[UG_SIDE_COUNT];
+    const char *setup; /* or NULL */
+    struct ug_place setup_place;
+    UG_LIST(struct ug_check) checks;
+    UG_LIST(struct ug_allowance) allowances;
+    UG_LIST(const char *) tags;
+    struct ug_limits limits;
+    bool has_expectation;
+    enum ug_verdict expected_verdict;
+    enum ug_cause expected_cause; /* UG_CAUSE_NONE for any */
+    uint64_t seed;
+    double timeout; /* seconds */
+    /* How many combinations the lists in `params` make, and this one's label ("n=255") or NULL. */
+    size_t variant_count;
+    const char *variant_label;
+};
+
+struct ug_case_choice {
+    const char *const *settings; /* "NAME=VALUE" */
+    size_t setting_count;
+    size_t variant;
+    bool small;    /* apply `small` */
+    bool has_seed; /* use `seed` in place of the file's */
+    uint64_t seed;
+    bool skip_data; /* leave bytes, `selected` and `golden` NULL: quick, for listing cases */
+};
+
+/* Free the case with ug_arena_free(&loaded->arena), also after a failure. */
+bool ug_case_load(struct ug_case *loaded, const char *path, const struct ug_case_choice *choice,
+                  struct ug_error *err);

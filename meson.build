@@ -1,0 +1,45 @@
+project(
+  'ulpgate', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DUG_VERSION="@0@"'.format(meson.project_version()),
+  # The executor's IEEE arithmetic must round exactly where and how its source says.
+  '-ffp-contract=off', '-frounding-math', '-fno-math-errno',
+  '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wno-missing-field-initializers',
+  language: 'c',
+)
+
+root = include_directories('.')
+libraries = [
+  dependency('mpfr', version: '>=4.2.0'),
+  dependency('gmp'),
+  dependency('yaml-0.1'),
+  dependency('jansson'),
+  dependency('threads'),
+  cc.find_library('csv', has_headers: 'csv.h'),
+  cc.find_library('m'),
+]
+
+# Each part adds its files to this list.
+sources = []
+subdir('harness/base')
+subdir('harness/case')
+subdir('harness/measure')
+subdir('harness/check')
+subdir('reference')
+subdir('gpu')
+subdir('reports')
+
+core = static_library('ulpgate-core', sources, include_directories: root, dependencies: libraries,
+                      pic: true, gnu_symbol_visibility: 'hidden')
+core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: libraries)
+
+subdir('harness')
+subdir('tests')
