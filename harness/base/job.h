@@ -32,8 +32,9 @@ struct ug_buffer {
     enum ug_type type;               /* unused for an array of structs */
     UG_LIST(struct ug_field) fields; /* empty unless it is an array of structs, laid out as in C */
     size_t count, element_size;
-    const void *bytes; /* NULL if it starts unwritten */
-    bool on_host;      /* always true for the original */
+    UG_LIST(size_t) shape; /* empty unless the case or its file gives dimensions */
+    const void *bytes;     /* NULL if it starts unwritten */
+    bool on_host;          /* always true for the original */
 };
 
 /* An output: `count` values of `type`, at offset + i * stride bytes from wherever the pointer

@@ -1,5 +1,7 @@
 /* harness/case/case.h: a case file, loaded and evaluated for one choice of params. */
 #pragma once
+#include <stdatomic.h>
+
 #include "harness/base/error.h"
 #include "harness/base/job.h"
 #include "harness/base/result.h"
@@ -14,7 +16,8 @@ struct ug_check {
     UG_LIST(size_t) shape;
     const uint8_t *selected; /* one byte an element, from `where`; NULL for all */
     bool unordered;
-    const struct ug_array *golden; /* or NULL */
+    const struct ug_array *golden; /* or NULL, as it is at the small size */
+    int golden_digits;             /* significant digits of a golden text file; 0 for binary */
 };
 
 struct ug_allowance {
@@ -28,7 +31,8 @@ struct ug_case {
     const char *name;
     const char *path; /* of the case file, absolute */
     const char *root;
-    bool has_original, lift, has_small;
+    bool has_original, lift;
+    bool has_small; /* `small` changes a param of this choice */
     struct ug_code code[UG_SIDE_COUNT];
     struct ug_job jobs[UG_SIDE_COUNT];
     const char *setup; /* or NULL */
@@ -55,8 +59,10 @@ struct ug_case_choice {
     bool has_seed; /* use `seed` in place of the file's */
     uint64_t seed;
     bool skip_data; /* leave bytes, `selected` and `golden` NULL: quick, for listing cases */
+    const atomic_bool *cancel; /* may be NULL; stops a long fill */
 };
 
-/* Free the case with ug_arena_free(&loaded->arena), also after a failure. */
+/* `path` is a case file, or a folder that holds case.yaml. The name is set whatever happens.
+ * Free the case with ug_arena_free(&loaded->arena), also after a failure. */
 bool ug_case_load(struct ug_case *loaded, const char *path, const struct ug_case_choice *choice,
                   struct ug_error *err);

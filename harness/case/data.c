@@ -1,0 +1,130 @@
+#include "harness/case/data.h"
+
+#include <math.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "harness/base/file.h"
+#include "harness/case/npy.h"
+#include "harness/case/table.h"
+#include "harness/case/text.h"
+
+enum ug_type ug_type_named(const char *name)
+{
+    static const struct {
+        const char *name;
+        enum ug_type type;
+    } aliases[] = {
+        {"int32_t", UG_INT32}, {"uint32_t", UG_UINT32},        {"unsigned int", UG_UINT32},
+        {"long", UG_INT64},    {"unsigned long", UG_UINT64},   {"size_t", UG_UINT64},
+        {"short", UG_INT16},   {"unsigned short", UG_UINT16},  {"unsigned char", UG_UINT8},
+        {"__half", UG_HALF},   {"__nv_bfloat16", UG_BFLOAT16},
+    };
+    for (size_t i = 0; i < UG_COUNT(aliases); i++)
+        if (strcmp(name, aliases[i].name) == 0)
+            return aliases[i].type;
+    enum ug_type type = 0;
+    while (type < UG_TYPE_COUNT && strcmp(name, ug_types[type].name) != 0)
+        type++;
+    return type;
+}
+
+bool ug_value_bits(enum ug_type type, long double value, uint64_t *bits)
+{
+    if (ug_is_float(type)) {
+        double head = (double)value;
+        double excess = isfinite(head) ? (value > head) - (value < head) : 0;
+        *bits = ug_encode(type, head, excess, UG_NEAREST);
+        return true;
+    }
+    const struct ug_type_info *info = &ug_types[type];
+    long double end = (long double)(1ULL << (8 * info->size - 1)) * (info->is_signed ? 1 : 2);
+    if (!(value >= (info->is_signed ? -end : 0) && value < end))
+        return false;
+    *bits = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
+    return value == (value < 0 ? (long double)(int64_t)*bits : (long double)*bits);
+}
+
+long double ug_bits_value(enum ug_type type, uint64_t bits)
+{
+    if (ug_is_float(type))
+        return ug_decode(type, bits);
+    int unused = 64 - 8 * ug_types[type].size;
+    if (ug_types[type].is_signed)
+        return (long double)((int64_t)(bits << unused) >> unused);
+    return (long double)(bits << unused >> unused);
+}
+
+size_t ug_data_limit(void)
+{
+    return (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+static bool is_text(const char *path, const char *bytes, size_t size)
+{
+    if (has_extension(path, ".csv") || has_extension(path, ".tsv") || has_extension(path, ".txt"))
+        return true;
+    if (has_extension(path, ".bin") || has_extension(path, ".raw"))
+        return false;
+    for (size_t i = 0; i < size; i++)
+        if ((bytes[i] < ' ' || bytes[i] > '~') && !memchr("\t\r\n", bytes[i], 3))
+            return false;
+    return true;
+}
+
+static bool read_raw(struct ug_place place, char *bytes, size_t size,
+                     const struct ug_data_request *request, struct ug_data *data,
+                     struct ug_error *err)
+{
+    if (!request->has_type)
+        return ug_fail(err, UG_CAUSE_CASE, place,
+                       "a raw binary file does not say what it holds; give its type");
+    const struct ug_type_info *info = &ug_types[request->type];
+    if (size % info->size)
+        return ug_fail(err, UG_CAUSE_CASE, place,
+                       "%zu bytes are not a whole number of %s values of %d bytes", size,
+                       info->name, info->size);
+    data->array = (struct ug_array){request->type, size / info->size, bytes};
+    return true;
+}
+
+bool ug_data_read(struct ug_arena *arena, const char *path, const struct ug_data_request *request,
+                  struct ug_data *data, struct ug_error *err)
+{
+    *data = (struct ug_data){0};
+    struct ug_place place = {path, 0};
+    struct ug_arena file = {0};
+    size_t size = 0;
+    char *bytes = ug_file_read(&file, path, ug_data_limit() / 2, &size, err);
+    bool ok, npy = bytes && (has_extension(path, ".npy") || ug_is_npy(bytes, size));
+    if (!bytes) {
+        ok = false;
+    } else if (size == 0) {
+        ok = ug_fail(err, UG_CAUSE_CASE, place, "the file is empty");
+    } else if (has_extension(path, ".npz") || has_extension(path, ".xlsx") ||
+               has_extension(path, ".gz") || has_extension(path, ".zip")) {
+        ok =
+            ug_fail(err, UG_CAUSE_CASE, place, "this is an archive; save the array as .npy or CSV");
+    } else if (!npy && is_text(path, bytes, size)) {
+        char *text = ug_text_decode(&file, path, bytes, size, err);
+        struct ug_data_request as_text = *request;
+        as_text.has_type &= !request->exact_text;
+        ok = text && ug_table_parse(arena, path, text, &as_text, data, err);
+    } else if (request->column) {
+        ok =
+            ug_fail(err, UG_CAUSE_CASE, place, "a binary file has no column '%s'", request->column);
+    } else if (npy) {
+        ok = ug_npy_parse(arena, path, bytes, size, data, err);
+    } else {
+        ok = read_raw(place, bytes, size, request, data, err);
+        ug_arena_adopt(arena, &file);
+    }
+    ug_arena_free(&file);
+    return ok;
+}
