@@ -40,7 +40,7 @@ void ug_arena_free(struct ug_arena *arena);
          ug_reserve(arena, (list).items, (list).count, &(list).capacity, sizeof(*(list).items)),   \
      (list).items[(list).count] = (__VA_ARGS__), &(list).items[(list).count++])
 #define UG_EACH(item, list)                                                                        \
-    for (__typeof__ (&(list).items[0])(item) = (list).items;                                       \
+    for (__typeof__(*(list).items) *(item) = (list).items;                                         \
          (item) && (item) < (list).items + (list).count; (item)++)
 
 __attribute__((returns_nonnull)) void *ug_reserve(struct ug_arena *arena, void *items, size_t count,
