@@ -1,0 +1,1 @@
+sources += files('number/function.c', 'number/special.c')

@@ -1,0 +1,32 @@
+/* reference/trace/tape.h: the float dataflow of one MPFR run, in the order that it happened. */
+#pragma once
+#include "reference/reference.h"
+
+enum ug_node_kind {
+    UG_NODE_INPUT,     /* element operands[1] of the job's buffer operands[0], as it started */
+    UG_NODE_LITERAL,   /* run.constants.items[operands[0]] */
+    UG_NODE_GIVEN,     /* no float history: made from an integer or from bits, or a zero */
+    UG_NODE_OPERATION, /* ug_functions[fn] of earlier nodes */
+};
+
+/* Moves, loads and stores make no node. */
+struct ug_node {
+    double value;
+    uint32_t operands[3];
+    uint32_t site; /* in ug_tape.sites; 0 outside the user's files */
+    uint32_t id;   /* the instruction's index in ug_run.activity; for an operation or a given */
+    /* UG_MODEL_ROUNDED: the value minus what exact arithmetic makes of the same operands (for a
+     * literal, minus its text), in units of ug_ulp(type, value). */
+    float error;
+    uint8_t kind, fn, type;
+};
+
+enum { UG_MAX_NODES = 1 << 24 };
+
+struct ug_tape {
+    struct ug_node *nodes; /* node 0 stands for "none" */
+    size_t count;
+    uint32_t **outputs; /* [output][element]: its node, or 0 */
+    const struct ug_place *sites;
+    size_t site_count;
+};
