@@ -1,0 +1,4 @@
+__global__ void brighten(float *image, float gain, int side)
+{
+    image[threadIdx.y * side + threadIdx.x] *= gain;
+}
