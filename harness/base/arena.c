@@ -23,6 +23,10 @@ static char *add_chunk(struct ug_arena *arena, size_t size)
 
 void *ug_alloc(struct ug_arena *arena, size_t size)
 {
+#ifdef __SANITIZE_ADDRESS__
+    /* The sanitizer sees an overrun only at the end of a chunk. */
+    return add_chunk(arena, size);
+#endif
     size = (UG_MAX(size, 1) + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (size > CHUNK_BYTES / 4)
         return add_chunk(arena, size);

@@ -86,5 +86,6 @@ bool ug_make_folders(const char *path, struct ug_error *err)
             return fail_on(err, "create", prefix, errno);
         *slash = '/';
     }
-    return true;
+    /* With its closing slash, the path can be reached only if it is a folder. */
+    return access(prefix, F_OK) == 0 || fail_on(err, "create", path, errno);
 }

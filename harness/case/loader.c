@@ -120,7 +120,8 @@ bool ug_want_type(struct ug_loader *loader, const struct ug_yaml *node, enum ug_
                                                     : hint_from(loader->arena, name, names));
 }
 
-static bool want_constant(struct ug_loader *loader, const struct ug_yaml *node, long double *value)
+bool ug_want_constant(struct ug_loader *loader, const struct ug_yaml *node, enum ug_type *type,
+                      long double *value)
 {
     const char *text = NULL;
     if (!ug_want_text(loader, node, &text))
@@ -130,16 +131,19 @@ static bool want_constant(struct ug_loader *loader, const struct ug_yaml *node, 
     struct ug_expression *expression = ug_expression_parse(&scratch, text, &scope, loader->err);
     const union ug_number *result =
         expression ? ug_expression_evaluate(expression, 0, 1, loader->err) : NULL;
-    if (result)
-        *value = ug_number_value(ug_expression_type(expression), *result);
+    if (result) {
+        *type = ug_expression_type(expression);
+        *value = ug_number_value(*type, *result);
+    }
     ug_arena_free(&scratch);
     return result || ug_blame(loader, node);
 }
 
 bool ug_want_real(struct ug_loader *loader, const struct ug_yaml *node, double *value)
 {
+    enum ug_type type;
     long double exact = 0;
-    if (!node || !want_constant(loader, node, &exact))
+    if (!node || !ug_want_constant(loader, node, &type, &exact))
         return !node;
     *value = (double)exact;
     return (*value >= 0 && isfinite(*value)) ||
@@ -149,8 +153,9 @@ bool ug_want_real(struct ug_loader *loader, const struct ug_yaml *node, double *
 bool ug_want_whole(struct ug_loader *loader, const struct ug_yaml *node, uint64_t least,
                    uint64_t most, uint64_t *value)
 {
+    enum ug_type type;
     long double exact = 0;
-    if (!node || !want_constant(loader, node, &exact))
+    if (!node || !ug_want_constant(loader, node, &type, &exact))
         return !node;
     if (exact > most)
         return ug_reject(loader, node, "%.20Lg is over the limit of %" PRIu64, exact, most);

@@ -45,6 +45,9 @@ bool ug_want_whole(struct ug_loader *loader, const struct ug_yaml *node, uint64_
 /* A path that exists, made absolute. */
 bool ug_want_path(struct ug_loader *loader, const struct ug_yaml *node, const char **path);
 
+/* An expression in the params and counts so far. The node must not be NULL. */
+bool ug_want_constant(struct ug_loader *loader, const struct ug_yaml *node, enum ug_type *type,
+                      long double *value);
 /* The node's key can name a variable in C and C++. */
 bool ug_want_identifier(struct ug_loader *loader, const struct ug_yaml *node);
 /* A list's items; any other value counts as a list of one, and nothing as a list of none. */

@@ -110,19 +110,51 @@ static size_t sweep_length(const struct ug_loader *loader, const struct ug_yaml 
     return setting_for(loader->choice, node->key) ? 1 : ug_item_count(node);
 }
 
+/* The shortest literal that has this value and type. */
+static const char *spell(struct ug_arena *arena, enum ug_type type, long double value)
+{
+    if (!ug_is_float(type))
+        return ug_format(arena, "%.0Lf%s", value,
+                         fabsl(value) <= INT32_MAX && type == UG_INT64 ? "L" : "");
+    locale_t callers = uselocale(ug_c_locale());
+    const char *text;
+    for (int digits = 1;; digits++) {
+        text = ug_format(arena, "%.*Lg", digits, value);
+        if ((type == UG_DOUBLE ? strtod(text, NULL) : strtof(text, NULL)) == value || isnan(value))
+            break;
+    }
+    uselocale(callers);
+    return ug_format(arena, "%s%s%s", text, strpbrk(text, ".en") ? "" : ".0",
+                     type == UG_DOUBLE ? "" : "f");
+}
+
+/* A literal, or an expression in the params above it, which stands for the literal of its value. */
+static bool read_value(struct ug_loader *loader, const struct ug_yaml *node, struct ug_param *param)
+{
+    const char *text = "";
+    if (!ug_want_text(loader, node, &text))
+        return false;
+    if (parse_value(text, param))
+        return true;
+    enum ug_type type;
+    long double value;
+    if (!ug_want_constant(loader, node, &type, &value))
+        return false;
+    text = spell(loader->arena, type, value);
+    return parse_value(text, param) ||
+           ug_reject(loader, node, "this is %s, which no int, long, float or double literal can be",
+                     text);
+}
+
 /* Reads every value of a list, so that a bad one fails all of its variants alike. */
 static bool read_param(struct ug_loader *loader, const struct ug_yaml *node, size_t pick,
                        struct ug_param *param)
 {
     enum ug_type widest = UG_INT32;
     for (size_t k = 0; k < ug_item_count(node); k++) {
-        const char *text = NULL;
         struct ug_param item = {node->key};
-        if (!ug_want_text(loader, ug_item(node, k), &text))
+        if (!read_value(loader, ug_item(node, k), &item))
             return false;
-        if (!parse_value(text, &item))
-            return ug_reject(loader, ug_item(node, k),
-                             "'%s' is not a number as C spells it, such as 4, 1e-6 or 0.25f", text);
         widest = UG_MAX(widest, item.type);
         if (k == pick)
             *param = item;
@@ -140,12 +172,11 @@ static bool read_param(struct ug_loader *loader, const struct ug_yaml *node, siz
 static bool shrink(struct ug_loader *loader, const struct ug_yaml *node, bool chosen,
                    struct ug_param *param)
 {
-    const char *text = NULL;
-    struct ug_param small = *param;
-    if (!node || !ug_want_text(loader, node, &text))
+    struct ug_param small = *param, given = {param->name};
+    if (!node || !read_value(loader, node, &given))
         return !node;
-    if (!assign(loader->arena, &small, text))
-        return ug_reject(loader, node, "'%s' is not %s, as the param is", text,
+    if (!assign(loader->arena, &small, given.text))
+        return ug_reject(loader, node, "'%s' is not %s, as the param is", given.text,
                          type_phrase(param->type));
     if (small.bits == param->bits || (chosen && value_of(param) < value_of(&small)))
         return true;

@@ -1,0 +1,4 @@
+foreach name : ['memory', 'numbers', 'files']
+  test('base-' + name, executable('test-' + name, name + '.c', dependencies: test_deps),
+       suite: 'base')
+endforeach

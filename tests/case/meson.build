@@ -1,0 +1,4 @@
+foreach name : ['expressions', 'format', 'mistakes', 'data']
+  test('case-' + name, executable('test-' + name, name + '.c', dependencies: test_deps),
+       suite: 'case')
+endforeach
