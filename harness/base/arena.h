@@ -1,6 +1,7 @@
 /* harness/base/arena.h: memory that is freed all at once, and lists that grow inside it. */
 #pragma once
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #define UG_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
