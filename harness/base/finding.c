@@ -23,6 +23,7 @@ static const struct {
     [UG_CAUSE_UNSUPPORTED] = {"unsupported", UG_ERROR},
     [UG_CAUSE_NO_GPU] = {"no-gpu", UG_ERROR},
     [UG_CAUSE_LIMIT] = {"limit", UG_ERROR},
+    [UG_CAUSE_INTERNAL] = {"internal", UG_ERROR},
     [UG_CAUSE_LOGIC] = {"logic", UG_BUG},
     [UG_CAUSE_RACE] = {"race", UG_BUG},
     [UG_CAUSE_OUT_OF_BOUNDS] = {"out-of-bounds", UG_BUG},
@@ -45,6 +46,7 @@ static const struct {
     [UG_CAUSE_LOOSE_BUDGET] = {"loose-budget", UG_PASS},
     [UG_CAUSE_ROUNDED_VALUE] = {"rounded-value", UG_PASS},
     [UG_CAUSE_COVERAGE] = {"coverage", UG_PASS},
+    [UG_CAUSE_REGRESSION] = {"regression", UG_PASS},
 };
 
 const char *ug_verdict_name(enum ug_verdict verdict)

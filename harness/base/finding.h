@@ -23,6 +23,7 @@ enum ug_cause {
     UG_CAUSE_UNSUPPORTED,
     UG_CAUSE_NO_GPU,
     UG_CAUSE_LIMIT,
+    UG_CAUSE_INTERNAL,
     /* bug */
     UG_CAUSE_LOGIC,
     UG_CAUSE_RACE,
@@ -49,6 +50,7 @@ enum ug_cause {
     UG_CAUSE_LOOSE_BUDGET,
     UG_CAUSE_ROUNDED_VALUE,
     UG_CAUSE_COVERAGE,
+    UG_CAUSE_REGRESSION,
     UG_CAUSE_COUNT
 };
 

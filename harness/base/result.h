@@ -11,13 +11,51 @@ struct ug_budget {
     double outliers; /* share of elements that may be over budget */
 };
 
+/* ULP errors fall into bins: 0 holds exact values, bin k errors up to 2^(k - 2), UG_BIN_HUGE every
+ * larger finite error, and UG_BIN_INFINITE a NaN, infinity or unwritten value that is wrong. */
+enum { UG_BIN_HUGE = 67, UG_BIN_INFINITE, UG_BIN_COUNT };
+
+/* The largest error of a bin. */
+double ug_bin_limit(int bin);
+
+struct ug_bin {
+    int bin;
+    size_t count, over_budget;
+};
+
+/* Values are text, since a double holds neither a 64-bit integer nor the reference. */
+struct ug_element {
+    size_t index;
+    const char *got, *want;
+    const char *got_bits, *want_bits; /* "0x3f800000"; want's are those of its nearest value */
+    double ulp;
+    bool over_budget;
+};
+
+/* Error by index. A buffer with a shape is a picture whose columns are its last dimension; any
+ * other is one row. A cell covers `cell_rows` by `cell_columns` elements, and holds the bin of its
+ * worst, with UG_CELL_OVER added if any is over budget. */
+enum { UG_CELL_EMPTY = 0x7f, UG_CELL_OVER = 0x80 };
+
+struct ug_map {
+    size_t rows, columns, cell_rows, cell_columns;
+    UG_LIST(uint8_t) cells;
+};
+
 /* How far one path's values lie from the reference. */
 struct ug_errors {
     bool present;
     enum ug_type type; /* whose ULPs these are */
     double max_ulp, mean_ulp, max_rel, max_abs;
-    size_t over_budget;
-    size_t worst_index;
+    double max_norm; /* max_abs over the largest reference magnitude */
+    /* By nearest rank, cut to 21 significant bits. */
+    double p50_ulp, p90_ulp, p99_ulp, p999_ulp;
+    double budget_used; /* the largest error over what the budget allows there */
+    size_t compared, over_budget;
+    size_t worst_index;               /* the first with max_ulp */
+    UG_LIST(struct ug_element) worst; /* those over budget first, then by ULP error; none exact */
+    UG_LIST(struct ug_bin) histogram; /* the bins that are not empty, in order */
+    struct ug_map map;
 };
 
 enum ug_path { UG_PATH_GPU, UG_PATH_CPU, UG_PATH_DOUBLE, UG_PATH_COUNT };
@@ -41,6 +79,11 @@ struct ug_output {
     double spread;
 };
 
+struct ug_source_line {
+    struct ug_place place;
+    const char *text;
+};
+
 struct ug_result {
     struct ug_arena arena; /* owns everything below */
     const char *name;
@@ -57,4 +100,38 @@ struct ug_result {
     UG_LIST(const char *) remarks; /* what was and was not examined; who is closer to the truth */
     bool logic_compared;
     double seconds;
+
+    /* ug_check leaves the rest to its callers. */
+    const char *path;    /* of the case, as the user gave it */
+    const char *variant; /* "n=255" where params hold lists, or NULL */
+    const char *run;     /* which run this is, where a report has several of one case, or NULL */
+    const char *expect;  /* "bug/race", or NULL */
+    const char *port_flags, *original_flags;
+    const char *command; /* reproduces this result, quoted for a shell */
+    uint64_t seed;
+    bool from_dumps;              /* two arrays were compared, and no code was run */
+    UG_LIST(const char *) params; /* "n=4096" */
+    UG_LIST(const char *) tags;
+    UG_LIST(struct ug_source_line) source; /* around the findings, by file and line */
+    struct ug_findings regressions;        /* against a baseline */
 };
+
+/* Each item owns its arena, or has an empty one. */
+struct ug_results {
+    struct ug_result *items;
+    size_t count, capacity;
+};
+
+/* The cause of the verdict, or UG_CAUSE_NONE. */
+enum ug_cause ug_result_cause(const struct ug_result *result);
+/* Whether the case has an `expect`, and meets it. */
+bool ug_result_as_expected(const struct ug_result *result);
+/* The exit status, given `expect` and the baseline. */
+int ug_result_status(const struct ug_result *result);
+int ug_results_status(const struct ug_results *results);
+/* The result that is of the same case as `result`, or NULL. Where folders share a name, it is the
+ * one whose path ends most alike. */
+const struct ug_result *ug_results_match(const struct ug_results *results,
+                                         const struct ug_result *result);
+const struct ug_output *ug_result_output(const struct ug_result *result, const char *name);
+void ug_results_free(struct ug_results *results);

@@ -3,7 +3,8 @@
 #include "harness/base/array.h"
 #include "harness/base/result.h"
 
-/* A reference, with what is needed to judge values against it. */
+/* A reference, with what is needed to judge values against it. Elements that the reference left
+ * unwritten are never compared. One that only the values left unwritten is infinitely wrong. */
 struct ug_yardstick {
     const struct ug_array *want;
     const uint8_t *selected; /* one byte an element; NULL for all */
@@ -26,7 +27,8 @@ bool ug_within_budget(const struct ug_yardstick *stick, const struct ug_array *g
 bool ug_too_many_over(const struct ug_yardstick *stick, size_t over);
 size_t ug_count_over_budget(const struct ug_yardstick *stick, const struct ug_array *got);
 
-/* |got[i] - want[i]| in ULPs of got's type at want[i], which is not rounded first. */
+/* |got[i] - want[i]| in ULPs of got's type at want[i], which is not rounded first. An infinity
+ * that is want[i] correctly rounded is 0.5 ULP away, though its other errors are infinite. */
 double ug_ulp_error(const struct ug_array *got, const struct ug_array *want, size_t i);
 
 /* Every statistic that the reports show for one path. `output` supplies the shape. */
