@@ -65,6 +65,8 @@ static bool fail_to_parse(const struct reader *reader)
     const char *start = source_line(reader, line), *hint = "";
     if (start[strspn(start, " ")] == '\t')
         hint = "; indent with spaces, not tabs";
+    else if (*start == '`')
+        hint = "; remove the lines of ``` around the text";
     else if (memchr(start, ':', strcspn(start, "\n")))
         hint = "; a value with any of , : [ ] { } # in it may need quotes";
     const char *context = parser->context
@@ -295,6 +297,18 @@ static bool read_stream(struct reader *reader, const struct ug_yaml **root)
     return false;
 }
 
+/* Text copied from a web page has them, and neither YAML nor C takes them for blanks. */
+static void replace_no_break_spaces(char *text)
+{
+    char *end = text;
+    for (const char *from = text; *from; from++) {
+        bool found = strncmp(from, "\u00a0", 2) == 0;
+        *end++ = found ? ' ' : *from;
+        from += found;
+    }
+    *end = '\0';
+}
+
 const struct ug_yaml *ug_yaml_read(struct ug_arena *arena, const char *path, struct ug_error *err)
 {
     size_t size;
@@ -302,6 +316,7 @@ const struct ug_yaml *ug_yaml_read(struct ug_arena *arena, const char *path, str
     text = text ? ug_text_decode(arena, path, text, size, err) : NULL;
     if (!text)
         return NULL;
+    replace_no_break_spaces(text);
     struct reader reader = {.arena = arena, .path = path, .text = text, .err = err};
     for (const char *line = text; *line; line += *line == '\n') {
         UG_PUSH(arena, reader.lines, line);

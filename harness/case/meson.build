@@ -4,3 +4,4 @@ sources += files(
   'expression.c', 'fill.c', 'library.c', 'literal.c', 'loader.c', 'npy.c', 'params.c', 'table.c',
   'text.c',
 )
+install_data('case.schema.json')

@@ -26,6 +26,7 @@ struct table {
     struct ug_guess guess;
     /* The last line with each: "1.5", "1,5", and "1,500", which may mean 1500. */
     int point_line, comma_line, doubtful_line;
+    int total_line; /* of the latest row, if its label makes it a summary of the others */
     int digits;
     FILE *values;
     size_t count;
@@ -126,6 +127,7 @@ static bool add_value(struct table *table, const char *text)
     if (!parse_number(text, spelt, &value))
         return FAIL(table, "'%.60s' is not a number%s", text,
                     strchr(text, ',') && strchr(text, '.') ? "; remove the thousands separator"
+                    : strstr(text, "\u2212")               ? "; write its minus sign as -"
                                                            : "");
     note_spelling(table, text);
     table->count++;
@@ -146,13 +148,15 @@ static bool add_value(struct table *table, const char *text)
     return fwrite(&bits, ug_types[type].size, 1, table->values) || FAIL(table, "out of memory");
 }
 
-static bool means_missing(const char *text)
+static const char *const missing_words[] = {"NA", "N/A", "null", "None", "-", "?", NULL};
+static const char *const total_words[] = {"total",   "totals", "grand total", "sum",
+                                          "average", "mean",   NULL};
+
+static bool is_one_of(const char *text, const char *const *words)
 {
-    static const char *const words[] = {"NA", "N/A", "null", "None", "-", "?"};
-    for (size_t i = 0; i < UG_COUNT(words); i++)
-        if (strcasecmp(text, words[i]) == 0)
-            return true;
-    return false;
+    while (*words && strcasecmp(text, *words) != 0)
+        words++;
+    return *words;
 }
 
 /* A title or a header. A first row of data with a typing error in it is neither. */
@@ -162,7 +166,7 @@ static bool is_heading(const struct table *table)
     double value;
     for (size_t k = 0; k < (table->separator == ' ' ? 1 : table->cells.count); k++) {
         const char *text = cell(table, k);
-        if (parse_number(text, spelt, &value) || means_missing(text) ||
+        if (parse_number(text, spelt, &value) || is_one_of(text, missing_words) ||
             (k == 0 && starts_like_number(text) && !strchr(text, ' ')))
             return false;
     }
@@ -214,6 +218,7 @@ static bool read_column(struct table *table)
         return look_for_column(table);
     if (table->is_comment)
         return true;
+    table->total_line = is_one_of(cell(table, 0), total_words) ? table->place.line : 0;
     /* Between blanks, a missing cell would shift the others unnoticed. */
     if (table->cells.count > table->header_width ||
         (table->separator == ' ' && table->cells.count != table->header_width))
@@ -309,6 +314,10 @@ static bool is_unambiguous(struct table *table)
         !table->has_fraction)
         return FAIL(table, "one heading stands over two values a row; if the commas are decimal "
                            "commas, write points, and otherwise name both columns");
+    table->place.line = table->total_line;
+    if (table->total_line)
+        return FAIL(table, "the last row looks like a summary of the others; delete it, or give it "
+                           "another label");
     table->place.line = table->comma_line ? table->comma_line : table->doubtful_line;
     if (table->comma_line && table->point_line)
         return FAIL(table,

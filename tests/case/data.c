@@ -62,6 +62,7 @@ TEST(a_doubtful_table_is_refused_with_its_line)
         {"x\n1,5\n2,5\n", NULL, 0, "one heading stands over two values"},
         {"x,y\n\"1,500\",2\n", "x", 2, "thousands separator"},
         {"x;y\n1,5;2\n1.500;3\n", "x", 2, "a point on line 3"},
+        {"name,y\na,1\nb,2\nTotal,3\n", "y", 4, "a summary of the others"},
         {"x,x\n1,2\n", "x", 1, "2 columns are named 'x'"},
         {"temp,y\n1,2\n", "tmep", 0, "did you mean 'temp'?"},
         {"1,2\n3,4\n", "x", 0, "there is no header"},

@@ -62,6 +62,13 @@ TEST(a_case_saved_on_windows_is_the_same_case)
     ug_arena_free(&loaded.arena);
 }
 
+TEST(no_break_spaces_are_blanks)
+{
+    const struct ug_case *loaded =
+        load(*state, BUFFER CHECK "port:\n\u00a0source:\u00a0port.cu\n run: f(1,\u00a02);\n");
+    assert_string_equal(loaded->code[UG_PORT].run, "f(1, 2);");
+}
+
 static const struct ug_param *params_of(const struct ug_case *loaded)
 {
     return loaded->jobs[UG_PORT].params.items;
@@ -246,6 +253,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_core_keys_are_read),
         cmocka_unit_test(a_case_saved_on_windows_is_the_same_case),
+        cmocka_unit_test(no_break_spaces_are_blanks),
         cmocka_unit_test(a_setting_changes_the_value_and_keeps_the_type),
         cmocka_unit_test(a_param_may_be_computed_from_those_above_it),
         cmocka_unit_test(lists_make_every_combination),
