@@ -42,4 +42,11 @@ core = static_library('ulpgate-core', sources, include_directories: root, depend
 core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: libraries)
 
 subdir('harness')
-subdir('tests')
+install_data('scripts/install-cuda', rename: 'ulpgate-install-cuda',
+             install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
+install_data('LICENSE', install_dir: get_option('datadir') / 'doc/ulpgate')
+
+cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+if cmocka.found()
+  subdir('tests')
+endif

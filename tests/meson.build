@@ -1,4 +1,5 @@
-cmocka = dependency('cmocka')
+# The distribution's Python comes first: it is the one that has the distribution's modules.
+python = find_program('/usr/bin/python3', 'python3')
 test_deps = [core_dep, cmocka]
 test_env = {
   'ULPGATE_SOURCE': meson.project_source_root(),
