@@ -103,9 +103,9 @@ struct ug_run {
     UG_LIST(struct ug_activity) activity; /* double and MPFR runs */
     struct ug_constants constants;        /* MPFR: the literals that were used */
     struct ug_constants derived;          /* MPFR: values computed from literals alone */
-    struct ug_places wraps;               /* checked runs: where signed int arithmetic overflowed */
-    struct ug_places losses;              /* where a float made from bits entered arithmetic */
-    struct ug_tape *tape;                 /* NULL unless recorded, and short enough to keep */
+    struct ug_places wraps;  /* recorded runs: where signed int arithmetic overflowed */
+    struct ug_places losses; /* where a float made from bits entered arithmetic */
+    struct ug_tape *tape;    /* NULL unless recorded, and short enough to keep */
 };
 
 /* A fault in the user's code is a finding, and findings come ranked. Every run reports bad

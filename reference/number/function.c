@@ -26,20 +26,10 @@ static double greatest(double x, double y)
 #undef mpfr_abs
 #undef mpfr_copysign
 
-#define LIBM1(name, ulps, exact)                                                                   \
-    {                                                                                              \
-#name, 1, ulps, {.one = (exact) }, {.one = (name) },                                       \
-        {                                                                                          \
-            .one = name##f                                                                         \
-        }                                                                                          \
-    }
-#define LIBM2(name, ulps, exact)                                                                   \
-    {                                                                                              \
-#name, 2, ulps, {.two = (exact) }, {.two = (name) },                                       \
-        {                                                                                          \
-            .two = name##f                                                                         \
-        }                                                                                          \
-    }
+// clang-format off
+#define LIBM1(name, ulps, exact) {#name, 1, ulps, {.one = (exact)}, {.one = (name)}, {.one = name##f}}
+#define LIBM2(name, ulps, exact) {#name, 2, ulps, {.two = (exact)}, {.two = (name)}, {.two = name##f}}
+// clang-format on
 
 /* The bounds are those of the CUDA C++ Programming Guide, "Mathematical Functions". */
 const struct ug_function_info ug_functions[] = {

@@ -2,6 +2,7 @@
  * Each is good to the result's precision but for a few bits. */
 #pragma once
 #include <mpfr.h>
+#include <stdbool.h>
 
 typedef int ug_unary(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding);
 typedef int ug_binary(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t rounding);
