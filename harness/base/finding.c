@@ -80,6 +80,11 @@ enum ug_cause ug_cause_named(const char *name)
     return cause;
 }
 
+bool ug_same_place(struct ug_place a, struct ug_place b)
+{
+    return a.line == b.line && (a.file && b.file ? strcmp(a.file, b.file) == 0 : a.file == b.file);
+}
+
 struct ug_finding *ug_finding_add(struct ug_arena *arena, struct ug_findings *list,
                                   enum ug_cause cause, struct ug_place place, const char *format,
                                   ...)

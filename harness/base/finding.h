@@ -68,6 +68,8 @@ struct ug_place {
     int line;
 };
 
+bool ug_same_place(struct ug_place a, struct ug_place b);
+
 /* One row of evidence: "read" / "block 0, thread 255" / port.cu:11. */
 struct ug_note {
     const char *label;
