@@ -1,4 +1,5 @@
-/* The flash: the stable state of a fluid from two of its properties. */
+#include "flash.h"
+
 #include <math.h>
 
 #include "../fluids/co2.h"
@@ -243,7 +244,6 @@ static struct state state_from(const struct fluid *fluid, int pair, double first
     return state;
 }
 
-/* `first` and `second` are in the order of the pair's name. */
 struct state flash(const struct fluid *fluid, int pair, double first, double second)
 {
     struct state state = state_from(fluid, pair, first, second);
@@ -253,8 +253,6 @@ struct state flash(const struct fluid *fluid, int pair, double first, double sec
     state.c2_vapour = vapour.c2;
     return vapour.status == FLASH_OK ? state : vapour;
 }
-
-enum { WATER, CO2 };
 
 const struct fluid *fluid_numbered(int number)
 {

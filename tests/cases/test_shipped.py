@@ -1,0 +1,89 @@
+"""Every case in cases/ gets its verdict, and every fault its line.
+
+A `<--` comment in a faulty case marks each line that a diagnosis may fairly begin with.
+"""
+
+import re
+import unittest
+from pathlib import Path
+
+import yaml
+from checking import SOURCE, check
+
+CASES = SOURCE / "cases"
+FILES = {path.parent.name: path for path in CASES.rglob("case.yaml")}
+
+
+def marked_places(folder):
+    return {
+        (path.name, number)
+        for path in folder.iterdir()
+        for number, line in enumerate(path.read_text().splitlines(), 1)
+        if "<--" in line
+    }
+
+
+def place(finding):
+    return Path(finding.get("file") or "").name, finding.get("line")
+
+
+class Shipped(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.status, cls.results = check(CASES)
+
+    def test_the_whole_folder_succeeds(self):
+        self.assertEqual(set(self.results), set(FILES))
+        self.assertEqual(self.status, 0)
+
+    def test_each_case_gets_its_expected_verdict_and_cause(self):
+        for name, path in FILES.items():
+            with self.subTest(name):
+                verdict, _, cause = (
+                    yaml.safe_load(path.read_text()).get("expect", "pass").partition("/")
+                )
+                result = self.results[name]
+                self.assertEqual(result["verdict"], verdict, result["findings"])
+                if cause:
+                    self.assertEqual(result["findings"][0]["cause"], cause)
+
+    def test_each_fault_is_blamed_on_a_marked_line(self):
+        marked = {path.name: marked_places(path) for path in (CASES / "faults").iterdir()}
+        self.assertEqual({name for name in marked if not marked[name]}, {"reference", "unsettled"})
+        for name in filter(marked.get, marked):
+            with self.subTest(name):
+                result = self.results[name]
+                self.assertIn(place((result["findings"] + result["warnings"])[0]), marked[name])
+
+    def test_faithful_cases_raise_no_warning_about_their_code_or_budget(self):
+        for name, path in FILES.items():
+            if path.parent.parent.name != "faults":
+                with self.subTest(name):
+                    causes = {warning["cause"] for warning in self.results[name]["warnings"]}
+                    self.assertLessEqual(causes, {"coverage"})
+
+    def test_a_barrier_under_a_guard_is_a_warning(self):
+        causes = [warning["cause"] for warning in self.results["flash-barrier"]["warnings"]]
+        self.assertEqual(causes, ["skipped-barrier"])
+
+    def test_the_float_flash_is_blamed_on_the_equation_of_state(self):
+        file, line = place(self.results["single-precision"]["findings"][0])
+        self.assertIn(file, ("helmholtz.cuh", "saturation.cuh", "water.h"))
+        self.assertGreater(line, 0)
+
+    def test_every_cause_that_code_can_show_has_a_case(self):
+        expected = {
+            re.search(r"expect: (\S+)", path.read_text())[1]
+            for path in CASES.glob("faults/*/case.yaml")
+        }
+        causes = {
+            "bug": "logic race out-of-bounds uninitialised unwritten launch barrier stack hang",
+            "drift": "rounding order fast-math constant unstable range",
+            "undecided": "unsettled literals bits tolerance reference",
+        }
+        for verdict, names in causes.items():
+            self.assertLessEqual({f"{verdict}/{name}" for name in names.split()}, expected)
+
+
+if __name__ == "__main__":
+    unittest.main()
