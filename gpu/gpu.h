@@ -9,9 +9,11 @@
 #include "harness/base/lifted.h"
 
 struct ug_toolchain {
-    const char *nvcc;
-    const char *version; /* "CUDA 13.0.88" */
-    const char *cache;   /* the folder of compiled results */
+    const char *nvcc, *gcc, *gxx;
+    const char *home;     /* the toolkit's folder, with a closing slash */
+    const char *identity; /* changes whenever a compiler does */
+    const char *version;  /* "CUDA 13.0.88" */
+    const char *cache;    /* the folder of compiled results */
 };
 
 bool ug_toolchain_find(struct ug_arena *arena, struct ug_toolchain *tools, struct ug_error *err);
@@ -71,3 +73,18 @@ bool ug_native_prepare(struct ug_arena *arena, const struct ug_build *build,
 bool ug_native_run(struct ug_arena *arena, const struct ug_build *build,
                    const struct ug_native_options *options, struct ug_native_run *run,
                    struct ug_error *err);
+
+/* Runs a case's `setup` once, natively, and gives every job the buffers that it names, rounded to
+ * the narrower of the two sides' types. `sides` holds the port and then, if count is 2, the
+ * original. The code is compiled with the original's sources or, failing that, the port's. */
+struct ug_setup {
+    const struct ug_toolchain *tools;
+    const char *run;
+    struct ug_place place;
+    const struct ug_code *sides;
+    struct ug_job *jobs; /* one for each side */
+    int count;
+    struct ug_deadline deadline;
+};
+
+bool ug_native_setup(struct ug_arena *arena, const struct ug_setup *setup, struct ug_error *err);

@@ -1,0 +1,45 @@
+/* gpu/cache.h: compiled results, found again without running a compiler.
+ *
+ * A recipe's key names the list of files that its last build read. The key and the present state
+ * of those files together name the folder of results, which appears whole or not at all. */
+#pragma once
+#include "gpu/gpu.h"
+#include "gpu/process.h"
+
+struct ug_workshop;
+
+struct ug_recipe {
+    const struct ug_toolchain *tools;
+    struct ug_deadline deadline;
+    const char *root;          /* where the compilers run; may be NULL */
+    struct ug_strings key;     /* everything but files that the result depends on */
+    struct ug_strings folders; /* where a new header could hide one that was used */
+    struct ug_strings inputs;  /* files that matter though no compiler lists them */
+    /* Leaves the results in the workshop's folder. */
+    bool (*make)(struct ug_workshop *shop, const void *context, struct ug_error *err);
+    const void *context;
+};
+
+struct ug_workshop {
+    struct ug_arena *arena;
+    const struct ug_recipe *recipe;
+    const char *folder;  /* kept */
+    const char *scratch; /* deleted */
+    int headers;         /* a descriptor on which gcc lists the files that it reads */
+};
+
+/* The folder of the recipe's results, made if need be, or NULL. */
+const char *ug_cached(struct ug_arena *arena, const struct ug_recipe *recipe, struct ug_error *err);
+
+/* The path of the new file, or NULL. */
+const char *ug_save(struct ug_arena *arena, const char *folder, const char *name, const char *text,
+                    struct ug_error *err);
+char *ug_load(struct ug_arena *arena, const char *folder, const char *name, struct ug_error *err);
+
+/* Runs a compiler. `log`, which may be NULL, gets what it printed even if it fails; it stays NULL
+ * if the compiler did not run to its end. */
+bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char **log,
+                struct ug_error *err);
+
+/* Changes when the file is replaced or written to. */
+const char *ug_file_stamp(struct ug_arena *arena, const char *path);

@@ -1,0 +1,28 @@
+/* gpu/diagnostics.h: what nvcc, gcc and the linker print, turned into places and messages. */
+#pragma once
+#include "gpu/gpu.h"
+
+/* The name under which the code that ulpgate generates appears in messages and in PTX. */
+#define UG_DRIVER_FILE "/ulpgate/driver"
+
+struct ug_diagnostic {
+    struct ug_place place; /* in the user's code, if the message names any */
+    const char *message;   /* one line */
+    const char *details;   /* the lines that follow it */
+};
+
+struct ug_diagnostics {
+    struct ug_diagnostic *items;
+    size_t count, capacity;
+};
+
+/* The errors in a compiler's output, in order. */
+struct ug_diagnostics ug_read_errors(struct ug_arena *arena, const struct ug_toolchain *tools,
+                                     const char *log);
+
+/* Sets `err` from the first of them, and is false. */
+bool ug_fail_compile(struct ug_arena *arena, const struct ug_toolchain *tools, const char *log,
+                     struct ug_error *err);
+
+/* False for the system's headers, the toolkit's, and generated code. */
+bool ug_is_user_file(const struct ug_toolchain *tools, const char *path);

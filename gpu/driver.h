@@ -1,0 +1,44 @@
+/* gpu/driver.h: the one source file that includes the user's and wraps the `run` block in
+ * __ulp_run, whose contract is in harness/base/lifted.h. */
+#pragma once
+#include "gpu/cache.h"
+#include "gpu/flags.h"
+
+enum ug_language { UG_LANGUAGE_C, UG_LANGUAGE_CXX, UG_LANGUAGE_CUDA };
+
+enum ug_target {
+    UG_FOR_ANALYSIS,
+    UG_FOR_DEVICE, /* the shipping build, and the program that runs on the GPU */
+    UG_FOR_HOST,
+};
+
+struct ug_driver {
+    const struct ug_build *build;
+    struct ug_flags flags;
+    enum ug_language language;
+    const char *text;
+};
+
+bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum ug_target target,
+                    struct ug_driver *driver, struct ug_error *err);
+
+/* A recipe whose key is `step`, the driver and the user's flags, and whose context is the driver.
+ */
+struct ug_recipe ug_driver_recipe(struct ug_arena *arena, const struct ug_driver *driver,
+                                  const char *step);
+
+/* nvcc, with the target, the language standard and the user's macros and folders. */
+struct ug_strings ug_nvcc_command(struct ug_arena *arena, const struct ug_driver *driver,
+                                  const char *arch);
+/* "-std=c++17", or a later one that the user asks for. */
+const char *ug_cxx_standard(struct ug_arena *arena, const struct ug_driver *driver,
+                            const char *family);
+
+struct ug_run_block {
+    const char *text; /* with count(), swap() and any access to device memory spelt out */
+    struct ug_strings constants; /* the params that it needs as constant expressions */
+    struct ug_strings headers;   /* the standard headers that it needs */
+};
+
+bool ug_read_run_block(struct ug_arena *arena, const struct ug_build *build, enum ug_target target,
+                       struct ug_run_block *block, struct ug_error *err);

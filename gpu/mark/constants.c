@@ -1,0 +1,327 @@
+/* gpu/mark/constants.c: named constants and static variables get their values from running code.
+ *
+ * Left alone, `const float third = 1.0f / 3` is rounded by the compiler, and the device cannot
+ * have a `std::vector` at file scope at all. */
+#include <string.h>
+
+#include "gpu/mark/marker.h"
+
+/* A longer initialiser is a table of data, which is slow to compile as code. */
+enum { LONGEST_GLOBAL_INITIALISER = 4000, LONGEST_LOCAL_TABLE = 200 };
+
+#define LIKE "__ulp_like_"
+
+static bool has_float_literal(const struct ug_tokens *tokens, int first, int last)
+{
+    for (int at = first; at <= last; at++)
+        if (ug_is_float_literal(tokens, at))
+            return true;
+    return false;
+}
+
+static bool mentions(const struct ug_tokens *tokens, int first, int last, unsigned facts)
+{
+    for (int at = first; at <= last; at++)
+        if (ug_has_fact(tokens, at, facts) && !ug_is(tokens, at - 1, ". ->"))
+            return true;
+    return false;
+}
+
+/* Whether the compiler might round something while it evaluates the initialiser. */
+static bool may_round(const struct ug_tokens *tokens, const struct ug_declarator *declarator)
+{
+    int first = declarator->initialiser, last = declarator->end;
+    return first && (has_float_literal(tokens, first, last) || ug_find(tokens, first, last, "/") ||
+                     mentions(tokens, first + 1, last,
+                              UG_UNFOLDED | UG_MADE_FUNCTION | UG_USER_FUNCTION | UG_IS_RENAMED));
+}
+
+static bool any_may_round(const struct ug_tokens *tokens, const struct ug_declaration *variables)
+{
+    if (variables->kind != UG_DECLARES_VARIABLES || ug_declares_integer(tokens, variables) ||
+        (ug_specifier(tokens, variables, "auto") &&
+         !has_float_literal(tokens, variables->start, variables->last) &&
+         !mentions(tokens, variables->start, variables->last, UG_UNFOLDED)))
+        return false;
+    UG_EACH (declarator, variables->declarators)
+        if (may_round(tokens, declarator))
+            return true;
+    return false;
+}
+
+static bool any_must_stay(const struct ug_marker *marker, const struct ug_declaration *variables)
+{
+    UG_EACH (declarator, variables->declarators)
+        if (ug_must_stay_constant(marker, declarator->name))
+            return true;
+    return false;
+}
+
+static void warn_if_rounded(struct ug_marker *marker, const struct ug_declaration *variables)
+{
+    const struct ug_tokens *tokens = marker->tokens;
+    UG_EACH (declarator, variables->declarators)
+        for (int at = declarator->initialiser; at && at < declarator->end; at++)
+            if (ug_is(tokens, at, "/ * + -") && ug_ends_operand(tokens, at - 1)) {
+                ug_warn(
+                    marker, at,
+                    ug_format(marker->arena,
+                              "the compiler computes `%s`, so it stays rounded at every precision",
+                              ug_spelling(tokens, declarator->name)),
+                    "compute it in the function that uses it, as a plain local variable");
+                break;
+            }
+}
+
+static const char *current_name(const struct ug_tokens *tokens, int at)
+{
+    const struct ug_token *token = ug_token(tokens, at);
+    return token->instead ? token->instead : token->word->text;
+}
+
+/* Where a constant is needed outside functions, a late global's unchanged twin stands in. */
+static void refer_to_twins(struct ug_tokens *tokens, int first, int last)
+{
+    for (int at = first; at <= last; at++)
+        if (ug_has_fact(tokens, at, UG_LATE_GLOBAL) && !ug_is(tokens, at - 1, ". ->"))
+            ug_replace(tokens, at, ug_format(tokens->arena, LIKE "%s", ug_spelling(tokens, at)));
+}
+
+/* A host copy of the declaration under other names, which gives each variable's exact type. */
+static const char *make_twin(struct ug_tokens *tokens, const struct ug_declaration *variables)
+{
+    int first = variables->start, last = variables->last;
+    size_t size = (size_t)(last - first + 1) * sizeof(struct ug_token);
+    const struct ug_token *saved = ug_copy(tokens->arena, ug_token(tokens, first), size);
+    refer_to_twins(tokens, first, last);
+    for (int at = first; at < variables->name; at++) {
+        if (ug_is(tokens, at, "__attribute__") &&
+            ug_find(tokens, at, ug_group_end(tokens, at + 1), "device constant"))
+            ug_erase(tokens, at, ug_group_end(tokens, at + 1));
+        else if (ug_is(tokens, at, "constexpr") &&
+                 mentions(tokens, variables->name + 1, last, UG_IS_RENAMED))
+            ug_replace(tokens, at, ug_specifier(tokens, variables, "const") ? "" : "const");
+    }
+    const char *twin = ug_excerpt(tokens, first, last);
+    memcpy(ug_token(tokens, first), saved, size);
+    return twin;
+}
+
+/* Leaves the initialiser where it is, as that of the only member of a struct, and constructs that
+ * struct on top of the variable. The variable is `extern`, so its value is unknown to nvcc. */
+static void initialise_late(struct ug_marker *marker, const struct ug_declaration *variables,
+                            const struct ug_declarator *declarator, int from,
+                            struct ug_writer *calls)
+{
+    struct ug_tokens *tokens = marker->tokens;
+    int id = declarator->name, initialiser = declarator->initialiser;
+    const char *name = current_name(tokens, id), *twin = ug_spelling(tokens, id);
+    UG_ADD(marker->arena, &marker->result->late_variables, name, twin);
+    bool has_arguments = ug_is(tokens, initialiser, "(");
+    struct ug_writer before = {marker->arena}, after = {marker->arena};
+    ug_putf(&before,
+            "extern __attribute__((%s)) decltype(" LIKE
+            "%s) %s; struct __ulp_value_%d { decltype(" LIKE "%s) __ulp_held",
+            variables->spaces & UG_IN_CONSTANT ? "constant" : "device", twin, name, id, twin);
+    if (has_arguments)
+        ug_putf(&before, "; " UG_HOST_AND_DEVICE "__ulp_value_%d() : __ulp_held", id);
+    ug_putf(&after, "%s }; extern \"C\" " UG_HOST_AND_DEVICE "void __ulp_start_%d() { ",
+            has_arguments ? "{}" : ";", id);
+    if (variables->spaces & (UG_ON_DEVICE | UG_IN_CONSTANT))
+        ug_putf(&after,
+                "__ulp_value_%d __ulp_new; cudaMemcpyToSymbol(%s, &__ulp_new, sizeof __ulp_new); }",
+                id, name);
+    else
+        ug_putf(&after, "::new (__ulp_place{&%s}) __ulp_value_%d; }", name, id);
+    ug_erase(tokens, from, (initialiser ? initialiser : declarator->end) - 1);
+    ug_replace(tokens, id, before.text);
+    ug_replace(tokens, declarator->end, after.text);
+    ug_putf(&marker->tail, "extern \"C\" " UG_HOST_AND_DEVICE "void __ulp_start_%d();", id);
+    ug_putf(calls, "__ulp_start_%d();", id);
+}
+
+static void make_late(struct ug_marker *marker, struct ug_item *item, struct ug_writer *calls)
+{
+    struct ug_tokens *tokens = marker->tokens;
+    const struct ug_declaration *variables = &item->declaration;
+    item->is_late = true;
+    UG_EACH (declarator, variables->declarators)
+        ug_token(tokens, declarator->name)->word->facts |= UG_UNFOLDED | UG_LATE_GLOBAL;
+    const char *twin = make_twin(tokens, variables);
+    int from = variables->start;
+    UG_EACH (declarator, variables->declarators) {
+        initialise_late(marker, variables, declarator, from, calls);
+        from = declarator->end + 1;
+    }
+    ug_wrap(tokens, variables->start, variables->start, twin, NULL);
+    for (struct ug_item *member = item;
+         member > marker->items.items && (--member)->declaration.first > variables->start;)
+        member->is_gone = true;
+}
+
+/* A class's constant, or a variable template, cannot live on the device. It becomes a function. */
+static bool make_function(struct ug_marker *marker, struct ug_item *item)
+{
+    struct ug_tokens *tokens = marker->tokens;
+    const struct ug_declaration *variables = &item->declaration;
+    const struct ug_declarator *only = variables->declarators.items;
+    if (variables->declarators.count != 1 || !ug_is(tokens, only->name + 1, "=") ||
+        !ug_specifier(tokens, variables, "constexpr"))
+        return false;
+    item->is_late = true;
+    ug_token(tokens, only->name)->word->facts |= UG_MADE_FUNCTION;
+    ug_wrap(tokens, variables->start, variables->start, UG_HOST_AND_DEVICE, NULL);
+    ug_replace(tokens, only->initialiser, "{ return");
+    ug_replace(tokens, only->end, "; }");
+    return true;
+}
+
+static void unfold_outside_functions(struct ug_marker *marker, struct ug_item *item,
+                                     struct ug_writer *calls)
+{
+    struct ug_tokens *tokens = marker->tokens;
+    const struct ug_declaration *variables = &item->declaration;
+    bool is_member = variables->in_class || ug_is_member(tokens, variables->name);
+    if (variables->in_class && !ug_specifier(tokens, variables, "static"))
+        return;
+    bool rounds = item->is_reached && any_may_round(tokens, variables);
+    bool can_change = item->is_reached && variables->kind == UG_DECLARES_VARIABLES &&
+                      !any_must_stay(marker, variables) &&
+                      !(variables->spaces & UG_IN_OTHER_SPACE) &&
+                      ug_is(tokens, variables->last, ";");
+    if (is_member || variables->is_template) {
+        if (rounds && can_change && make_function(marker, item))
+            return;
+    } else if (can_change &&
+               ((rounds && variables->last - variables->start < LONGEST_GLOBAL_INITIALISER) ||
+                ug_repair_for(marker, UG_INITIALISE_LATE, variables->start, variables->last))) {
+        make_late(marker, item, calls);
+        return;
+    }
+    if (rounds)
+        warn_if_rounded(marker, variables);
+    UG_EACH (declarator, variables->declarators)
+        refer_to_twins(tokens, declarator->name + 1, declarator->end);
+}
+
+/* `static T x = v;` becomes raw storage, constructed the first time that control passes here. */
+static void guard_static(struct ug_marker *marker, const struct ug_declaration *variables)
+{
+    struct ug_tokens *tokens = marker->tokens;
+    const struct ug_declarator *only = variables->declarators.items;
+    int id = only->name, initialiser = only->initialiser ? only->initialiser : only->end;
+    if (variables->declarators.count != 1 || ug_specifier(tokens, variables, "auto") ||
+        ug_is(tokens, id + 1, "["))
+        return;
+    const char *name = current_name(tokens, id);
+    bool needs_parentheses =
+        ug_is(tokens, initialiser, "=") && !ug_is(tokens, initialiser + 1, "{");
+    ug_replace(tokens, ug_specifier(tokens, variables, "static"), "typedef");
+    ug_replace(tokens, id, ug_format(marker->arena, "__ulp_type_%d", id));
+    ug_wrap(tokens, initialiser - 1, initialiser - 1, NULL,
+            ug_format(marker->arena,
+                      "; alignas(16) static char __ulp_bytes_%1$d[sizeof(__ulp_type_%1$d)]; static "
+                      "bool __ulp_made_%1$d; "
+                      "auto &%2$s = *(__ulp_type_%1$d *)__ulp_bytes_%1$d; if (!__ulp_made_%1$d) "
+                      "__ulp_made_%1$d = true, "
+                      "::new (__ulp_place{__ulp_bytes_%1$d}) __ulp_type_%1$d",
+                      id, name));
+    if (ug_is(tokens, initialiser, "="))
+        ug_replace(tokens, initialiser, needs_parentheses ? "(" : "");
+    if (needs_parentheses)
+        ug_replace(tokens, only->end, ");");
+}
+
+/* A static constant can be a plain local, unless it is large or its address may outlive the call.
+ */
+static bool can_be_automatic(const struct ug_marker *marker, const struct ug_declaration *variables)
+{
+    const struct ug_tokens *tokens = marker->tokens;
+    if (variables->last - variables->start > LONGEST_LOCAL_TABLE)
+        return false;
+    int end = ug_owner(marker, variables->start)->declaration.last;
+    UG_EACH (declarator, variables->declarators)
+        for (int at = declarator->end; at < end; at++) {
+            bool escapes = ug_is(tokens, declarator->name + 1, "[") ? !ug_is(tokens, at + 1, "[")
+                                                                    : ug_is(tokens, at - 1, "&");
+            if (ug_token(tokens, at)->word == ug_token(tokens, declarator->name)->word && escapes &&
+                ug_is(tokens, at - 1 - ug_is(tokens, at - 1, "&"), "return ="))
+                return false;
+        }
+    return true;
+}
+
+static void compute_at_run_time(struct ug_tokens *tokens, const struct ug_declarator *declarator)
+{
+    int first = declarator->initialiser + 1, last = declarator->end - 1;
+    if (!may_round(tokens, declarator))
+        return;
+    ug_token(tokens, declarator->name)->word->facts |= UG_UNFOLDED;
+    if (ug_is(tokens, first - 1, "=") && ug_is(tokens, first, "{"))
+        first++;
+    if (ug_is(tokens, first - 1, "( {"))
+        last = ug_skip_to(tokens, first, ",") - 1;
+    bool is_single = ug_is(tokens, first - 1, "=") || !ug_is(tokens, last + 1, ",");
+    if (is_single && first <= last && !ug_is(tokens, first, "{ . ["))
+        ug_wrap(tokens, first, last, "(__ulp_at_run_time(), ", ")");
+}
+
+static void unfold_local(struct ug_marker *marker, const struct ug_declaration *variables)
+{
+    struct ug_tokens *tokens = marker->tokens;
+    int is_static = ug_specifier(tokens, variables, "static");
+    int is_constexpr = ug_specifier(tokens, variables, "constexpr");
+    if (is_static && ug_repair_for(marker, UG_INITIALISE_LATE, variables->start, variables->last)) {
+        guard_static(marker, variables);
+        return;
+    }
+    if (!any_may_round(tokens, variables) || variables->spaces ||
+        ug_specifier(tokens, variables, "* &") ||
+        ug_specifier(tokens, &ug_owner(marker, variables->start)->declaration, "constexpr"))
+        return;
+    bool is_constant = is_constexpr || ug_specifier(tokens, variables, "const");
+    if (!is_constant || any_must_stay(marker, variables) ||
+        (is_static && !can_be_automatic(marker, variables)) ||
+        ug_repair_for(marker, UG_KEEP_LINE, variables->start, variables->last)) {
+        if (is_static || any_must_stay(marker, variables))
+            warn_if_rounded(marker, variables);
+        return;
+    }
+    ug_replace(tokens, is_static, "");
+    ug_replace(tokens, is_constexpr, ug_specifier(tokens, variables, "const") ? "" : "const");
+    UG_EACH (declarator, variables->declarators)
+        compute_at_run_time(tokens, declarator);
+}
+
+static bool starts_local_constant(const struct ug_tokens *tokens, int at)
+{
+    const char *specifiers = "const constexpr static";
+    return ug_starts_statement(tokens, at) &&
+           (ug_is(tokens, at, specifiers) ||
+            (ug_is_name(tokens, at) && ug_is(tokens, at + 1, specifiers) &&
+             !ug_is(tokens, at, "if")));
+}
+
+void ug_unfold_constants(struct ug_marker *marker)
+{
+    struct ug_tokens *tokens = marker->tokens;
+    struct ug_writer calls = {marker->arena};
+    UG_EACH (item, marker->items)
+        if (item->declaration.origin == UG_FROM_USER &&
+            item->declaration.kind != UG_DECLARES_FUNCTION && !item->declaration.in_function)
+            unfold_outside_functions(marker, item, &calls);
+    ug_putf(&marker->tail, "extern \"C\" " UG_HOST_AND_DEVICE "void __ulp_start() { %s }",
+            ug_written(&calls));
+
+    for (int at = 1; at <= tokens->count; at++) {
+        if (ug_has_fact(tokens, at, UG_MADE_FUNCTION) &&
+            ug_token(tokens, at)->file->origin == UG_FROM_USER) {
+            int close = ug_angle_end(tokens, at + 1);
+            ug_wrap(tokens, at, close ? close : at, NULL, "()");
+        } else if (ug_in_body(marker, at) && starts_local_constant(tokens, at)) {
+            struct ug_declaration variables = ug_read_local(tokens, at);
+            if (variables.kind == UG_DECLARES_VARIABLES)
+                unfold_local(marker, &variables);
+        }
+    }
+}

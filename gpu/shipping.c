@@ -1,0 +1,57 @@
+/* gpu/shipping.c: the port's device code, as the user's flags compile it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "gpu/driver.h"
+#include "gpu/symbols.h"
+
+static bool make_shipping(struct ug_workshop *shop, const void *context, struct ug_error *err)
+{
+    const struct ug_driver *driver = context;
+    struct ug_arena *arena = shop->arena;
+    const char *source = ug_save(arena, shop->scratch, "driver.cu", driver->text, err), *log, *ptx;
+    struct ug_strings command = ug_nvcc_command(arena, driver, driver->flags.arch);
+    ug_strings_join(arena, &command, driver->flags.nvcc);
+    UG_ADD(arena, &command, "-lineinfo", "-Xptxas=-v", "-cubin", "--keep", "--keep-dir",
+           shop->scratch, "-o", ug_format(arena, "%s/driver.cubin", shop->scratch), source);
+    return source && ug_compile(shop, command, &log, err) &&
+           (ptx = ug_load(arena, shop->scratch, "driver.ptx", err)) &&
+           ug_save(arena, shop->folder, "ptx", ug_tidy_symbols(arena, ptx), err) &&
+           ug_save(arena, shop->folder, "resources", ug_tidy_symbols(arena, log), err);
+}
+
+/* ptxas prints "Function properties for NAME", "N bytes stack frame" and "Used N registers". */
+static void read_resources(struct ug_arena *arena, char *log, struct ug_lifted *lifted)
+{
+    static const char heading[] = "Function properties for ", used[] = ": Used ";
+    struct ug_resources *last = NULL;
+    for (const char *line; (line = strsep(&log, "\n"));) {
+        if (strstr(line, heading))
+            last = UG_PUSH(arena, lifted->resources,
+                           (struct ug_resources){strstr(line, heading) + strlen(heading)});
+        else if (last && strstr(line, "bytes stack frame"))
+            last->frame_bytes = (uint32_t)strtoul(line, NULL, 10);
+        else if (last && strstr(line, used))
+            last->registers = (uint32_t)strtoul(strstr(line, used) + strlen(used), NULL, 10);
+    }
+}
+
+bool ug_lift_shipping(struct ug_arena *arena, const struct ug_build *build,
+                      struct ug_lifted *lifted, struct ug_error *err)
+{
+    struct ug_driver driver;
+    if (!ug_driver_make(arena, build, UG_FOR_DEVICE, &driver, err))
+        return false;
+    struct ug_recipe recipe = ug_driver_recipe(arena, &driver, "shipping");
+    recipe.make = make_shipping;
+    const char *folder = ug_cached(arena, &recipe, err);
+    char *ptx, *log;
+    if (!folder || !(ptx = ug_load(arena, folder, "ptx", err)) ||
+        !(log = ug_load(arena, folder, "resources", err)))
+        return false;
+    ug_adopt_ptx(arena, build->tools, ptx, lifted);
+    read_resources(arena, log, lifted);
+    lifted->fast_math = driver.flags.fast_math;
+    lifted->no_contraction = driver.flags.no_contraction;
+    return true;
+}

@@ -1,0 +1,97 @@
+#include "gpu/writer.h"
+
+#include <string.h>
+
+void ug_put_bytes(struct ug_writer *out, const char *bytes, size_t length)
+{
+    if (!out->text || out->length + length >= out->capacity) {
+        out->capacity = 2 * (out->length + length) + 64;
+        char *grown = ug_alloc(out->arena, out->capacity);
+        if (out->text)
+            memcpy(grown, out->text, out->length);
+        out->text = grown;
+    }
+    memcpy(out->text + out->length, bytes, length);
+    out->length += length;
+    out->text[out->length] = '\0';
+}
+
+void ug_put(struct ug_writer *out, const char *text)
+{
+    ug_put_bytes(out, text, strlen(text));
+}
+
+void ug_putf(struct ug_writer *out, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    ug_put(out, ug_vformat(out->arena, format, args));
+    va_end(args);
+}
+
+void ug_put_quoted(struct ug_writer *out, const char *text)
+{
+    ug_put(out, "\"");
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\' || *text == '\n')
+            ug_put(out, "\\");
+        ug_put_bytes(out, *text == '\n' ? "n" : text, 1);
+    }
+    ug_put(out, "\"");
+}
+
+const char *ug_written(const struct ug_writer *out)
+{
+    return out->text ? out->text : "";
+}
+
+void ug_strings_add(struct ug_arena *arena, struct ug_strings *list, const char *const *more)
+{
+    for (; *more; more++)
+        UG_PUSH(arena, *list, *more);
+}
+
+void ug_strings_join(struct ug_arena *arena, struct ug_strings *list, struct ug_strings more)
+{
+    UG_EACH (text, more)
+        UG_PUSH(arena, *list, *text);
+}
+
+bool ug_strings_have(struct ug_strings list, const char *text)
+{
+    UG_EACH (item, list)
+        if (strcmp(*item, text) == 0)
+            return true;
+    return false;
+}
+
+bool ug_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool ug_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), tail = strlen(suffix);
+    return length >= tail && strcmp(text + length - tail, suffix) == 0;
+}
+
+bool ug_listed(const char *word, const char *words)
+{
+    while (*words) {
+        const char *letter = word;
+        while (*letter && *letter != ' ' && *letter == *words)
+            letter++, words++;
+        if (!*letter && letter != word && (*words == ' ' || !*words))
+            return true;
+        while (*words && *words++ != ' ')
+            continue;
+    }
+    return false;
+}
+
+const char *ug_folder_of(struct ug_arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? ug_strndup(arena, path, (size_t)(slash - path)) : ".";
+}
