@@ -33,6 +33,7 @@ subdir('harness/base')
 subdir('harness/case')
 subdir('harness/measure')
 subdir('harness/check')
+subdir('harness/suite')
 subdir('reference')
 subdir('gpu')
 subdir('reports')
@@ -42,6 +43,15 @@ core = static_library('ulpgate-core', sources, include_directories: root, depend
 core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: libraries)
 
 subdir('harness')
+if has_check
+  ulpgate = executable('ulpgate', 'harness/cli/alone.c', link_with: cli, dependencies: core_dep,
+                       install: true)
+  mpi = dependency('ompi-c', required: get_option('mpi'))
+  if mpi.found()
+    ulpgate_mpi = executable('ulpgate-mpi', 'harness/cli/mpi.c', link_with: cli,
+                             dependencies: [core_dep, mpi], install: true)
+  endif
+endif
 install_data('scripts/install-cuda', rename: 'ulpgate-install-cuda',
              install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
 install_data('LICENSE', install_dir: get_option('datadir') / 'doc/ulpgate')

@@ -1,0 +1,19 @@
+# The commands. `init` and `sweep` add their files to this list.
+cli_sources = files(
+  'cli/bisect.c', 'cli/budget.c', 'cli/check.c', 'cli/compare.c', 'cli/console.c', 'cli/journal.c',
+  'cli/main.c', 'cli/options.c', 'cli/pool.c', 'cli/progress.c', 'cli/publish.c', 'cli/report.c',
+)
+cli = static_library('ulpgate-cli', cli_sources, dependencies: core_dep)
+
+has_check = import('fs').exists('check/check.c')
+if has_check
+  library = both_libraries(
+    'ulpgate', 'ulpgate.c', objects: core.extract_all_objects(recursive: true),
+    include_directories: root, dependencies: libraries, gnu_symbol_visibility: 'hidden',
+    version: meson.project_version(), install: true,
+  )
+  install_headers('ulpgate.h', 'ulpgate_cmocka.h')
+  import('pkgconfig').generate(library, description: 'Checks CUDA ports against an MPFR reference')
+  ulpgate_dep = declare_dependency(link_with: library, include_directories: include_directories('.'))
+  meson.override_dependency('ulpgate', ulpgate_dep)
+endif

@@ -1,0 +1,12 @@
+assets = configuration_data()
+foreach name, file : {'HEAD': 'head.html', 'GUIDE': 'guide.html', 'STYLE': 'report.css',
+                      'SCRIPT': 'report.js'}
+  text = import('fs').read('page' / file)
+  assets.set_quoted('UG_HTML_' + name, text.replace('\\', '\\\\').replace('\n', '\\n'))
+endforeach
+configure_file(output: 'assets.h', configuration: assets)
+
+sources += files(
+  'escape.c', 'formats.c', 'html.c', 'json_read.c', 'json_write.c', 'junit.c', 'layout.c', 'markdown.c',
+  'meanings.c', 'sarif.c', 'svg.c', 'tables.c', 'text.c', 'words.c',
+)

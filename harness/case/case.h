@@ -40,6 +40,7 @@ struct ug_case {
     UG_LIST(struct ug_check) checks;
     UG_LIST(struct ug_allowance) allowances;
     UG_LIST(const char *) tags;
+    UG_LIST(const char *) data_files; /* of `file` and `golden`, absolute; also with skip_data */
     struct ug_limits limits;
     bool has_expectation;
     enum ug_verdict expected_verdict;

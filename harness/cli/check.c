@@ -1,0 +1,137 @@
+#include "harness/cli/cli.h"
+#include "harness/cli/journal.h"
+#include "harness/cli/publish.h"
+#include "harness/cli/ranks.h"
+#include "reports/escape.h"
+
+struct suite {
+    struct ug_tasks tasks;
+    struct ug_result *results; /* one for each task; it has no name until the task is done */
+    size_t next, published, finished;
+    struct ug_publisher publisher;
+    struct ug_journal journal;
+};
+
+/* Results go out in the tasks' order, so that the report is the same for any --jobs. */
+static void publish_ready(struct suite *suite)
+{
+    while (suite->published < suite->tasks.count && suite->results[suite->published].name)
+        ug_publish(&suite->publisher, &suite->results[suite->published++]);
+}
+
+static const struct ug_task *next_task(void *context)
+{
+    struct suite *suite = context;
+    while (suite->next < suite->tasks.count && suite->results[suite->next].name)
+        suite->next++;
+    return suite->next < suite->tasks.count ? &suite->tasks.items[suite->next++] : NULL;
+}
+
+static void task_done(void *context, const struct ug_task *task, struct ug_result *result)
+{
+    struct suite *suite = context;
+    ug_journal_add(&suite->journal, task, result);
+    suite->results[task - suite->tasks.items] = *result;
+    suite->finished++;
+    publish_ready(suite);
+}
+
+/* Each case of a suite dumps into a folder of its own. */
+static void separate_dumps(struct ug_arena *arena, struct ug_tasks *tasks)
+{
+    UG_EACH (task, *tasks) {
+        size_t before = 0, namesakes = 0;
+        UG_EACH (other, *tasks) {
+            namesakes += !strcmp(other->name, task->name);
+            before += other < task && !strcmp(other->name, task->name);
+        }
+        task->options.dump_folder =
+            ug_format(arena, "%s/%s%s", task->options.dump_folder, task->name,
+                      namesakes > 1 ? ug_format(arena, ".%zu", before + 1) : "");
+    }
+}
+
+static bool select_tasks(struct ug_options *options, struct ug_tasks *shard)
+{
+    struct ug_tasks all = {0};
+    UG_EACH (path, options->operands)
+        ug_tasks_find(&options->arena, *path, &options->model, &options->selection, &all);
+    if (all.count > 1 && options->model.options.dump_folder)
+        separate_dumps(&options->arena, &all);
+    for (size_t k = options->shard - 1; k < all.count; k += options->shard_count)
+        UG_PUSH(&options->arena, *shard, all.items[k]);
+    return all.count || !ug_complain("no case has the names and tags that were asked for");
+}
+
+static int list_tasks(const struct ug_tasks *tasks)
+{
+    int status = 0;
+    UG_EACH (task, *tasks) {
+        if (task->problem)
+            status = ug_complain("%s", task->problem);
+        else if (task == tasks->items || task->path != task[-1].path)
+            ug_print(stdout, UG_AS_TERMINAL, "%s\n", task->path);
+    }
+    return status;
+}
+
+static void resume(struct suite *suite)
+{
+    UG_EACH (task, suite->tasks)
+        suite->finished +=
+            ug_journal_find(&suite->journal, task, &suite->results[task - suite->tasks.items]);
+    ug_complain("resuming: %zu of %zu cases are done already", suite->finished, suite->tasks.count);
+    publish_ready(suite);
+}
+
+static int run_suite(struct ug_options *options, struct suite *suite, struct ug_ranks *ranks)
+{
+    if (!ug_publish_begin(&suite->publisher, options))
+        return UG_ERROR;
+    suite->results = UG_NEW(&options->arena, struct ug_result, suite->tasks.count);
+    suite->publisher.is_suite = suite->tasks.count != 1;
+    UG_EACH (task, suite->tasks)
+        suite->publisher.title_width = UG_MAX(suite->publisher.title_width, task->title_width);
+    ug_journal_open(&suite->journal, options, &suite->tasks);
+    if (options->resume)
+        resume(suite);
+
+    struct ug_pool pool = {options->jobs, .total = suite->tasks.count - suite->finished,
+                           .next = next_task, .done = task_done, .context = suite};
+    ug_ranks_lead(ranks, &pool, &suite->tasks);
+
+    for (size_t k = suite->published; k < suite->tasks.count; k++)
+        ug_arena_free(&suite->results[k].arena);
+    int status = ug_publish_end(&suite->publisher);
+    if (suite->publisher.written)
+        ug_journal_discard(&suite->journal);
+    else if (suite->journal.folder && suite->finished)
+        ug_complain("%zu of %zu cases are done; the same command with --resume keeps them",
+                    suite->finished, suite->tasks.count);
+    return status;
+}
+
+static int check(struct ug_options *options)
+{
+    struct suite suite = {0};
+    struct ug_ranks *ranks;
+    if (options->list)
+        return select_tasks(options, &suite.tasks) ? list_tasks(&suite.tasks) : UG_ERROR;
+    if (!ug_ranks_join(options, &ranks))
+        return UG_ERROR;
+    bool selected = select_tasks(options, &suite.tasks);
+    bool leads = ug_ranks_agree(ranks, &suite.tasks) && !ug_ranks_follow(ranks, &suite.tasks);
+    return ug_ranks_leave(ranks, leads && selected ? run_suite(options, &suite, ranks) : UG_ERROR);
+}
+
+int ug_command_check(int argc, char **argv)
+{
+    static const struct ug_usage usage = {
+        "CASE...",
+        "Runs each case's port, original and reference, and gives its verdict. CASE is a case\n"
+        "file, or a folder that is searched for case.yaml files.\n\n"
+        "Exit status: 0 pass, 1 drift, 2 error, 3 bug, 4 flaky, 5 undecided. With several cases\n"
+        "it is the first of 2, 3, 4, 5, 1 that occurs. A case that meets its `expect` counts as 0.",
+        1, SIZE_MAX, UG_FOR_RUNS | UG_FOR_CHECK | UG_FOR_REPORTS};
+    return ug_with_options(argc, argv, &usage, check);
+}

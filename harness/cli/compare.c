@@ -1,0 +1,33 @@
+#include "harness/cli/cli.h"
+#include "harness/cli/publish.h"
+#include "reports/escape.h"
+
+static int compare(struct ug_options *options)
+{
+    struct ug_publisher publisher;
+    if (!ug_publish_begin(&publisher, options))
+        return UG_ERROR;
+    options->got.path = options->operands.items[0];
+    options->want.path = options->operands.items[1];
+    if (!options->want.column)
+        options->want.column = options->got.column;
+    struct ug_result result;
+    ug_compare_dumps(options->got, options->want, options->budget, &result);
+    result.command = "ulpgate";
+    for (char **word = options->argv; *word; word++)
+        result.command = ug_format(&result.arena, "%s %s", result.command,
+                                   ug_escape(&result.arena, UG_AS_SHELL, *word));
+    ug_publish(&publisher, &result);
+    return ug_publish_end(&publisher);
+}
+
+int ug_command_compare(int argc, char **argv)
+{
+    static const struct ug_usage usage = {
+        "GOT WANT",
+        "Compares two arrays: .npy, raw binary, CSV or plain text. A value passes within any one\n"
+        "budget. Dumps alone cannot tell drift from a bug; `ulpgate check` can.\n\n"
+        "Exit status: 0 within budget, 1 over it, 2 error.",
+        2, 2, UG_FOR_COMPARE | UG_FOR_REPORTS};
+    return ug_with_options(argc, argv, &usage, compare);
+}

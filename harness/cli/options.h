@@ -1,0 +1,53 @@
+/* harness/cli/options.h: the options of the commands that check cases or make reports. */
+#pragma once
+#include "harness/suite/dumps.h"
+#include "harness/suite/task.h"
+#include "reports/formats.h"
+
+/* A command takes the options of some groups. */
+enum {
+    UG_FOR_RUNS = 1,
+    UG_FOR_CHECK = 2,
+    UG_FOR_REPORTS = 4,
+    UG_FOR_BISECT = 8,
+    UG_FOR_BUDGET = 16,
+    UG_FOR_COMPARE = 32,
+    UG_FOR_SHOW = 64,
+};
+
+struct ug_optional {
+    bool given;
+    int64_t value;
+};
+
+struct ug_options {
+    struct ug_arena arena; /* also for the command's own use */
+    struct ug_words operands;
+    char **argv; /* from the name of the command on */
+
+    struct ug_task model; /* what every task starts from */
+    struct ug_words settings;
+    struct ug_selection selection;
+    int jobs, shard, shard_count, seeds;
+    bool help, names_gpu, resume, list, verbose, quiet, side_by_side;
+
+    const char *reports[UG_REPORT_COUNT]; /* "-" for standard output */
+    const char *baseline;
+    double factor, margin;
+
+    const char *param;
+    struct ug_optional from, to;
+
+    struct ug_budget budget;
+    struct ug_dump got, want;
+};
+
+struct ug_usage {
+    const char *operands, *description;
+    size_t fewest, most; /* operands */
+    unsigned groups;
+};
+
+/* Parses the options, and unless they are wrong or ask for help, returns what `run` does. */
+int ug_with_options(int argc, char **argv, const struct ug_usage *usage,
+                    int (*run)(struct ug_options *options));

@@ -1,0 +1,23 @@
+/* harness/cli/publish.h: takes results through the baseline to the terminal and the report files. */
+#pragma once
+#include "harness/cli/options.h"
+#include "reports/text.h"
+
+struct ug_publisher {
+    struct ug_options *options;
+    FILE *out; /* for text: stderr where a report goes to stdout */
+    struct ug_text_style style;
+    struct ug_results baseline, results;
+    bool is_suite; /* a line for each case, then the failures in full */
+    size_t title_width;
+    bool written;
+};
+
+/* Fails, having said why, if the baseline cannot be read or a report has nowhere to go: before any
+ * long work is done. */
+bool ug_publish_begin(struct ug_publisher *publisher, struct ug_options *options);
+/* Takes the result over. */
+void ug_publish(struct ug_publisher *publisher, struct ug_result *result);
+/* Writes the reports, unless the run was interrupted, and frees the results. Returns the exit
+ * status, and sets `written` if no report failed. */
+int ug_publish_end(struct ug_publisher *publisher);

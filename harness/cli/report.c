@@ -1,0 +1,85 @@
+#include "harness/cli/cli.h"
+#include "harness/cli/publish.h"
+#include "reports/escape.h"
+#include "reports/json.h"
+#include "reports/words.h"
+
+/* Shards share no case, though folders of one name may lie in two of them. Runs of one suite share
+ * a path, or else most of their names. */
+static bool are_runs_of_one_suite(const struct ug_results *a, const struct ug_results *b)
+{
+    size_t shared = 0;
+    UG_EACH (result, *a) {
+        const struct ug_result *match = ug_results_match(b, result);
+        if (match && match->path && result->path && !strcmp(match->path, result->path))
+            return true;
+        shared += match != NULL;
+    }
+    return 2 * shared > UG_MIN(a->count, b->count);
+}
+
+static void label_runs(struct ug_options *options, struct ug_results *files)
+{
+    bool are_runs = options->side_by_side;
+    for (size_t k = 0; k < options->operands.count; k++)
+        for (size_t earlier = 0; earlier < k; earlier++)
+            are_runs = are_runs || are_runs_of_one_suite(&files[earlier], &files[k]);
+    for (size_t k = 0; are_runs && k < options->operands.count; k++) {
+        const char *path = options->operands.items[k], *label = basename(path);
+        UG_EACH (other, options->operands)
+            if (*other != path && !strcmp(basename(*other), basename(path)))
+                label = path;
+        UG_EACH (result, files[k])
+            result->run = label;
+    }
+}
+
+static int publish_files(struct ug_options *options, struct ug_results *files)
+{
+    struct ug_publisher publisher;
+    if (!ug_publish_begin(&publisher, options))
+        return UG_ERROR;
+    label_runs(options, files);
+    size_t total = 0;
+    for (size_t k = 0; k < options->operands.count; k++) {
+        total += files[k].count;
+        UG_EACH (result, files[k])
+            publisher.title_width = UG_MAX(publisher.title_width,
+                                           ug_text_width(ug_title_text(&options->arena, result)));
+    }
+    publisher.is_suite = total != 1;
+    for (size_t k = 0; k < options->operands.count; k++) {
+        UG_EACH (result, files[k])
+            ug_publish(&publisher, result);
+        files[k].count = 0;
+    }
+    return ug_publish_end(&publisher);
+}
+
+static int report(struct ug_options *options)
+{
+    struct ug_results *files = UG_NEW(&options->arena, struct ug_results, options->operands.count);
+    struct ug_error err;
+    bool read = true;
+    size_t total = 0;
+    for (size_t k = 0; read && k < options->operands.count; k++) {
+        read = ug_json_read(&options->arena, options->operands.items[k], &files[k], &err);
+        total += files[k].count;
+    }
+    read = read && (total || ug_fail(&err, UG_CAUSE_CASE, UG_NOWHERE, "the results hold no case"));
+    int status = read ? publish_files(options, files) : ug_complain_of(&err);
+    for (size_t k = 0; k < options->operands.count; k++)
+        ug_results_free(&files[k]);
+    return status;
+}
+
+int ug_command_report(int argc, char **argv)
+{
+    static const struct ug_usage usage = {
+        "RESULT.json...",
+        "Makes reports from stored results. Files with different cases, such as shards, are\n"
+        "merged. Files with the same cases are set side by side.\n\n"
+        "The exit status is that of `ulpgate check` on these results.",
+        1, SIZE_MAX, UG_FOR_SHOW | UG_FOR_REPORTS};
+    return ug_with_options(argc, argv, &usage, report);
+}

@@ -1,0 +1,1 @@
+sources += files('baseline.c', 'dumps.c', 'find.c', 'propose.c', 'quote.c', 'task.c')

@@ -1,0 +1,87 @@
+#include <stdlib.h>
+
+#include "harness/base/file.h"
+#include "harness/suite/task.h"
+
+/* These bound a report's size, whatever the source is like. */
+enum { CONTEXT = 6, MAX_PLACES = 48, MAX_LINE_BYTES = 240, MAX_SOURCE_BYTES = 64 << 20 };
+
+struct places {
+    struct ug_place items[MAX_PLACES];
+    size_t count;
+};
+
+static int by_place(const void *left, const void *right)
+{
+    const struct ug_place *a = left, *b = right;
+    int order = strcmp(a->file, b->file);
+    return order ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+static void add_place(struct places *places, struct ug_place place)
+{
+    if (!place.file || place.line <= 0 || places->count == MAX_PLACES)
+        return;
+    for (size_t k = 0; k < places->count; k++)
+        if (by_place(&places->items[k], &place) == 0)
+            return;
+    places->items[places->count++] = place;
+}
+
+static void add_places(struct places *places, const struct ug_findings *findings)
+{
+    UG_EACH (finding, *findings) {
+        add_place(places, finding->place);
+        UG_EACH (note, finding->notes)
+            add_place(places, note->place);
+    }
+}
+
+static const char *clipped(struct ug_arena *arena, const char *line, size_t length)
+{
+    if (length <= MAX_LINE_BYTES)
+        return ug_strndup(arena, line, length);
+    for (length = MAX_LINE_BYTES; length && (line[length] & 0xc0) == 0x80;)
+        length--;
+    return ug_format(arena, "%.*s...", (int)length, line);
+}
+
+/* `places` are the sorted places of one file. */
+static void quote_file(struct ug_result *result, const struct ug_place *places, size_t count)
+{
+    struct ug_arena scratch = {0};
+    struct ug_error err;
+    const char *path = places->file;
+    if (path[0] != '/' && result->root)
+        path = ug_format(&scratch, "%s/%s", result->root, path);
+    /* A finding stands without its source, which may be gone. */
+    const char *text = ug_file_read(&scratch, path, MAX_SOURCE_BYTES, NULL, &err);
+    if (text && !strncmp(text, "\xef\xbb\xbf", 3))
+        text += 3;
+    size_t next = 0;
+    for (int line = 1; text && *text && next < count; line++) {
+        size_t length = strcspn(text, "\r\n");
+        if (line >= places[next].line - CONTEXT) {
+            struct ug_source_line quoted = {{places->file, line},
+                                            clipped(&result->arena, text, length)};
+            UG_PUSH(&result->arena, result->source, quoted);
+        }
+        next += line - CONTEXT >= places[next].line;
+        text += length + (text[length] == '\r');
+        text += *text == '\n';
+    }
+    ug_arena_free(&scratch);
+}
+
+void ug_quote_source(struct ug_result *result)
+{
+    struct places places = {0};
+    add_places(&places, &result->findings);
+    add_places(&places, &result->warnings);
+    qsort(places.items, places.count, sizeof *places.items, by_place);
+    for (size_t first = 0, end = 0; first < places.count; first = end) {
+        while (end < places.count && !strcmp(places.items[end].file, places.items[first].file))
+            end++;
+        quote_file(result, &places.items[first], end - first);
+    }
+}

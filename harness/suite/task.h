@@ -1,0 +1,43 @@
+/* harness/suite/task.h: one case with one choice of params, and how a suite is made of them. */
+#pragma once
+#include "harness/check/check.h"
+
+struct ug_task {
+    const char *path; /* as the user would type it */
+    const char *file; /* the case file, absolute; NULL with a problem */
+    const char *name;
+    const char *problem; /* why there is no case to check at `path`, or NULL */
+    size_t title_width;  /* of its name and params, about */
+    double timeout;
+    struct ug_case_choice choice;
+    struct ug_check_options options;
+};
+
+struct ug_tasks {
+    struct ug_task *items;
+    size_t count, capacity;
+};
+
+struct ug_words {
+    const char **items;
+    size_t count, capacity;
+};
+
+/* Each list holds shell patterns. An empty one selects every case, or skips none. */
+struct ug_selection {
+    struct ug_words names, tags, skipped_names, skipped_tags;
+};
+
+/* Appends a copy of `model` for each selected case at or under `path` and each combination of its
+ * params, in the order of their paths. A case that is listed already is not listed again. */
+void ug_tasks_find(struct ug_arena *arena, const char *path, const struct ug_task *model,
+                   const struct ug_selection *selection, struct ug_tasks *tasks);
+
+/* ug_check, and then everything that it leaves to its callers. */
+void ug_task_run(const struct ug_task *task, struct ug_result *result);
+/* The result of a task that could not be run. */
+void ug_task_fail(const struct ug_task *task, enum ug_cause cause, const char *message,
+                  struct ug_result *result);
+
+/* Stores the source lines around the places that the result's findings name. */
+void ug_quote_source(struct ug_result *result);

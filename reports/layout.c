@@ -1,0 +1,115 @@
+#include "reports/layout.h"
+
+#include "harness/base/result.h"
+
+/* Each table defines OWNER as the struct that it describes. */
+#define KEY(key, member, kind, ...) {key, offsetof(OWNER, member), UG_JSON_##kind, __VA_ARGS__}
+#define FIELD(member, kind, ...) KEY(#member, member, kind, __VA_ARGS__)
+#define LIST(member, item)                                                                         \
+    FIELD(member, LIST, .inner = &(item), .item_size = sizeof(*((OWNER *)0)->member.items))
+#define PLACE                                                                                      \
+    KEY("file", place.file, TEXT, UG_JSON_NULLABLE), KEY("line", place.line, INT, UG_JSON_NULLABLE)
+#define NEEDS(member) .needs = 1 + offsetof(OWNER, member)
+#define TABLE(...) ((const struct ug_json_field[]){__VA_ARGS__, {0}})
+#define ITEM(...) {"", 0, UG_JSON_OBJECT, UG_JSON_REQUIRED, TABLE(__VA_ARGS__)}
+
+static const struct ug_json_field text = {"", 0, UG_JSON_TEXT, UG_JSON_REQUIRED};
+static const struct ug_json_field size = {"", 0, UG_JSON_U64, UG_JSON_REQUIRED};
+static const struct ug_json_field coordinate = {"", 0, UG_JSON_U32, UG_JSON_REQUIRED};
+
+#define OWNER struct ug_note
+static const struct ug_json_field note =
+    ITEM(FIELD(label, TEXT), FIELD(text, TEXT, UG_JSON_REQUIRED), PLACE);
+#undef OWNER
+
+#define OWNER struct ug_finding
+static const struct ug_json_field finding = ITEM(
+    FIELD(cause, CAUSE, UG_JSON_REQUIRED), PLACE, FIELD(message, TEXT, UG_JSON_REQUIRED),
+    FIELD(hint, TEXT), FIELD(buffer, TEXT), FIELD(index, I64, NEEDS(buffer)), FIELD(kernel, TEXT),
+    FIELD(block, TRIPLE, .inner = &coordinate, .item_size = sizeof(uint32_t), NEEDS(kernel)),
+    FIELD(thread, TRIPLE, .inner = &coordinate, .item_size = sizeof(uint32_t), NEEDS(kernel)),
+    FIELD(allowed, TEXT), FIELD(size, TEXT), LIST(notes, note));
+#undef OWNER
+
+#define OWNER struct ug_element
+static const struct ug_json_field element =
+    ITEM(FIELD(index, U64), FIELD(got, TEXT, UG_JSON_REQUIRED), FIELD(want, TEXT, UG_JSON_REQUIRED),
+         FIELD(got_bits, TEXT, UG_JSON_REQUIRED), FIELD(want_bits, TEXT, UG_JSON_REQUIRED),
+         FIELD(ulp, REAL), FIELD(over_budget, BOOL));
+#undef OWNER
+
+#define OWNER struct ug_bin
+static const struct ug_json_field bin =
+    ITEM(KEY("up_to_ulp", bin, BIN, UG_JSON_REQUIRED), FIELD(count, U64), FIELD(over_budget, U64));
+#undef OWNER
+
+#define OWNER struct ug_map
+static const struct ug_json_field map[] = {
+    FIELD(rows, U64),         FIELD(columns, U64), FIELD(cell_rows, U64),
+    FIELD(cell_columns, U64), FIELD(cells, HEX),   {0},
+};
+#undef OWNER
+
+#define OWNER struct ug_errors
+static const struct ug_json_field errors[] = {
+    FIELD(type, TYPE),
+    FIELD(max_ulp, REAL, UG_JSON_REQUIRED),
+    FIELD(max_rel, REAL, UG_JSON_REQUIRED),
+    FIELD(max_abs, REAL, UG_JSON_REQUIRED),
+    FIELD(max_norm, REAL),
+    FIELD(mean_ulp, REAL),
+    FIELD(p50_ulp, REAL),
+    FIELD(p90_ulp, REAL),
+    FIELD(p99_ulp, REAL),
+    FIELD(p999_ulp, REAL),
+    FIELD(budget_used, REAL),
+    FIELD(compared, U64),
+    FIELD(over_budget, U64),
+    FIELD(worst_index, U64),
+    LIST(worst, element),
+    LIST(histogram, bin),
+    FIELD(map, OBJECT, .inner = map),
+    {0},
+};
+#undef OWNER
+
+#define OWNER struct ug_budget
+static const struct ug_json_field budget[] = {
+    FIELD(ulp, LIMIT),    FIELD(rel, LIMIT),      FIELD(abs, LIMIT), FIELD(norm, LIMIT),
+    FIELD(method, LIMIT), FIELD(outliers, LIMIT), {0},
+};
+#undef OWNER
+
+#define OWNER struct ug_rung
+static const struct ug_json_field rung = ITEM(FIELD(bits, INT), FIELD(error, REAL));
+#undef OWNER
+
+#define OWNER struct ug_output
+static const struct ug_json_field output =
+    ITEM(FIELD(name, TEXT, UG_JSON_REQUIRED), FIELD(count, U64, UG_JSON_REQUIRED),
+         KEY("over_budget", paths[UG_PATH_GPU].over_budget, U64), LIST(shape, size),
+         FIELD(budget, OBJECT, .inner = budget), FIELD(spread, REAL),
+         KEY("gpu", paths[UG_PATH_GPU], PATH, .inner = errors),
+         KEY("cpu", paths[UG_PATH_CPU], PATH, .inner = errors),
+         KEY("double", paths[UG_PATH_DOUBLE], PATH, .inner = errors),
+         FIELD(envelope, PATH, .inner = errors), LIST(ladder, rung));
+#undef OWNER
+
+#define OWNER struct ug_source_line
+static const struct ug_json_field source_line =
+    ITEM(KEY("file", place.file, TEXT, UG_JSON_REQUIRED), KEY("line", place.line, INT),
+         FIELD(text, TEXT, UG_JSON_REQUIRED));
+#undef OWNER
+
+#define OWNER struct ug_result
+const struct ug_json_field ug_json_case =
+    ITEM(FIELD(name, TEXT, UG_JSON_REQUIRED), FIELD(variant, TEXT), FIELD(run, TEXT),
+         FIELD(verdict, VERDICT, UG_JSON_REQUIRED), FIELD(reason, TEXT), FIELD(expect, TEXT),
+         FIELD(device, TEXT), FIELD(device_name, TEXT), FIELD(driver, TEXT), FIELD(toolkit, TEXT),
+         FIELD(precision, INT), FIELD(logic_compared, BOOL), FIELD(from_dumps, BOOL),
+         FIELD(seconds, REAL), FIELD(path, TEXT), FIELD(root, TEXT), FIELD(command, TEXT),
+         FIELD(seed, U64), FIELD(port_flags, TEXT), FIELD(original_flags, TEXT), LIST(params, text),
+         LIST(tags, text), LIST(findings, finding), LIST(warnings, finding),
+         LIST(regressions, finding), LIST(remarks, text), LIST(outputs, output),
+         LIST(source, source_line));
+#undef OWNER

@@ -1,0 +1,232 @@
+#include <inttypes.h>
+
+#include "reports/words.h"
+
+#define ROW(arena, table, ...)                                                                     \
+    add_cells(arena, table, (const char *[]){__VA_ARGS__},                                         \
+              UG_COUNT(((const char *[]){__VA_ARGS__})))
+
+static void add_cells(struct ug_arena *arena, struct ug_table *table, const char **cells,
+                      size_t count)
+{
+    for (size_t k = 0; k < count; k++)
+        UG_PUSH(arena, table->cells, cells[k]);
+}
+
+struct ug_table ug_paths_table(struct ug_arena *arena, const struct ug_result *result,
+                               const struct ug_output *output)
+{
+    struct ug_table table = {.columns = 8, .numeric = ~1ULL};
+    ROW(arena, &table, "", "max ULP", "mean", "median", "99%", "max rel", "max abs", "over budget");
+    for (enum ug_path path = 0; path < UG_PATH_COUNT; path++) {
+        const struct ug_errors *errors = &output->paths[path];
+        if (!errors->present)
+            continue;
+        const double numbers[] = {errors->max_ulp, errors->mean_ulp, errors->p50_ulp,
+                                  errors->p99_ulp, errors->max_rel,  errors->max_abs};
+        ROW(arena, &table, ug_path_text(result, path));
+        for (size_t k = 0; k < UG_COUNT(numbers); k++)
+            UG_PUSH(arena, table.cells, ug_number_text(arena, numbers[k]));
+        ROW(arena, &table, ug_count_text(arena, errors->over_budget));
+    }
+    return table;
+}
+
+struct ug_table ug_worst_table(struct ug_arena *arena, const struct ug_output *output)
+{
+    struct ug_table table = {.columns = 7, .numeric = 0x3e};
+    ROW(arena, &table, "element", "got", "reference", "ULP", "got, bits", "nearest bits", "budget");
+    UG_EACH (element, output->paths[UG_PATH_GPU].worst)
+        ROW(arena, &table, ug_element_text(arena, output, element->index), element->got,
+            element->want, ug_number_text(arena, element->ulp), element->got_bits,
+            element->want_bits, element->over_budget ? "over" : "within");
+    return table;
+}
+
+struct ug_table ug_overview_table(struct ug_arena *arena, const struct ug_results *results)
+{
+    struct ug_table table = {.columns = 8, .numeric = 0xb0};
+    ROW(arena, &table, "gate", "case", "verdict", "where", "max ULP", "over budget", "device",
+        "seconds");
+    UG_EACH (result, *results) {
+        const char *verdict = ug_verdict_text(arena, result), *gate = ug_gate_text(arena, result);
+        const struct ug_errors *worst = ug_worst_errors(result);
+        const char *device = ug_device_text(result);
+        size_t over = 0;
+        UG_EACH (output, result->outputs)
+            over += output->paths[UG_PATH_GPU].over_budget;
+        ROW(arena, &table, ug_result_status(result) ? "FAIL" : "ok", ug_title_text(arena, result),
+            gate ? ug_format(arena, "%s, %s", verdict, gate) : verdict,
+            result->findings.count ? ug_place_text(arena, result->findings.items[0].place) : "",
+            worst ? ug_number_text(arena, worst->max_ulp) : "",
+            worst ? ug_count_text(arena, over) : "", device ? device : "",
+            ug_format(arena, "%.1f", result->seconds));
+    }
+    return table;
+}
+
+static void add_fact(struct ug_arena *arena, struct ug_table *table, const char *name,
+                     const char *value)
+{
+    if (value && *value)
+        ROW(arena, table, name, value);
+}
+
+static const char *joined(struct ug_arena *arena, const char *const *words, size_t count)
+{
+    const char *text = "";
+    for (size_t k = 0; k < count; k++)
+        text = ug_format(arena, "%s%s%s", text, k ? ", " : "", words[k]);
+    return text;
+}
+
+struct ug_table ug_facts_table(struct ug_arena *arena, const struct ug_result *result)
+{
+    struct ug_table table = {.columns = 2};
+    add_fact(arena, &table, "device", ug_device_text(result));
+    add_fact(arena, &table, "driver", result->driver);
+    add_fact(arena, &table, "toolkit", result->toolkit);
+    if (result->precision)
+        add_fact(arena, &table, "reference", ug_format(arena, "MPFR, %d bits", result->precision));
+    if (result->port_flags)
+        add_fact(arena, &table, "port flags", *result->port_flags ? result->port_flags : "none");
+    add_fact(arena, &table, "original flags", result->original_flags);
+    add_fact(arena, &table, "params", joined(arena, result->params.items, result->params.count));
+    add_fact(arena, &table, "tags", joined(arena, result->tags.items, result->tags.count));
+    if (!result->from_dumps)
+        add_fact(arena, &table, "seed", ug_format(arena, "%" PRIu64, result->seed));
+    add_fact(arena, &table, "time", ug_format(arena, "%.1f s", result->seconds));
+    add_fact(arena, &table, "reproduce", result->command);
+    return table;
+}
+
+struct run {
+    const char *name;
+    struct ug_results results;
+};
+
+struct runs {
+    struct run *items;
+    size_t count, capacity;
+};
+
+static struct runs split_runs(struct ug_arena *arena, const struct ug_results *results)
+{
+    struct runs runs = {0};
+    UG_EACH (result, *results) {
+        size_t k = 0;
+        if (!result->run)
+            continue;
+        while (k < runs.count && strcmp(runs.items[k].name, result->run) != 0)
+            k++;
+        if (k == runs.count)
+            UG_PUSH(arena, runs, (struct run){result->run});
+        UG_PUSH(arena, runs.items[k].results, *result);
+    }
+    return runs;
+}
+
+static const char *statistic_text(struct ug_arena *arena, const struct ug_output *output,
+                                  bool mean, double *first)
+{
+    if (!output || !output->paths[UG_PATH_GPU].present)
+        return "-";
+    const struct ug_errors *port = &output->paths[UG_PATH_GPU];
+    double value = mean ? port->mean_ulp : port->max_ulp;
+    const char *text = ug_number_text(arena, value);
+    if (*first < 0)
+        *first = value;
+    if (*first == 0 || *first == value)
+        return text;
+    return ug_format(arena, "%s (x%s)", text, ug_number_text(arena, value / *first));
+}
+
+static void add_output_rows(struct ug_arena *arena, struct ug_table *table,
+                            const struct ug_result **matches, size_t count, const char *name)
+{
+    for (int mean = 0; mean < 2; mean++) {
+        double first = -1;
+        ROW(arena, table, "", ug_format(arena, "%s, %s ULP", name, mean ? "mean" : "max"));
+        for (size_t k = 0; k < count; k++) {
+            const struct ug_output *output = matches[k] ? ug_result_output(matches[k], name) : NULL;
+            UG_PUSH(arena, table->cells, statistic_text(arena, output, mean, &first));
+        }
+    }
+}
+
+/* A row for a fact that the runs do not share. */
+static void add_difference(struct ug_arena *arena, struct ug_table *table, const char *name,
+                           const char **values, size_t count)
+{
+    bool differs = false;
+    for (size_t k = 1; k < count; k++)
+        differs |= values[k] && values[k - 1] && strcmp(values[k], values[k - 1]) != 0;
+    if (!differs)
+        return;
+    ROW(arena, table, "", name);
+    for (size_t k = 0; k < count; k++)
+        ROW(arena, table, values[k] && *values[k] ? values[k] : "-");
+}
+
+static const char *fact_named(const struct ug_table *facts, const char *name)
+{
+    for (size_t k = 0; k < facts->cells.count; k += 2)
+        if (!strcmp(facts->cells.items[k], name))
+            return facts->cells.items[k + 1];
+    return "";
+}
+
+static void add_case_rows(struct ug_arena *arena, struct ug_table *table,
+                          const struct ug_result **matches, size_t count, struct ug_result first)
+{
+    static const char *const settings[] = {"device",     "driver", "toolkit",
+                                           "port flags", "params", "seed"};
+    struct ug_table *facts = UG_NEW(arena, struct ug_table, count);
+    first.run = NULL;
+    ROW(arena, table, ug_title_text(arena, &first), "verdict");
+    for (size_t k = 0; k < count; k++) {
+        ROW(arena, table, matches[k] ? ug_verdict_text(arena, matches[k]) : "-");
+        if (matches[k])
+            facts[k] = ug_facts_table(arena, matches[k]);
+    }
+    for (size_t s = 0; s < UG_COUNT(settings); s++) {
+        const char **values = UG_NEW(arena, const char *, count);
+        for (size_t k = 0; k < count; k++)
+            values[k] = matches[k] ? fact_named(&facts[k], settings[s]) : NULL;
+        add_difference(arena, table, settings[s], values, count);
+    }
+    for (size_t k = 0; k < count; k++) {
+        for (size_t o = 0; matches[k] && o < matches[k]->outputs.count; o++) {
+            const char *name = matches[k]->outputs.items[o].name;
+            size_t earlier = 0;
+            while (!matches[earlier] || !ug_result_output(matches[earlier], name))
+                earlier++;
+            if (earlier == k)
+                add_output_rows(arena, table, matches, count, name);
+        }
+    }
+}
+
+struct ug_table ug_runs_table(struct ug_arena *arena, const struct ug_results *results)
+{
+    struct runs runs = split_runs(arena, results);
+    struct ug_table table = {.columns = 2 + runs.count};
+    if (runs.count < 2)
+        return table;
+    ROW(arena, &table, "case", "");
+    UG_EACH (run, runs)
+        ROW(arena, &table, run->name);
+    const struct ug_result **matches = UG_NEW(arena, const struct ug_result *, runs.count);
+    for (size_t r = 0; r < runs.count; r++) {
+        UG_EACH (result, runs.items[r].results) {
+            bool listed = false;
+            for (size_t k = 0; k < runs.count; k++) {
+                matches[k] = k == r ? result : ug_results_match(&runs.items[k].results, result);
+                listed |= k < r && matches[k];
+            }
+            if (!listed)
+                add_case_rows(arena, &table, matches, runs.count, *result);
+        }
+    }
+    return table;
+}

@@ -1,0 +1,62 @@
+/* reports/words.h: the phrases and tables that every format shares, as plain text. */
+#pragma once
+#include "harness/base/result.h"
+
+/* Three significant digits: "0.5", "412", "8.1e6". */
+const char *ug_number_text(struct ug_arena *arena, double value);
+/* "34,000,000". */
+const char *ug_count_text(struct ug_arena *arena, size_t count);
+/* "port.cu:12", or "" for nowhere. */
+const char *ug_place_text(struct ug_arena *arena, struct ug_place place);
+/* "u[3][17]". */
+const char *ug_element_text(struct ug_arena *arena, const struct ug_output *output, size_t index);
+/* "64 ULP or rel 1e-5". */
+const char *ug_budget_text(struct ug_arena *arena, const struct ug_output *output);
+/* "u: 4,097 float, budget 64 ULP". */
+const char *ug_output_text(struct ug_arena *arena, const struct ug_output *output);
+/* "bug (race)", "warning (promotion)" or "allowed (race)". */
+const char *ug_finding_label(struct ug_arena *arena, const struct ug_finding *finding,
+                             bool is_warning);
+
+/* "heat [n=255]", and the run where there are several. */
+const char *ug_title_text(struct ug_arena *arena, const struct ug_result *result);
+/* "bug (race)". */
+const char *ug_verdict_text(struct ug_arena *arena, const struct ug_result *result);
+/* What `expect` and the baseline make of the verdict: "as expected", or NULL. */
+const char *ug_gate_text(struct ug_arena *arena, const struct ug_result *result);
+/* Never NULL. */
+const char *ug_reason_text(const struct ug_result *result);
+/* Whether the first finding says the same. */
+bool ug_reason_is_repeated(const struct ug_result *result);
+/* One sentence, for a reader who is new to all this. */
+const char *ug_verdict_meaning(enum ug_verdict verdict);
+const char *ug_cause_meaning(enum ug_cause cause);
+/* "emulated (no GPU ran)", or the GPU's model; NULL where nothing ran. */
+const char *ug_device_text(const struct ug_result *result);
+const char *ug_path_text(const struct ug_result *result, enum ug_path path);
+/* The path of a place's file from the working folder if it lies under it, or else absolute. */
+const char *ug_file_from_here(struct ug_arena *arena, const struct ug_result *result,
+                              const char *file);
+/* The stored source line, or NULL. */
+const char *ug_source_at(const struct ug_result *result, struct ug_place place);
+/* The port's errors in the output that is furthest out, or NULL. */
+const struct ug_errors *ug_worst_errors(const struct ug_result *result);
+/* "12 cases: 10 pass, 2 bug (1 expected). 1 failed.". */
+const char *ug_summary_text(struct ug_arena *arena, const struct ug_results *results);
+
+/* The first row is the header. */
+struct ug_table {
+    size_t columns;
+    uint64_t numeric; /* a bit for each column that aligns right */
+    UG_LIST(const char *) cells;
+};
+
+struct ug_table ug_paths_table(struct ug_arena *arena, const struct ug_result *result,
+                               const struct ug_output *output);
+struct ug_table ug_worst_table(struct ug_arena *arena, const struct ug_output *output);
+/* A row for each case. */
+struct ug_table ug_overview_table(struct ug_arena *arena, const struct ug_results *results);
+/* Each case in each run. No cells unless the results come from several runs. */
+struct ug_table ug_runs_table(struct ug_arena *arena, const struct ug_results *results);
+/* Device, toolkit, flags and the like, as name and value, without a header. */
+struct ug_table ug_facts_table(struct ug_arena *arena, const struct ug_result *result);
