@@ -86,7 +86,7 @@ static void put_word(FILE *out, const char *text)
     fputc('\'', out);
 }
 
-void ug_put(FILE *out, enum ug_markup markup, const char *text)
+void ug_put_text(FILE *out, enum ug_markup markup, const char *text)
 {
     text = text ? text : "";
     if (markup == UG_AS_URI)
@@ -114,7 +114,7 @@ void ug_print(FILE *out, enum ug_markup markup, const char *format, ...)
         if (kind == '%')
             fputc('%', out);
         if (kind == 's')
-            ug_put(out, markup, va_arg(args, const char *));
+            ug_put_text(out, markup, va_arg(args, const char *));
         if (kind == 'd')
             fprintf(out, conversion, va_arg(args, int));
         if (kind == 'u')
@@ -145,7 +145,7 @@ char *ug_capture_end(struct ug_arena *arena, struct ug_capture *capture)
 char *ug_escape(struct ug_arena *arena, enum ug_markup markup, const char *text)
 {
     struct ug_capture capture;
-    ug_put(ug_capture_begin(&capture), markup, text);
+    ug_put_text(ug_capture_begin(&capture), markup, text);
     return ug_capture_end(arena, &capture);
 }
 

@@ -14,7 +14,7 @@ enum ug_markup {
 };
 
 /* NULL is written as "". */
-void ug_put(FILE *out, enum ug_markup markup, const char *text);
+void ug_put_text(FILE *out, enum ug_markup markup, const char *text);
 char *ug_escape(struct ug_arena *arena, enum ug_markup markup, const char *text);
 
 /* Like fprintf, but every %s is escaped. The format itself is markup. */

@@ -31,7 +31,7 @@ static void put(struct page *page, const char *colour, const char *text)
 {
     if (colour && page->style.colour)
         fprintf(page->out, "\033[%sm", colour);
-    ug_put(page->out, UG_AS_TERMINAL, text);
+    ug_put_text(page->out, UG_AS_TERMINAL, text);
     if (colour && page->style.colour)
         fputs("\033[0m", page->out);
     page->column += ug_text_width(text);
@@ -119,10 +119,10 @@ static void put_notes(struct page *page, const struct ug_finding *finding)
             put(page, CYAN, note->label);
             pad_to(page, label_width + 4);
         }
-        put_wrapped(page, NULL, page->column,
-                    *place ? ug_format(&page->arena, "%s%s(%s)", note->text, *note->text ? "  " : "",
-                                       place)
-                           : note->text);
+        put_wrapped(
+            page, NULL, page->column,
+            *place ? ug_format(&page->arena, "%s%s(%s)", note->text, *note->text ? "  " : "", place)
+                   : note->text);
     }
 }
 
@@ -133,7 +133,8 @@ static void put_finding(struct page *page, const struct ug_finding *finding, boo
     bool mild = is_warning || finding->allowed || verdict == UG_PASS;
     if (finding->place.file)
         put(page, BOLD, ug_format(arena, "%s: ", ug_place_text(arena, finding->place)));
-    put(page, mild ? YELLOW : verdict_colours[verdict], ug_finding_label(arena, finding, is_warning));
+    put(page, mild ? YELLOW : verdict_colours[verdict],
+        ug_finding_label(arena, finding, is_warning));
     put(page, NULL, ": ");
     put_wrapped(page, NULL, 2, finding->message);
     put_source(page, finding->place);
@@ -242,8 +243,9 @@ static void put_footer(struct page *page)
     if (page->style.verbose) {
         struct ug_table facts = ug_facts_table(arena, result);
         for (size_t k = 0; k < facts.cells.count; k += 2)
-            put_wrapped(page, DIM, 0,
-                        ug_format(arena, "%s: %s\n", facts.cells.items[k], facts.cells.items[k + 1]));
+            put_wrapped(
+                page, DIM, 0,
+                ug_format(arena, "%s: %s\n", facts.cells.items[k], facts.cells.items[k + 1]));
     } else if (device) {
         const char *reference =
             result->precision ? ug_format(arena, "; reference: MPFR, %d bits", result->precision)
