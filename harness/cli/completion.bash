@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Completion for ulpgate. Commands and options come from --help, and files from bash itself.
+
+_ulpgate() {
+    local program=${COMP_WORDS[0]/#\~/$HOME} word=${COMP_WORDS[COMP_CWORD]} choices=
+    case $COMP_CWORD:${COMP_WORDS[COMP_CWORD - 1]}:$word in
+    1:*:-*) choices='--help --version' ;;
+    1:*) choices=$("$program" --help | awk '/^  [a-z]/ { print $1 }') ;;
+    *:--device:*) choices='auto gpu emulated' ;;
+    *:--type:* | *:--want-type:*) choices='float double half bfloat16 int unsigned int64_t' ;;
+    *:-*)
+        choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
+            sed -n 's/^ *\(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
+        ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+
+complete -o default -F _ulpgate ulpgate

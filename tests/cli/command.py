@@ -1,0 +1,45 @@
+"""Runs the built ulpgate in a temporary folder."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+ULPGATE = os.environ["ULPGATE"]
+STORED = ROOT / "tests/cli/stored.json"
+EMULATED = ("--device", "emulated")
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="ulpgate-test-")).resolve()
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def ulpgate(self, status, *words, launcher=(), **options):
+        done = subprocess.run(
+            [*launcher, ULPGATE, *words],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            check=False,
+            **options,
+        )
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done
+
+    def cases(self, status, *words):
+        return json.loads(self.ulpgate(status, *words, "--json", "-").stdout)["cases"]
+
+    def add_case(self, name, *edits):
+        """A case on the sources in scale/, which the cache then has to compile only once."""
+        text = (ROOT / "tests/cli/scale/case.yaml").read_text()
+        for old, new in edits:
+            self.assertIn(old, text)
+            text = text.replace(old, new)
+        path = self.folder / name / "case.yaml"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text + f"root: {json.dumps(str(ROOT / 'tests/cli/scale'))}\n")
