@@ -46,10 +46,11 @@ subdir('harness')
 if has_check
   ulpgate = executable('ulpgate', 'harness/cli/alone.c', link_with: cli, dependencies: core_dep,
                        install: true)
+  programs = [ulpgate]
   mpi = dependency('ompi-c', required: get_option('mpi'))
   if mpi.found()
-    ulpgate_mpi = executable('ulpgate-mpi', 'harness/cli/mpi.c', link_with: cli,
-                             dependencies: [core_dep, mpi], install: true)
+    programs += executable('ulpgate-mpi', 'harness/cli/mpi.c', link_with: cli,
+                           dependencies: [core_dep, mpi], install: true)
   endif
 endif
 install_data('scripts/install-cuda', rename: 'ulpgate-install-cuda',

@@ -4,6 +4,9 @@ cli_sources = files(
   'cli/main.c', 'cli/options.c', 'cli/pool.c', 'cli/progress.c', 'cli/publish.c', 'cli/report.c',
 )
 cli = static_library('ulpgate-cli', cli_sources, dependencies: core_dep)
+install_man('../docs/ulpgate.1')
+install_data('cli/completion.bash', rename: 'ulpgate',
+             install_dir: get_option('datadir') / 'bash-completion/completions')
 
 has_check = import('fs').exists('check/check.c')
 if has_check
