@@ -1,0 +1,68 @@
+#include "harness/check/translate.h"
+
+/* Values of cudaError_t. */
+enum { ILLEGAL_ADDRESS = 700, ASSERT_FAILED = 710, STACK_ERROR = 714, MISALIGNED = 716, BAD_SPACE = 717 };
+
+struct reading {
+    enum ug_cause cause;
+    const char *meaning, *hint;
+};
+
+static struct reading read_device_fault(const struct ug_inquiry *inquiry, int code)
+{
+    bool bad_address = code == ILLEGAL_ADDRESS || code == MISALIGNED || code == BAD_SPACE;
+    bool examined = inquiry->emulated != NULL;
+    if (code == STACK_ERROR ||
+        (bad_address && examined && inquiry->checked[UG_PORT]->run.facts.recursion))
+        return (struct reading){UG_CAUSE_STACK, "the port's recursion overflowed its stack on the GPU",
+                                "raise the limit with cudaDeviceSetLimit, or turn the recursion "
+                                "into a loop"};
+    if (bad_address && !examined)
+        return (struct reading){UG_CAUSE_OUT_OF_BOUNDS, "the port made a bad access on the GPU",
+                                "look for an index past its buffer or one that overflows an int; "
+                                "a stack overflow gives the same error"};
+    if (code == ASSERT_FAILED)
+        return (struct reading){UG_CAUSE_LOGIC, "an assertion of the port failed on the GPU"};
+    return (struct reading){UG_CAUSE_DEVICE, "the port faulted on the GPU",
+                            "compute-sanitizer may say where"};
+}
+
+static struct reading read_fault(const struct ug_inquiry *inquiry, const struct ug_native_run *run,
+                                 int good_runs)
+{
+    if (good_runs)
+        return (struct reading){UG_CAUSE_TRANSIENT,
+                                "the port failed on the GPU after it had run to its end on the same "
+                                "input",
+                                "try another GPU, and look at this one's ECC counts"};
+    if (run->end == UG_NATIVE_LAUNCH_FAILED)
+        return (struct reading){UG_CAUSE_LAUNCH, "the GPU refused a launch",
+                                "check the grid, the block, and the registers and shared memory "
+                                "that a block needs"};
+    if (run->end == UG_NATIVE_DEVICE_FAULT)
+        return read_device_fault(inquiry, run->code);
+    if (run->end == UG_NATIVE_TIMED_OUT)
+        return (struct reading){UG_CAUSE_HANG, "the port did not end on the GPU, though it does when emulated",
+                                "look for a block that waits for another, which may not be "
+                                "resident, or a loop that only one rounding ends"};
+    return (struct reading){UG_CAUSE_DEVICE, "the port's host code crashed beside the GPU",
+                            "look for host code that reads device memory, or that exits on an error"};
+}
+
+bool ug_translate_fault(struct ug_inquiry *inquiry, const struct ug_native_run *run, int good_runs)
+{
+    struct ug_place place = run->place.file ? run->place : ug_launch_place(inquiry);
+    if (run->end == UG_NATIVE_TIMED_OUT && ug_deadline_passed(inquiry->deadline))
+        return ug_fail(inquiry->error, UG_CAUSE_LIMIT, place,
+                       "the GPU's run was interrupted, or outlasted the timeout of %g s",
+                       inquiry->spec->timeout);
+    UG_EACH (finding, inquiry->result->findings)
+        if (finding->cause == UG_CAUSE_STACK) {
+            UG_NOTE(inquiry, finding, "on the GPU", UG_NOWHERE, "this shows only as: %s", run->message);
+            return true;
+        }
+    struct reading reading = read_fault(inquiry, run, good_runs);
+    UG_FIND(inquiry, reading.cause, place, "%s: %s", reading.meaning, run->message)->hint =
+        reading.hint;
+    return true;
+}

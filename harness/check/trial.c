@@ -1,0 +1,166 @@
+#include "harness/check/trial.h"
+
+#include <stdio.h>
+
+#include "harness/check/arrays.h"
+#include "reference/trace/tape.h"
+
+enum { DEFAULT_STACK = 1024, MOST_AT_ONCE = 16 };
+
+/* Other arithmetic may take other branches, but a thread that outlasts the whole checked run many
+ * times over is in a loop that only the port's own rounding ends. */
+static uint64_t step_limit(const struct ug_inquiry *inquiry, const struct ug_run_options *options)
+{
+    const struct ug_trial *checked = inquiry->checked[UG_PORT];
+    uint64_t limit = inquiry->spec->limits.steps;
+    if (!ug_outputs_of(checked) || options->check || options->shipping)
+        return limit;
+    uint64_t factor = options->system == UG_SYSTEM_MPFR ? options->precision / 8 : 4;
+    return UG_MIN(limit, 1000000 + factor * checked->run.facts.steps);
+}
+
+struct ug_trial *ug_trial(struct ug_inquiry *inquiry, enum ug_side side,
+                          struct ug_run_options options)
+{
+    options.limits = inquiry->spec->limits;
+    options.limits.steps = step_limit(inquiry, &options);
+    options.deadline = inquiry->deadline;
+    options.seed += inquiry->spec->seed << 8;
+    struct ug_trial *trial = UG_NEW(&inquiry->arena, struct ug_trial, 1);
+    *trial = (struct ug_trial){.inquiry = inquiry, .side = side, .options = options};
+    UG_PUSH(&inquiry->arena, inquiry->trials, trial);
+    return trial;
+}
+
+struct ug_trial *ug_exact_trial(struct ug_inquiry *inquiry, enum ug_side side, int precision)
+{
+    struct ug_run_options options = {.system = UG_SYSTEM_MPFR, .precision = precision};
+    if (side == UG_PORT)
+        options.substitutes = inquiry->matched;
+    return ug_trial(inquiry, side, options);
+}
+
+struct ug_trial *ug_rounded_trial(struct ug_inquiry *inquiry)
+{
+    return ug_trial(inquiry, UG_PORT,
+                    (struct ug_run_options){.system = UG_SYSTEM_MPFR,
+                                            .precision = UG_FIRST_PRECISION,
+                                            .model = UG_MODEL_ROUNDED});
+}
+
+static void announce(const struct ug_trial *trial)
+{
+    const struct ug_run_options *options = &trial->options;
+    const char *side = trial->side == UG_PORT ? "port" : "original";
+    char text[80];
+    if (options->system == UG_SYSTEM_MPFR && options->model == UG_MODEL_EXACT)
+        snprintf(text, sizeof text, "running the %s at %d bits", side, options->precision);
+    else if (options->system == UG_SYSTEM_DOUBLE)
+        snprintf(text, sizeof text, "running the %s in double", side);
+    else if (options->check)
+        snprintf(text, sizeof text, "checking every access of the %s", side);
+    else if (options->shipping)
+        snprintf(text, sizeof text, "emulating the GPU");
+    else
+        snprintf(text, sizeof text, "varying the %s's rounding", side);
+    ug_progress(trial->inquiry, text);
+}
+
+static void execute(void *argument)
+{
+    struct ug_trial *trial = argument;
+    const struct ug_inquiry *inquiry = trial->inquiry;
+    struct ug_run *run = &trial->run;
+    announce(trial);
+    double start = ug_now();
+    trial->ran = ug_execute(inquiry->programs[trial->side], &inquiry->spec->jobs[trial->side],
+                            &trial->options, run, &trial->error);
+    trial->seconds = ug_now() - start;
+    for (size_t k = 0; ug_outputs_of(trial) && k < inquiry->subject_count; k++)
+        ug_sort_if_unordered(inquiry->subjects[k].check, &run->outputs[k],
+                             run->tape ? run->tape->outputs[k] : NULL);
+}
+
+struct ug_task ug_trial_task(struct ug_trial *trial)
+{
+    return (struct ug_task){trial ? execute : NULL, trial};
+}
+
+bool ug_trial_ran(struct ug_inquiry *inquiry, const struct ug_trial *trial)
+{
+    if (trial && !trial->ran)
+        *inquiry->error = trial->error;
+    return !trial || trial->ran;
+}
+
+bool ug_run_trials(struct ug_inquiry *inquiry, struct ug_trial *const *trials, size_t count)
+{
+    struct ug_task *tasks = UG_NEW(&inquiry->arena, struct ug_task, count);
+    for (size_t i = 0; i < count; i++)
+        tasks[i] = ug_trial_task(trials[i]);
+    ug_run_tasks(tasks, count, UG_MIN(inquiry->jobs, MOST_AT_ONCE));
+    for (size_t i = 0; i < count; i++)
+        if (!ug_trial_ran(inquiry, trials[i]))
+            return false;
+    return true;
+}
+
+const struct ug_array *ug_outputs_of(const struct ug_trial *trial)
+{
+    return trial && trial->ran ? trial->run.outputs : NULL;
+}
+
+void ug_discard(struct ug_trial *trial)
+{
+    if (!trial)
+        return;
+    ug_run_free(&trial->run);
+    trial->run = (struct ug_run){0};
+}
+
+struct ug_build ug_build_of(const struct ug_inquiry *inquiry, enum ug_side side)
+{
+    const struct ug_case *spec = inquiry->spec;
+    return (struct ug_build){&inquiry->tools, &spec->code[side], &spec->jobs[side],
+                             inquiry->deadline};
+}
+
+struct ug_native *ug_native(struct ug_inquiry *inquiry, enum ug_side side, int repeat)
+{
+    struct ug_native *native = UG_NEW(&inquiry->arena, struct ug_native, 1);
+    *native = (struct ug_native){inquiry, side, {.repeat = repeat}, inquiry->deadline};
+    if (side == UG_PORT) {
+        uint64_t stack = inquiry->spec->limits.stack;
+        native->options.device = inquiry->device;
+        native->options.load = inquiry->options->load;
+        native->options.stack = stack == DEFAULT_STACK ? 0 : stack;
+    }
+    UG_PUSH(&inquiry->arena, inquiry->natives, native);
+    return native;
+}
+
+static void run_natively(void *argument)
+{
+    struct ug_native *native = argument;
+    const struct ug_inquiry *inquiry = native->inquiry;
+    ug_progress(inquiry, native->side == UG_PORT ? "running on the GPU" : "running the original");
+    struct ug_build build = ug_build_of(inquiry, native->side);
+    build.deadline = native->deadline;
+    native->ran =
+        ug_native_run(&native->arena, &build, &native->options, &native->run, &native->error);
+    size_t count = inquiry->subject_count;
+    for (size_t n = 0; native->ran && n < native->run.finished * count; n++)
+        ug_sort_if_unordered(inquiry->subjects[n % count].check, &native->run.outputs[n], NULL);
+}
+
+struct ug_task ug_native_task(struct ug_native *native)
+{
+    return (struct ug_task){native ? run_natively : NULL, native};
+}
+
+bool ug_native_ran(struct ug_inquiry *inquiry, const struct ug_native *native)
+{
+    if (native && !native->ran)
+        *inquiry->error = native->error;
+    return !native || native->ran;
+}

@@ -1,0 +1,302 @@
+/* reference/trace/diverge.c: two exact runs of one function meet again and again in the same
+ * values, whatever their order of operations. A bug is where they part and never meet again. */
+#include "reference/trace/diverge.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "reference/trace/graph.h"
+#include "reference/trace/repair.h"
+
+enum {
+    KNOWN = 1,    /* the other side has this magnitude too */
+    HARMLESS = 2, /* a known value was computed from it */
+    ON_PATH = 4,  /* it leads to a wrong output through values that are neither */
+    FEEDS = 8,    /* the worst output depends on it */
+};
+
+struct evidence {
+    size_t partings;   /* new values made from shared ones, on the way to a wrong output */
+    bool always_parts; /* by an instruction whose new values never lead back to a shared one */
+    uint32_t example;
+    uint32_t stray_input; /* an input node that it uses, and that only this side's output depends on */
+    uint32_t lost_input;  /* one of the other side's, from a buffer that this site reads */
+    double score;
+};
+
+struct side {
+    const struct ug_run *run;
+    const struct ug_tape *tape;
+    uint8_t *marks;
+    struct evidence *sites;
+    uint8_t **inputs; /* [buffer][element]: the worst output depends on it */
+    size_t *extents;
+};
+
+static uint64_t key_of(const struct ug_node *node)
+{
+    return ug_double_bits(fabs(node->value));
+}
+
+static uint32_t *find_slot(uint32_t *table, int bits, const struct ug_tape *tape, uint64_t key)
+{
+    size_t at = (key ^ key >> 32) * 0x9e3779b97f4a7c15U >> (64 - bits);
+    while (table[at] && key_of(&tape->nodes[table[at]]) != key)
+        at = (at + 1) & (((size_t)1 << bits) - 1);
+    return &table[at];
+}
+
+static void mark_known(struct side *side, const struct ug_tape *other)
+{
+    struct ug_arena scratch = {0};
+    int bits = ilogb(1.5 * (double)other->count) + 1;
+    uint32_t *table = UG_NEW(&scratch, uint32_t, (size_t)1 << bits);
+    for (uint32_t at = 1; at < other->count; at++)
+        *find_slot(table, bits, other, key_of(&other->nodes[at])) = at;
+    for (uint32_t at = 1; at < side->tape->count; at++) {
+        const struct ug_node *node = &side->tape->nodes[at];
+        if (node->kind == UG_NODE_INPUT || node->value == 0 ||
+            *find_slot(table, bits, other, key_of(node)))
+            side->marks[at] |= KNOWN;
+    }
+    ug_arena_free(&scratch);
+}
+
+/* A value that only hands on one operand, as a maximum does, vouches for no other. */
+static void mark_harmless(struct side *side)
+{
+    const struct ug_node *nodes = side->tape->nodes;
+    for (size_t at = side->tape->count; at-- > 1;) {
+        const struct ug_node *node = &nodes[at];
+        if (!(side->marks[at] & (KNOWN | HARMLESS)) || node->value == 0 || !isfinite(node->value))
+            continue;
+        int count = ug_operand_count(node), handed = -1;
+        for (int n = 0; n < count; n++)
+            handed = key_of(&nodes[node->operands[n]]) == key_of(node) ? n : handed;
+        for (int n = 0; n < count; n++)
+            if (handed < 0 || handed == n)
+                side->marks[node->operands[n]] |= HARMLESS;
+    }
+}
+
+static bool is_shared(const struct side *side, uint32_t at)
+{
+    return !at || side->marks[at] & (KNOWN | HARMLESS) || side->tape->nodes[at].kind == UG_NODE_LITERAL;
+}
+
+static uint32_t output_node(const struct side *side, const struct ug_probe *probe)
+{
+    return side->tape->outputs[probe->output][probe->index];
+}
+
+/* An output with no node, such as a count, may come from any value. */
+static void walk_back(struct ug_arena *scratch, struct side *side, const struct ug_probe *probes,
+                      size_t count)
+{
+    const struct ug_tape *tape = side->tape;
+    uint8_t *rejoins = ug_alloc(scratch, side->run->activity.count + 1);
+    for (uint32_t at = 1; at < tape->count; at++)
+        if ((side->marks[at] & (KNOWN | HARMLESS)) == HARMLESS && ug_operand_count(&tape->nodes[at]))
+            rejoins[tape->nodes[at].id] = true;
+    for (size_t n = 0; n < count; n++)
+        side->marks[output_node(side, &probes[n])] |= probes[n].wrong ? ON_PATH : 0;
+    bool everywhere = !output_node(side, &probes[0]);
+    for (uint32_t at = (uint32_t)tape->count; at-- > 1;) {
+        const struct ug_node *node = &tape->nodes[at];
+        if (!(everywhere || side->marks[at] & ON_PATH) || is_shared(side, at))
+            continue;
+        bool parts = true;
+        for (int n = 0; n < ug_operand_count(node); n++) {
+            side->marks[node->operands[n]] |= ON_PATH;
+            parts &= is_shared(side, node->operands[n]);
+        }
+        struct evidence *site = &side->sites[node->site];
+        site->partings += parts;
+        site->example = parts && (!site->always_parts || !rejoins[node->id]) ? at : site->example;
+        site->always_parts |= parts && !rejoins[node->id];
+    }
+}
+
+static void find_inputs(struct ug_arena *scratch, struct side *side, size_t buffers,
+                        const struct ug_probe *worst)
+{
+    const struct ug_tape *tape = side->tape;
+    side->marks[output_node(side, worst)] |= FEEDS;
+    ug_mark_ancestors(tape, side->marks, FEEDS);
+    side->inputs = UG_NEW(scratch, uint8_t *, buffers);
+    side->extents = UG_NEW(scratch, size_t, buffers);
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t at = 1; at < tape->count; at++) {
+            const uint32_t *input = tape->nodes[at].operands;
+            if (!(side->marks[at] & FEEDS) || tape->nodes[at].kind != UG_NODE_INPUT)
+                continue;
+            side->extents[input[0]] = UG_MAX(side->extents[input[0]], (size_t)input[1] + 1);
+            if (pass)
+                side->inputs[input[0]][input[1]] = true;
+        }
+        for (size_t buffer = 0; !pass && buffer < buffers; buffer++)
+            side->inputs[buffer] = ug_alloc(scratch, side->extents[buffer]);
+    }
+}
+
+/* An input that the worst output depends on in `side`, but not in `other`. A zero may be skipped. */
+static bool is_stray(const struct side *side, uint32_t at, const struct side *other)
+{
+    const struct ug_node *node = &side->tape->nodes[at];
+    return side->marks[at] & FEEDS && node->kind == UG_NODE_INPUT && node->value != 0 &&
+           (node->operands[1] >= other->extents[node->operands[0]] ||
+            !other->inputs[node->operands[0]][node->operands[1]]);
+}
+
+static void compare_inputs(struct ug_arena *scratch, struct side *side, const struct side *other,
+                           size_t buffers)
+{
+    const struct ug_node *nodes = side->tape->nodes;
+    uint32_t *lost = UG_NEW(scratch, uint32_t, buffers);
+    for (uint32_t at = (uint32_t)other->tape->count; at-- > 1;)
+        if (is_stray(other, at, side))
+            lost[other->tape->nodes[at].operands[0]] = at;
+    for (uint32_t at = 1; at < side->tape->count; at++)
+        for (int n = 0; side->marks[at] & FEEDS && n < ug_operand_count(&nodes[at]); n++) {
+            uint32_t operand = nodes[at].operands[n];
+            struct evidence *site = &side->sites[nodes[at].site];
+            if (is_stray(side, operand, other))
+                site->stray_input = operand;
+            else if (operand && nodes[operand].kind == UG_NODE_INPUT && !site->lost_input)
+                site->lost_input = lost[nodes[operand].operands[0]];
+        }
+}
+
+static void score_sites(struct side *side)
+{
+    size_t most = 1;
+    for (size_t site = 1; site < side->tape->site_count; site++)
+        most = UG_MAX(most, side->sites[site].partings);
+    for (size_t site = 1; site < side->tape->site_count; site++) {
+        struct evidence *e = &side->sites[site];
+        e->score = (e->partings > 0) + e->always_parts + (e->stray_input ? 2 : e->lost_input ? 1 : 0) +
+                   0.5 * (double)e->partings / (double)most;
+    }
+}
+
+static const char *input_name(struct ug_arena *arena, const struct ug_job *job,
+                              const struct ug_node *input)
+{
+    return ug_format(arena, "%s[%u]", job->buffers.items[input->operands[0]].name, input->operands[1]);
+}
+
+static const char *describe(struct ug_arena *arena, const struct ug_job *job, const struct side *side,
+                            const struct side *other, size_t site, const char *other_name)
+{
+    const struct evidence *e = &side->sites[site];
+    if (e->stray_input)
+        return ug_format(arena, "uses %s, which this output does not depend on in the %s",
+                         input_name(arena, job, &side->tape->nodes[e->stray_input]), other_name);
+    if (e->lost_input)
+        return ug_format(arena, "never gets %s, which this output depends on in the %s",
+                         input_name(arena, job, &other->tape->nodes[e->lost_input]), other_name);
+    return ug_format(arena, "makes %.9g, which the %s never computes, from values that it does",
+                     side->tape->nodes[e->example].value, other_name);
+}
+
+static struct ug_suspects rank_sites(struct ug_arena *arena, const struct ug_job *job,
+                                     const struct side *side, const struct side *other,
+                                     bool in_original)
+{
+    enum { MOST = 4 };
+    struct ug_suspects suspects = {0};
+    size_t chosen[MOST + 1], count = 0;
+    for (size_t site = 1; site < side->tape->site_count; site++) {
+        size_t at = count;
+        if (side->sites[site].score == 0)
+            continue;
+        for (; at > 0 && side->sites[chosen[at - 1]].score < side->sites[site].score; at--)
+            chosen[at] = chosen[at - 1];
+        chosen[at] = site;
+        count = UG_MIN(count + 1, MOST);
+    }
+    for (size_t n = 0; n < count; n++)
+        UG_PUSH(arena, suspects,
+                (struct ug_suspect){side->tape->sites[chosen[n]],
+                                    describe(arena, job, side, other, chosen[n],
+                                             in_original ? "port" : "original"),
+                                    .in_original = in_original});
+    return suspects;
+}
+
+static int by_score(const void *a, const void *b, void *sites)
+{
+    const struct ug_repair *x = a, *y = b;
+    double first = ((struct evidence *)sites)[x->site].score;
+    double second = ((struct evidence *)sites)[y->site].score;
+    return first != second ? (first < second) - (first > second) : (int)x->site - (int)y->site;
+}
+
+static struct ug_suspects rank_repairs(struct ug_arena *arena, const struct side *port,
+                                       const struct ug_probe *probes, size_t count)
+{
+    static const char *const ordinals[] = {"first ", "second ", "third "};
+    struct ug_repairs repairs = ug_find_repairs(arena, port->tape, probes, count);
+    struct ug_suspects suspects = {0};
+    if (repairs.count)
+        qsort_r(repairs.items, repairs.count, sizeof *repairs.items, by_score, port->sites);
+    UG_EACH (repair, repairs) {
+        const char *change = repair->factor == -1        ? "negated"
+                             : fabs(repair->factor) < 1e-9 ? "left out"
+                                                           : ug_format(arena, "times %.9g", repair->factor);
+        UG_PUSH(arena, suspects,
+                (struct ug_suspect){
+                    port->tape->sites[repair->site],
+                    ug_format(arena, "with the %soperand of '%s' %s, the traced elements come right",
+                              ug_functions[repair->fn].arity > 1 ? ordinals[repair->operand] : "",
+                              ug_functions[repair->fn].name, change),
+                    .proven = true});
+    }
+    return suspects;
+}
+
+static struct side side_of(struct ug_arena *scratch, const struct ug_run *run)
+{
+    return (struct side){run, run->tape, ug_alloc(scratch, run->tape->count),
+                         UG_NEW(scratch, struct evidence, run->tape->site_count + 1)};
+}
+
+static void compare_sides(struct ug_arena *scratch, struct side sides[2], size_t buffers,
+                          const struct ug_probe *probes, size_t count)
+{
+    for (int n = 0; n < 2; n++) {
+        mark_known(&sides[n], sides[!n].tape);
+        mark_harmless(&sides[n]);
+        walk_back(scratch, &sides[n], probes, count);
+        find_inputs(scratch, &sides[n], buffers, &probes[0]);
+    }
+    for (int n = 0; n < 2; n++) {
+        if (output_node(&sides[!n], &probes[0]))
+            compare_inputs(scratch, &sides[n], &sides[!n], buffers);
+        score_sites(&sides[n]);
+    }
+}
+
+struct ug_divergence ug_find_divergence(struct ug_arena *arena, const struct ug_job *job,
+                                        const struct ug_run *port, const struct ug_run *original,
+                                        const struct ug_probe *probes, size_t count)
+{
+    struct ug_divergence found = {0};
+    if (!port->tape)
+        return found;
+    struct ug_arena scratch = {0};
+    struct side sides[2] = {side_of(&scratch, port)};
+    if (original && original->tape) {
+        sides[1] = side_of(&scratch, original);
+        compare_sides(&scratch, sides, job->buffers.count, probes, count);
+        found.port = rank_sites(arena, job, &sides[0], &sides[1], false);
+        found.original = rank_sites(arena, job, &sides[1], &sides[0], true);
+    }
+    found.repairs = rank_repairs(arena, &sides[0], probes, count);
+    const struct ug_node *last = &port->tape->nodes[output_node(&sides[0], &probes[0])];
+    if (!found.port.count && last != port->tape->nodes && ug_node_place(port, last).file)
+        UG_PUSH(arena, found.port,
+                (struct ug_suspect){ug_node_place(port, last), "the wrong value comes from here"});
+    ug_arena_free(&scratch);
+    return found;
+}

@@ -1,0 +1,35 @@
+/* reference/trace/diverge.h: where the port's dataflow parts from the original's. */
+#pragma once
+#include "reference/trace/tape.h"
+
+/* One element of an output, and the value that the original gives it. */
+struct ug_probe {
+    size_t output, index;
+    bool wrong;
+    double want;
+};
+
+struct ug_suspect {
+    struct ug_place place;
+    const char *text;
+    bool proven; /* a change here closes the gap */
+    bool in_original;
+};
+
+struct ug_suspects {
+    struct ug_suspect *items;
+    size_t count, capacity;
+};
+
+/* Each list has the likeliest line first. */
+struct ug_divergence {
+    struct ug_suspects repairs, port, original;
+};
+
+enum { UG_MAX_PROBES = 8 };
+
+/* Both runs are exact. Either may lack its tape, and `original` may be NULL: less is then found.
+ * The first probe is a wrong one. */
+struct ug_divergence ug_find_divergence(struct ug_arena *arena, const struct ug_job *job,
+                                        const struct ug_run *port, const struct ug_run *original,
+                                        const struct ug_probe *probes, size_t count);

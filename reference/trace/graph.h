@@ -1,0 +1,22 @@
+/* reference/trace/graph.h: what the analyses of a tape share. */
+#pragma once
+#include "reference/number/function.h"
+#include "reference/trace/tape.h"
+
+static inline int ug_operand_count(const struct ug_node *node)
+{
+    return node->kind == UG_NODE_OPERATION ? ug_functions[node->fn].arity : 0;
+}
+
+/* The derivative of an operation's value by each operand; 0 where it has none. */
+void ug_partials(const struct ug_tape *tape, const struct ug_node *node, double partials[3]);
+
+/* On entry `weights` holds, for each node up to `last`, how much it counts by itself. On return it
+ * holds the derivative by that node of the weighted sum. */
+void ug_propagate(const struct ug_tape *tape, uint32_t last, double *weights);
+
+/* Sets `bit` in the marks of every node that a node with that bit was computed from. */
+void ug_mark_ancestors(const struct ug_tape *tape, uint8_t *marks, uint8_t bit);
+
+/* Where the node is written: for a literal its text, which may be far from its use. */
+struct ug_place ug_node_place(const struct ug_run *run, const struct ug_node *node);

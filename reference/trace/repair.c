@@ -1,0 +1,182 @@
+#include "reference/trace/repair.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "reference/trace/graph.h"
+
+enum { MOST_EVALUATIONS = 1 << 28, SECANT_STEPS = 12 };
+
+struct candidate {
+    uint32_t example; /* a node of the instruction; 0 if no probe depends on it */
+    int operand;
+    double slopes[UG_MAX_PROBES]; /* of each probe, by the factor */
+    double doubt;                 /* how much the probes disagree on the factor, to first order */
+};
+
+struct workshop {
+    const struct ug_tape *tape;
+    const struct ug_probe *probes;
+    size_t probe_count;
+    uint32_t outputs[UG_MAX_PROBES];
+    UG_LIST(uint32_t) cone; /* the operations that the probes depend on, in order */
+    double *values;
+    size_t evaluations;
+};
+
+static double gap_of(const struct workshop *shop, size_t probe)
+{
+    return shop->probes[probe].want - shop->tape->nodes[shop->outputs[probe]].value;
+}
+
+/* Replays the cone in double. Returns what the first probe still lacks. */
+static double replay(struct workshop *shop, const struct candidate *candidate, double factor)
+{
+    const struct ug_node *nodes = shop->tape->nodes;
+    uint32_t id = nodes[candidate->example].id;
+    UG_EACH (at, shop->cone) {
+        const struct ug_node *node = &nodes[*at];
+        double x[3] = {0};
+        for (int n = 0; n < ug_operand_count(node); n++)
+            x[n] = shop->values[node->operands[n]];
+        if (node->id == id)
+            x[candidate->operand] *= factor;
+        shop->values[*at] = ug_function_double(node->fn, x);
+    }
+    shop->evaluations += shop->cone.count;
+    return shop->probes[0].want - shop->values[shop->outputs[0]];
+}
+
+static bool is_mended(const struct workshop *shop)
+{
+    for (size_t n = 0; n < shop->probe_count; n++) {
+        double gap = fabs(gap_of(shop, shop->probes[n].wrong ? n : 0)), want = shop->probes[n].want;
+        double left = fabs(want - shop->values[shop->outputs[n]]);
+        if (shop->outputs[n] && !(left <= 1e-6 * gap + 0x1p-44 * fabs(want)))
+            return false;
+    }
+    return true;
+}
+
+/* Any factor can be fitted to one value, so a lone wrong one can only show a wrong sign. */
+static bool can_verify(const struct workshop *shop)
+{
+    for (size_t n = 1; n < shop->probe_count; n++)
+        if (shop->probes[n].wrong && shop->probes[n].want != shop->probes[0].want)
+            return true;
+    return false;
+}
+
+/* NAN if no factor mends every probe. */
+static double solve(struct workshop *shop, const struct candidate *candidate)
+{
+    replay(shop, candidate, -1);
+    if (is_mended(shop))
+        return -1;
+    double before = 1, lacked = gap_of(shop, 0), factor = 1 + lacked / candidate->slopes[0];
+    for (int step = 0; step < SECANT_STEPS && can_verify(shop) && isfinite(factor); step++) {
+        double lacks = replay(shop, candidate, factor);
+        if (fabs(lacks) <= 1e-9 * fabs(gap_of(shop, 0)) + 0x1p-48 * fabs(shop->probes[0].want))
+            return is_mended(shop) ? factor : NAN;
+        double next = factor + lacks * (factor - before) / (lacked - lacks);
+        before = factor;
+        lacked = lacks;
+        factor = next;
+    }
+    return NAN;
+}
+
+static void gather_slopes(const struct workshop *shop, size_t probe, struct candidate *candidates)
+{
+    const struct ug_tape *tape = shop->tape;
+    double *weights = memset(shop->values, 0, tape->count * sizeof *weights);
+    weights[shop->outputs[probe]] = 1;
+    ug_propagate(tape, shop->outputs[probe], weights);
+    UG_EACH (at, shop->cone) {
+        const struct ug_node *node = &tape->nodes[*at];
+        double partials[3];
+        if (weights[*at] == 0)
+            continue;
+        ug_partials(tape, node, partials);
+        for (int n = 0; n < ug_operand_count(node); n++) {
+            struct candidate *candidate = &candidates[3 * node->id + n];
+            candidate->example = *at;
+            candidate->operand = n;
+            candidate->slopes[probe] += weights[*at] * partials[n] * tape->nodes[node->operands[n]].value;
+        }
+    }
+}
+
+static double doubt_of(const struct workshop *shop, const struct candidate *candidate)
+{
+    double change = gap_of(shop, 0) / candidate->slopes[0], doubt = 0;
+    for (size_t n = 1; n < shop->probe_count; n++)
+        doubt += fabs(change * candidate->slopes[n] - gap_of(shop, n)) /
+                 fabs(gap_of(shop, shop->probes[n].wrong ? n : 0));
+    return isfinite(doubt) && candidate->example ? doubt : INFINITY;
+}
+
+static int by_doubt(const void *a, const void *b)
+{
+    const struct candidate *x = a, *y = b;
+    if (x->doubt != y->doubt)
+        return x->doubt < y->doubt ? -1 : 1;
+    return x->example != y->example ? (x->example < y->example ? -1 : 1) : y->operand - x->operand;
+}
+
+/* Returns how many instructions the cone's ids span. */
+static size_t find_cone(struct ug_arena *scratch, struct workshop *shop)
+{
+    const struct ug_tape *tape = shop->tape;
+    uint8_t *marks = ug_alloc(scratch, tape->count);
+    for (size_t n = 0; n < shop->probe_count; n++) {
+        shop->outputs[n] = tape->outputs[shop->probes[n].output][shop->probes[n].index];
+        marks[shop->outputs[n]] = 1;
+    }
+    ug_mark_ancestors(tape, marks, 1);
+    size_t ids = 0;
+    for (uint32_t at = 1; at < tape->count; at++)
+        if (marks[at] && tape->nodes[at].kind == UG_NODE_OPERATION) {
+            UG_PUSH(scratch, shop->cone, at);
+            ids = UG_MAX(ids, tape->nodes[at].id + 1);
+        }
+    return ids;
+}
+
+static bool has_site(const struct ug_repairs *repairs, uint32_t site)
+{
+    UG_EACH (repair, *repairs)
+        if (repair->site == site)
+            return true;
+    return false;
+}
+
+struct ug_repairs ug_find_repairs(struct ug_arena *arena, const struct ug_tape *tape,
+                                  const struct ug_probe *probes, size_t count)
+{
+    struct ug_arena scratch = {0};
+    struct workshop shop = {tape, probes, count, .values = UG_NEW(&scratch, double, tape->count)};
+    size_t candidate_count = 3 * find_cone(&scratch, &shop);
+    /* A replay in double cannot see a smaller gap. */
+    if (!(fabs(gap_of(&shop, 0)) > 0x1p-36 * fabs(probes[0].want)))
+        candidate_count = 0;
+    struct candidate *candidates = UG_NEW(&scratch, struct candidate, candidate_count);
+    for (size_t n = 0; n < count && candidate_count; n++)
+        gather_slopes(&shop, n, candidates);
+    for (size_t n = 0; n < candidate_count; n++)
+        candidates[n].doubt = doubt_of(&shop, &candidates[n]);
+    qsort(candidates, candidate_count, sizeof *candidates, by_doubt);
+    for (size_t at = 0; at < tape->count; at++)
+        shop.values[at] = tape->nodes[at].value;
+    struct ug_repairs repairs = {0};
+    for (size_t n = 0; n < candidate_count && shop.evaluations < MOST_EVALUATIONS; n++) {
+        const struct ug_node *node = &tape->nodes[candidates[n].example];
+        if (!candidates[n].example || !node->site || has_site(&repairs, node->site))
+            continue;
+        double factor = solve(&shop, &candidates[n]);
+        if (!isnan(factor))
+            UG_PUSH(arena, repairs, (struct ug_repair){node->site, node->fn, candidates[n].operand, factor});
+    }
+    ug_arena_free(&scratch);
+    return repairs;
+}

@@ -1,0 +1,19 @@
+/* reference/trace/repair.h: a factor on one operand of one instruction that puts the outputs right.
+ * It is solved for from one output, and must then hold for the others. */
+#pragma once
+#include "reference/trace/diverge.h"
+
+struct ug_repair {
+    uint32_t site;
+    int fn, operand;
+    double factor;
+};
+
+struct ug_repairs {
+    struct ug_repair *items;
+    size_t count, capacity;
+};
+
+/* At most one for each site. The work is bounded, whatever the length of the tape. */
+struct ug_repairs ug_find_repairs(struct ug_arena *arena, const struct ug_tape *tape,
+                                  const struct ug_probe *probes, size_t count);
