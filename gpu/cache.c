@@ -39,6 +39,13 @@ static const char *entry_path(struct ug_arena *arena, const struct ug_recipe *re
                      (unsigned long long)(sum >> 64), (unsigned long long)sum, suffix);
 }
 
+const char *ug_digest(struct ug_arena *arena, const void *bytes, size_t size)
+{
+    digest sum = mix_bytes(DIGEST_START, bytes, size);
+    return ug_format(arena, "%016llx%016llx", (unsigned long long)(sum >> 64),
+                     (unsigned long long)sum);
+}
+
 const char *ug_file_stamp(struct ug_arena *arena, const char *path)
 {
     struct stat info;

@@ -41,5 +41,8 @@ char *ug_load(struct ug_arena *arena, const char *folder, const char *name, stru
 bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char **log,
                 struct ug_error *err);
 
+/* A part of a key that stands for these bytes. */
+const char *ug_digest(struct ug_arena *arena, const void *bytes, size_t size);
+
 /* Changes when the file is replaced or written to. */
 const char *ug_file_stamp(struct ug_arena *arena, const char *path);
