@@ -84,7 +84,8 @@ struct ug_array ug_array_as(struct ug_arena *arena, const struct ug_array *array
             ug_encode(type, ug_array_at(array, i), array->tail ? array->tail[i] : 0, UG_NEAREST);
         memcpy(data + i * size, &bits, size);
     }
-    return (struct ug_array){.type = type, .count = array->count, .data = data, .flags = array->flags};
+    return (struct ug_array){
+        .type = type, .count = array->count, .data = data, .flags = array->flags};
 }
 
 const char *ug_value_text(struct ug_arena *arena, const struct ug_array *array, size_t i)

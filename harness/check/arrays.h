@@ -11,7 +11,8 @@ void ug_sort_if_unordered(const struct ug_check *check, struct ug_array *array,
 /* A copy that shares nothing with `array`. */
 struct ug_array ug_array_copy(struct ug_arena *arena, const struct ug_array *array);
 /* The values of `array` rounded to a float type; integers stay as they are. Shares its flags. */
-struct ug_array ug_array_as(struct ug_arena *arena, const struct ug_array *array, enum ug_type type);
+struct ug_array ug_array_as(struct ug_arena *arena, const struct ug_array *array,
+                            enum ug_type type);
 
 /* With the digits that tell it from its neighbours. */
 const char *ug_value_text(struct ug_arena *arena, const struct ug_array *array, size_t i);

@@ -98,7 +98,12 @@ bool ug_build_sides(struct ug_inquiry *inquiry)
 
 bool ug_prepare_inputs(struct ug_inquiry *inquiry)
 {
-    const struct ug_case *spec = inquiry->spec;
+    struct ug_case *spec = inquiry->spec;
+    struct ug_setup setup = {&inquiry->tools,  spec->setup, spec->setup_place,
+                             spec->code,       spec->jobs,  1 + spec->has_original,
+                             inquiry->deadline};
+    if (spec->setup && !ug_native_setup(&spec->arena, &setup, inquiry->error))
+        return false;
     inquiry->subject_count = spec->checks.count;
     inquiry->subjects = UG_NEW(&inquiry->arena, struct ug_subject, spec->checks.count);
     for (size_t k = 0; k < spec->checks.count; k++) {

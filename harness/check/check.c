@@ -6,7 +6,8 @@
 static bool judge_lifted(struct ug_inquiry *inquiry)
 {
     return ug_find_faults(inquiry) && ug_find_reference(inquiry) && ug_find_unwritten(inquiry) &&
-           ug_judge_logic(inquiry) && ug_judge_device(inquiry) && ug_judge_drift(inquiry);
+           ug_judge_logic(inquiry) && ug_account_for_uncompared(inquiry) &&
+           ug_judge_device(inquiry) && ug_judge_drift(inquiry);
 }
 
 static bool judge(struct ug_inquiry *inquiry)
@@ -65,7 +66,8 @@ static bool judge_every_size(struct ug_inquiry *inquiry, const char *path,
 {
     struct ug_case *spec = inquiry->spec;
     double start = ug_now();
-    choice.small = true;
+    choice.skip_data = inquiry->options->launches_only;
+    choice.small = !choice.skip_data;
     ug_progress(inquiry, "filling the buffers");
     if (!ug_case_load(spec, path, &choice, inquiry->error))
         return false;
@@ -76,6 +78,8 @@ static bool judge_every_size(struct ug_inquiry *inquiry, const char *path,
             return false;
     }
     inquiry->deadline = (struct ug_deadline){start + spec->timeout, choice.cancel};
+    if (choice.skip_data)
+        return ug_choose_device(inquiry) && ug_build_sides(inquiry) && ug_judge_launches(inquiry);
     return judge(inquiry) &&
            (!spec->has_small || !spec->lift || judge_full_size(inquiry, path, choice));
 }

@@ -13,8 +13,8 @@ struct ug_check_options {
     bool load;  /* competing work on the GPU */
     int jobs;   /* threads for this case; 0 means one a core */
     const char *dump_folder;
-    bool full_envelope;        /* fill ug_output.envelope even where the verdict does not need it */
-    bool verdict_only;         /* skip the runs that only explain drift or locate a logic bug */
+    bool full_envelope; /* fill ug_output.envelope even where the verdict does not need it */
+    bool verdict_only;  /* skip the runs that only explain drift or locate a logic bug */
     bool launches_only; /* run the port's host code but no kernel, and judge only its launches */
     const atomic_bool *cancel; /* may be NULL */
     /* May be NULL, and may be called from any thread. */

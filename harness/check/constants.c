@@ -45,9 +45,9 @@ struct ug_numbers ug_numbers_of(struct ug_inquiry *inquiry, enum ug_side side)
 
 double ug_relative_distance(const struct ug_number *a, const struct ug_number *b, bool reciprocal)
 {
-    double distance =
-        reciprocal ? fabs(fma(a->high, b->high, -1) + (a->high * b->low + a->low * b->high))
-                   : fabs((a->high - b->high) + (a->low - b->low)) / b->high;
+    double distance = reciprocal
+                          ? fabs(fma(a->high, b->high, -1) + (a->high * b->low + a->low * b->high))
+                          : fabs((a->high - b->high) + (a->low - b->low)) / b->high;
     return distance < 0x1p-100 ? 0 : distance;
 }
 

@@ -14,7 +14,8 @@ struct ug_numbers {
     size_t count, capacity;
 };
 
-/* The finite magnitudes above zero among the literals and derived values of one side's exact run. */
+/* The finite magnitudes above zero among the literals and derived values of one side's exact run.
+ */
 struct ug_numbers ug_numbers_of(struct ug_inquiry *inquiry, enum ug_side side);
 struct ug_number ug_number_of(const struct ug_constant *constant);
 

@@ -25,19 +25,21 @@ static void report_device(struct ug_inquiry *inquiry, const struct ug_repeats *r
                      ug_envelope_radius(inquiry->envelope, k, i);
     struct ug_finding *finding = UG_FIND(
         inquiry, UG_CAUSE_DEVICE, ug_launch_place(inquiry),
-        optimiser ? "the optimised build of the port gives %zu value%s that no rounding of its "
-                    "source explains"
-                  : "on every run the device gives %zu value%s that no rounding of the port explains",
+        optimiser
+            ? "the optimised build of the port gives %zu value%s that no rounding of its "
+              "source explains"
+            : "on every run the device gives %zu value%s that no rounding of the port explains",
         outside->count, outside->count == 1 ? "" : "s");
     ug_name_element(inquiry, finding, k, i);
-    UG_NOTE(inquiry, finding, "worst", UG_NOWHERE, "%s is %s, and rounding keeps it within %.2g of %s",
-            ug_element_name(inquiry, k, i), ug_value_text(&inquiry->arena, got, i),
-            ug_envelope_radius(inquiry->envelope, k, i),
+    UG_NOTE(inquiry, finding, "worst", UG_NOWHERE,
+            "%s is %s, and rounding keeps it within %.2g of %s", ug_element_name(inquiry, k, i),
+            ug_value_text(&inquiry->arena, got, i), ug_envelope_radius(inquiry->envelope, k, i),
             ug_value_text(&inquiry->arena, &inquiry->exact[UG_PORT]->run.outputs[k], i));
-    finding->hint = optimiser ? "look for undefined behaviour (signed overflow, type punning), and "
-                                "for code that depends on the build"
-                              : "try another GPU, driver or toolkit; undefined behaviour that ptxas "
-                                "exploits would also do this";
+    finding->hint = optimiser
+                        ? "look for undefined behaviour (signed overflow, type punning), and "
+                          "for code that depends on the build"
+                        : "try another GPU, driver or toolkit; undefined behaviour that ptxas "
+                          "exploits would also do this";
 }
 
 /* The emulated run belongs to the envelope, unless the optimiser alone took it over budget: it
@@ -50,8 +52,9 @@ static bool admit_emulated(struct ug_inquiry *inquiry)
         return true;
     bool admitted = ug_outputs_fit(inquiry, emulated) || !ug_outputs_fit(inquiry, checked->outputs);
     if (!admitted && inquiry->emulated->run.facts.approximations) {
-        struct ug_trial *exact = ug_trial(
-            inquiry, UG_PORT, (struct ug_run_options){.shipping = true, .exact_instructions = true});
+        struct ug_trial *exact =
+            ug_trial(inquiry, UG_PORT,
+                     (struct ug_run_options){.shipping = true, .exact_instructions = true});
         if (!UG_RUN(inquiry, exact))
             return false;
         admitted = ug_outputs_fit(inquiry, ug_outputs_of(exact));

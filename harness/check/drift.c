@@ -73,7 +73,8 @@ static bool try_fast_math(struct drift *drift)
     const struct ug_run *checked = &inquiry->checked[UG_PORT]->run;
     if (!checked->facts.approximations && !inquiry->shipping.fast_math)
         return true;
-    for (int shipping = inquiry->emulated->options.shipping; shipping >= 0 && !drift->cause; shipping--) {
+    for (int shipping = inquiry->emulated->options.shipping; shipping >= 0 && !drift->cause;
+         shipping--) {
         struct ug_run_options exact = {.shipping = shipping, .exact_instructions = true};
         if (!try_cause(drift, UG_CAUSE_FAST_MATH, inquiry->gpu, ug_trial(inquiry, UG_PORT, exact),
                        "with exact instructions and subnormals"))
@@ -166,7 +167,8 @@ static struct ug_blame find_blame(const struct drift *drift)
         return (struct ug_blame){0};
     const struct ug_run *run = &drift->rounded->run;
     struct ug_errors modelled = errors_of(drift, run->outputs);
-    uint32_t nodes[MOST_PROBES] = {run->tape->outputs[drift->k][drift->errors.worst.items[0].index]};
+    uint32_t nodes[MOST_PROBES] = {
+        run->tape->outputs[drift->k][drift->errors.worst.items[0].index]};
     size_t count = 1;
     for (; count < MOST_PROBES && count <= modelled.worst.count; count++)
         nodes[count] = run->tape->outputs[drift->k][modelled.worst.items[count - 1].index];
@@ -181,7 +183,10 @@ static const char *lines_text(struct ug_inquiry *inquiry, const struct ug_places
     const char *text = lines->count == 1 ? "line" : "lines";
     for (size_t n = 0; n < lines->count; n++)
         text = ug_format(&inquiry->arena, "%s%s%d", text,
-                         n == 0 ? " " : n + 1 == lines->count ? " and " : ", ", lines->items[n].line);
+                         n == 0                  ? " "
+                         : n + 1 == lines->count ? " and "
+                                                 : ", ",
+                         lines->items[n].line);
     return text;
 }
 
@@ -191,11 +196,12 @@ static bool try_promotions(const struct drift *drift, const struct ug_blame *bla
 {
     struct ug_inquiry *inquiry = drift->inquiry;
     const struct ug_run_facts *facts = &inquiry->checked[UG_PORT]->run.facts;
-    const char *wider = !facts->narrow_floats                           ? "a type wider than double"
+    const char *wider = !facts->narrow_floats                          ? "a type wider than double"
                         : inquiry->subjects[drift->k].type == UG_FLOAT ? "double"
-                                                                        : "the next wider type";
+                                                                       : "the next wider type";
     size_t most = UG_MIN(blame->lines.count, MOST_LINES);
-    for (size_t count = 1, done = 0; done < most && !*mended; done = count, count = UG_MIN(count + 2, most)) {
+    for (size_t count = 1, done = 0; done < most && !*mended;
+         done = count, count = UG_MIN(count + 2, most)) {
         struct ug_trial *trial = ug_rounded_trial(inquiry);
         for (size_t n = 0; n < count; n++)
             UG_PUSH(&inquiry->arena, trial->options.promoted, blame->lines.items[n].place);
@@ -204,7 +210,8 @@ static bool try_promotions(const struct drift *drift, const struct ug_blame *bla
         *mended = ug_outputs_fit(inquiry, ug_outputs_of(trial));
         if (ug_outputs_of(trial) && (*mended || count == most))
             note_trial(drift, finding,
-                       UG_TEXT(inquiry, "with %s in %s", lines_text(inquiry, &trial->options.promoted), wider),
+                       UG_TEXT(inquiry, "with %s in %s",
+                               lines_text(inquiry, &trial->options.promoted), wider),
                        trial->run.outputs);
         ug_discard(trial);
     }
@@ -220,7 +227,8 @@ static bool note_remedies(const struct drift *drift, const struct ug_blame *blam
         note_trial(drift, finding, drift->cure, drift->cured);
     else if (!try_promotions(drift, blame, finding, &mended))
         return false;
-    if (!mended && ug_outputs_of(inquiry->widened) && inquiry->checked[UG_PORT]->run.facts.narrow_floats)
+    if (!mended && ug_outputs_of(inquiry->widened) &&
+        inquiry->checked[UG_PORT]->run.facts.narrow_floats)
         note_trial(drift, finding, "with every float in double", inquiry->widened->run.outputs);
     if (!finding->hint)
         finding->hint = mended ? "make that change, keeping the result in the wider type, or widen "
@@ -253,7 +261,8 @@ static void note_method(const struct drift *drift, struct ug_finding *finding)
     if (isnan(inquiry->subjects[drift->k].check->budget.method) || ug_outputs_fit(inquiry, exact))
         return;
     note_trial(drift, finding, "with no rounding at all", exact);
-    finding->hint = "the difference of method alone is over budget, and the budget must cover it too";
+    finding->hint =
+        "the difference of method alone is over budget, and the budget must cover it too";
 }
 
 bool ug_judge_drift(struct ug_inquiry *inquiry)
@@ -272,13 +281,12 @@ bool ug_judge_drift(struct ug_inquiry *inquiry)
         return false;
     struct ug_blame blame = find_blame(&drift);
     const struct ug_element *worst = drift.errors.worst.items;
-    struct ug_finding *finding =
-        UG_FIND(inquiry, drift.cause,
-                blame.lines.count ? blame.lines.items[0].place : ug_launch_place(inquiry),
-                "the port %s, but %s: %zu of %zu elements of %s are over budget",
-                inquiry->result->logic_compared ? "is faithful" : "has no fault",
-                texts[drift.cause].why, drift.errors.over_budget, drift.errors.compared,
-                inquiry->subjects[drift.k].check->name);
+    struct ug_finding *finding = UG_FIND(
+        inquiry, drift.cause,
+        blame.lines.count ? blame.lines.items[0].place : ug_launch_place(inquiry),
+        "the port %s, but %s: %zu of %zu elements of %s are over budget",
+        inquiry->result->logic_compared ? "is faithful" : "has no fault", texts[drift.cause].why,
+        drift.errors.over_budget, drift.errors.compared, inquiry->subjects[drift.k].check->name);
     finding->hint = texts[drift.cause].hint;
     ug_name_element(inquiry, finding, drift.k, worst->index);
     UG_NOTE(inquiry, finding, "worst", UG_NOWHERE, "%s is %s, and should be %s",

@@ -73,8 +73,8 @@ void ug_envelope_add(struct ug_envelope *envelope, const struct ug_array *output
 struct ug_envelope *ug_envelope(struct ug_inquiry *inquiry, enum ug_side side)
 {
     struct ug_envelope *envelope = UG_NEW(&inquiry->arena, struct ug_envelope, 1);
-    *envelope = (struct ug_envelope){
-        inquiry, side, ORDERS, UG_NEW(&inquiry->arena, struct reach, inquiry->subject_count)};
+    *envelope = (struct ug_envelope){inquiry, side, ORDERS,
+                                     UG_NEW(&inquiry->arena, struct reach, inquiry->subject_count)};
     /* The original's envelope only guards against a gross fault of the lifting. */
     for (size_t k = 0; k < inquiry->subject_count; k++)
         envelope->outputs[k].pooled = side == UG_ORIGINAL;
@@ -118,17 +118,20 @@ static size_t plan(const struct ug_envelope *envelope, enum stage stage,
             runs[count++] = (struct ug_run_options){.order = order};
         else if (stage == DIRECTED_ORDERS)
             for (enum ug_rounding to = UG_DOWN; to <= UG_UP; to++)
-                runs[count++] = (struct ug_run_options){.order = order, .direction = to, .seed = to};
+                runs[count++] =
+                    (struct ug_run_options){.order = order, .direction = to, .seed = to};
     for (enum ug_rounding to = UG_TOWARD_ZERO; stage == DIRECTED && floats && to <= UG_UP; to++)
         runs[count++] = (struct ug_run_options){.direction = to};
-    for (size_t noisy = stage == NOISE ? 4 : stage == MORE_NOISE ? MOST_RUNS : 0;
+    for (size_t noisy = stage == NOISE        ? 4
+                        : stage == MORE_NOISE ? MOST_RUNS
+                                              : 0;
          floats && count < noisy; count++)
-        runs[count] = (struct ug_run_options){
-            .system = UG_SYSTEM_MPFR,
-            .precision = UG_FIRST_PRECISION,
-            .model = UG_MODEL_NOISY,
-            .seed = stage * MOST_RUNS + count,
-            .order = orders && count % 2 ? UG_ORDER_SHUFFLED : UG_ORDER_FORWARD};
+        runs[count] = (struct ug_run_options){.system = UG_SYSTEM_MPFR,
+                                              .precision = UG_FIRST_PRECISION,
+                                              .model = UG_MODEL_NOISY,
+                                              .seed = stage * MOST_RUNS + count,
+                                              .order = orders && count % 2 ? UG_ORDER_SHUFFLED
+                                                                           : UG_ORDER_FORWARD};
     return count;
 }
 

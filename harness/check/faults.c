@@ -12,7 +12,8 @@ static void take_all(struct ug_inquiry *inquiry, const struct ug_trial *trial)
 /* The optimiser may emit what the executor lacks, where the source itself needs nothing unusual. */
 static bool emulate(struct ug_inquiry *inquiry)
 {
-    struct ug_trial *emulated = ug_trial(inquiry, UG_PORT, (struct ug_run_options){.shipping = true});
+    struct ug_trial *emulated =
+        ug_trial(inquiry, UG_PORT, (struct ug_run_options){.shipping = true});
     inquiry->emulated = emulated;
     if (UG_RUN(inquiry, emulated)) {
         if (!ug_decided(inquiry))
@@ -43,4 +44,17 @@ bool ug_find_faults(struct ug_inquiry *inquiry)
     return ug_fail(inquiry->error, UG_CAUSE_CASE,
                    findings->count ? findings->items[0].place : UG_NOWHERE,
                    "the case allows a fault that ends the run, so there is nothing to compare");
+}
+
+bool ug_judge_launches(struct ug_inquiry *inquiry)
+{
+    if (!inquiry->spec->lift)
+        return true;
+    struct ug_trial *trial = ug_trial(inquiry, UG_PORT, (struct ug_run_options){.block_sample = 2});
+    if (!UG_RUN(inquiry, trial))
+        return false;
+    UG_EACH (finding, trial->run.findings)
+        if (finding->cause == UG_CAUSE_LAUNCH)
+            ug_finding_copy(&inquiry->result->arena, &inquiry->result->findings, finding);
+    return true;
 }

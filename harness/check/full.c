@@ -50,11 +50,13 @@ static double gross_limit(const struct full *full, size_t k)
         return 0;
     double relative = fmax(paths[UG_PATH_GPU].max_norm, paths[UG_PATH_CPU].max_norm);
     relative = fmax(relative, ug_ulp(ug_is_float(subject->type) ? subject->type : UG_FLOAT, 0.5));
-    double limit = GROSS_FACTOR * growth_of(full) * relative + fmax(0, subject->check->budget.method);
+    double limit =
+        GROSS_FACTOR * growth_of(full) * relative + fmax(0, subject->check->budget.method);
     return limit * subject->stick.scale + !ug_is_float(subject->type);
 }
 
-/* `witness` is another run of the port: where it differs from `got` too, the element is unstable. */
+/* `witness` is another run of the port: where it differs from `got` too, the element is unstable.
+ */
 static struct ug_gap find_gross(const struct full *full, size_t k, const struct ug_array *got,
                                 const struct ug_array *witness, const uint8_t *among)
 {
@@ -87,7 +89,8 @@ static struct ug_finding *report(const struct full *full, enum ug_cause cause, s
                                  const char *message)
 {
     struct ug_inquiry *inquiry = full->inquiry;
-    struct ug_finding *finding = UG_FIND(inquiry, cause, ug_launch_place(full->small), "%s", message);
+    struct ug_finding *finding =
+        UG_FIND(inquiry, cause, ug_launch_place(full->small), "%s", message);
     ug_name_element(inquiry, finding, k, i);
     UG_NOTE(inquiry, finding, "values", UG_NOWHERE, "%s is %s, against %s",
             ug_element_name(inquiry, k, i), ug_value_text(&inquiry->arena, got, i),
@@ -97,13 +100,15 @@ static struct ug_finding *report(const struct full *full, enum ug_cause cause, s
     return finding;
 }
 
-static void report_gross(const struct full *full, const struct ug_gap *gross, const struct ug_array *got)
+static void report_gross(const struct full *full, const struct ug_gap *gross,
+                         const struct ug_array *got)
 {
     const struct ug_subject *subject = &full->inquiry->subjects[gross->output];
     report(full, ug_is_unwritten(got, gross->index) ? UG_CAUSE_UNWRITTEN : UG_CAUSE_LOGIC,
            gross->output, gross->index, got, subject->stick.want,
-           UG_TEXT(full->inquiry, "at full size %zu element%s of %s differ from the original's by far "
-                                  "more than rounding could make",
+           UG_TEXT(full->inquiry,
+                   "at full size %zu element%s of %s differ from the original's by far "
+                   "more than rounding could make",
                    gross->count, gross->count == 1 ? "" : "s", subject->check->name));
 }
 
@@ -149,8 +154,9 @@ static bool fits_on_sample(const struct full *full, size_t k, const struct ug_ar
                            struct ug_errors *errors)
 {
     const struct ug_subject *subject = &full->inquiry->subjects[k];
-    struct ug_yardstick stick = ug_yardstick(&full->sample.exact->run.outputs[k],
-                                             full->sample.written[k], subject->check->budget, subject->type);
+    struct ug_yardstick stick =
+        ug_yardstick(&full->sample.exact->run.outputs[k], full->sample.written[k],
+                     subject->check->budget, subject->type);
     stick.scale = fmax(stick.scale, subject->stick.scale);
     *errors = ug_measure(&full->inquiry->arena, &stick, got, NULL);
     return !ug_too_many_over(&stick, errors->over_budget);
@@ -175,10 +181,12 @@ static bool judge_sample(const struct full *full, size_t k)
     fits_on_sample(full, k, emulated, &modelled);
     bool explained = errors.max_ulp <= GROSS_FACTOR * fmax(1, modelled.max_ulp) ||
                      errors.max_abs <= GROSS_FACTOR * modelled.max_abs;
-    report(full, explained ? UG_CAUSE_ROUNDING : UG_CAUSE_REFERENCE, k, errors.worst.items[0].index, got, exact,
-           UG_TEXT(inquiry, "at full size %zu of %zu sampled elements of %s are over budget, %s",
-                   errors.over_budget, errors.compared, inquiry->subjects[k].check->name,
-                   explained ? "by the port's own rounding" : "and further than their emulation is"))
+    report(
+        full, explained ? UG_CAUSE_ROUNDING : UG_CAUSE_REFERENCE, k, errors.worst.items[0].index,
+        got, exact,
+        UG_TEXT(inquiry, "at full size %zu of %zu sampled elements of %s are over budget, %s",
+                errors.over_budget, errors.compared, inquiry->subjects[k].check->name,
+                explained ? "by the port's own rounding" : "and further than their emulation is"))
         ->hint = "errors grow with the size: a larger `small` would name the lines to blame";
     return false;
 }
@@ -187,7 +195,8 @@ static bool judge_sample(const struct full *full, size_t k)
 static struct ug_yardstick doubled(const struct ug_subject *subject)
 {
     struct ug_yardstick stick = subject->stick;
-    if (ug_is_float(subject->type) && ug_types[stick.want->type].precision <= ug_types[subject->type].precision) {
+    if (ug_is_float(subject->type) &&
+        ug_types[stick.want->type].precision <= ug_types[subject->type].precision) {
         stick.budget.ulp *= 2;
         stick.budget.rel *= 2;
         stick.budget.abs *= 2;
@@ -201,11 +210,13 @@ static bool judge_whole(struct full *full, size_t k)
     struct ug_inquiry *inquiry = full->inquiry;
     const struct ug_subject *subject = &inquiry->subjects[k];
     const struct ug_array *got = &inquiry->gpu[k];
-    const char *name = subject->check->name, *other = subject->check->golden ? "golden array" : "native original";
+    const char *name = subject->check->name,
+               *other = subject->check->golden ? "golden array" : "native original";
     struct ug_yardstick stick = doubled(subject);
     struct ug_errors errors = ug_measure(&inquiry->arena, &stick, got, NULL), on_sample;
-    ug_remark(inquiry, "at full size all %zu elements of %s were compared with the %s: the GPU is at "
-                       "most %.3g ULP (%.2g) from it",
+    ug_remark(inquiry,
+              "at full size all %zu elements of %s were compared with the %s: the GPU is at "
+              "most %.3g ULP (%.2g) from it",
               errors.compared, name, other, errors.max_ulp, errors.max_abs);
     if (!ug_too_many_over(&stick, errors.over_budget))
         return true;
@@ -218,20 +229,25 @@ static bool judge_whole(struct full *full, size_t k)
     else if (is_conclusive(full, &stable) && !full->small->subjects[k].follows_order)
         report_gross(full, &stable, got);
     else if (!gross.count && full->sample.exact && !fits_on_sample(full, k, stick.want, &on_sample))
-        ug_remark(inquiry, "that is over the budget, but on the sampled blocks it is the %s that errs", other);
+        ug_remark(inquiry,
+                  "that is over the budget, but on the sampled blocks it is the %s that errs",
+                  other);
     else if (gross.count || !ug_decided(inquiry))
         report(full, UG_CAUSE_REFERENCE, k, errors.worst.items[0].index, got, stick.want,
-               UG_TEXT(inquiry, "at full size %zu elements of %s are over budget against the %s, and "
-                                "either side's rounding could be the cause",
+               UG_TEXT(inquiry,
+                       "at full size %zu elements of %s are over budget against the %s, and "
+                       "either side's rounding could be the cause",
                        errors.over_budget, name, other))
             ->hint = "a `small` size that shows it would settle it, as would an original in double";
     return true;
 }
 
-/* The original gets most of the time that is left; without it the check covers less, and says so. */
+/* The original gets most of the time that is left; without it the check covers less, and says so.
+ */
 static bool find_full_reference(struct ug_inquiry *inquiry)
 {
-    struct ug_native *host = inquiry->spec->has_original ? ug_native(inquiry, UG_ORIGINAL, 1) : NULL;
+    struct ug_native *host =
+        inquiry->spec->has_original ? ug_native(inquiry, UG_ORIGINAL, 1) : NULL;
     if (host)
         host->deadline.at -= 0.2 * ug_seconds_left(inquiry);
     ug_run_task(ug_native_task(host));
@@ -260,14 +276,16 @@ bool ug_judge_full_size(struct ug_inquiry *inquiry, const struct ug_inquiry *sma
     if (has_new_finding(&full))
         return true;
     if (!inquiry->device)
-        UG_WARN(inquiry, UG_CAUSE_COVERAGE, UG_NOWHERE, "with no GPU, the full size was not run whole");
+        UG_WARN(inquiry, UG_CAUSE_COVERAGE, UG_NOWHERE,
+                "with no GPU, the full size was not run whole");
     if (!inquiry->device && !full.sample.exact)
         return true;
     if (!find_full_reference(inquiry))
         return false;
     struct ug_repeats repeats = {inquiry, .may_vary = small->checked[UG_PORT]->run.facts.atomics ||
                                                       ug_has_finding(inquiry, UG_CAUSE_RACE)};
-    if (inquiry->device && (!ug_start_repeats(&repeats) || (inquiry->gpu && !ug_finish_repeats(&repeats, false))))
+    if (inquiry->device &&
+        (!ug_start_repeats(&repeats) || (inquiry->gpu && !ug_finish_repeats(&repeats, false))))
         return false;
     for (size_t k = 0; k < inquiry->subject_count && !has_new_finding(&full); k++) {
         if (full.sample.exact && !judge_sample(&full, k) && !inquiry->gpu)

@@ -32,7 +32,8 @@ bool ug_differs(const struct ug_inquiry *inquiry, size_t k, const struct ug_arra
     if (!ug_is_compared(subject, i))
         return false;
     long double distance = fabsl(ug_array_difference(&port[k], i, want, i));
-    return ug_is_unwritten(&port[k], i) || (distance > 0 && distance > tolerance(inquiry, subject, i));
+    return ug_is_unwritten(&port[k], i) ||
+           (distance > 0 && distance > tolerance(inquiry, subject, i));
 }
 
 struct ug_gap ug_find_gap(const struct ug_inquiry *inquiry, const struct ug_array *port)

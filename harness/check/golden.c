@@ -1,7 +1,7 @@
 #include "harness/check/golden.h"
 
-#include "harness/check/gap.h"
 #include "harness/check/arrays.h"
+#include "harness/check/gap.h"
 #include "harness/check/trial.h"
 
 enum { FLOAT_DIGITS = 9 };
@@ -53,7 +53,8 @@ void ug_add_golden_noise(struct ug_inquiry *inquiry, size_t k)
     const struct ug_array *exact = &inquiry->exact[UG_PORT]->run.outputs[k];
     double pooled = 0;
     for (size_t i = 0; ug_outputs_of(alike) && i < subject->count; i++) {
-        double error = ug_is_compared(subject, i) ? ug_distance(&alike->run.outputs[k], exact, i) : 0;
+        double error =
+            ug_is_compared(subject, i) ? ug_distance(&alike->run.outputs[k], exact, i) : 0;
         pooled = isfinite(error) ? fmax(pooled, error) : pooled;
     }
     for (size_t i = 0; i < subject->count; i++)

@@ -14,6 +14,7 @@ struct ug_trial {
     bool ran; /* false if it could not be run, and `error` says why */
     struct ug_error error;
     double seconds;
+    const uint8_t **flags; /* of a checked run's outputs, before any is sorted */
 };
 
 /* One run of compiled code, on the GPU or the host. */
@@ -37,8 +38,8 @@ struct ug_subject {
     /* A gap between the two sides means nothing below the sum of these: what the precision leaves
      * open, and what the last digits of unmatched literals do. */
     double *noise, *floor;
-    enum ug_type golden_type; /* the format that its golden array was computed in */
-    bool follows_order;       /* it depends on the order of atomics even in exact arithmetic */
+    enum ug_type golden_type;   /* the format that its golden array was computed in */
+    bool follows_order;         /* it depends on the order of atomics even in exact arithmetic */
     double least_ulp, most_ulp; /* of the worst element, over repeats and orders of atomics */
 };
 
@@ -63,7 +64,8 @@ struct ug_inquiry {
     /* Each side as written, under the checkers. The original's is made only on demand. */
     struct ug_trial *checked[UG_SIDE_COUNT];
     struct ug_trial *emulated, *widened;
-    /* Each side at the highest precision that it needed. A side without floats is its checked run. */
+    /* Each side at the highest precision that it needed. A side without floats is its checked run.
+     */
     struct ug_trial *exact[UG_SIDE_COUNT];
     UG_LIST(struct ug_trial *) rungs; /* the port's MPFR runs, by rising precision */
     struct ug_constants matched;      /* the port's literals that stand for the original's */

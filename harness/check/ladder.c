@@ -35,7 +35,8 @@ static bool climbs(const struct ug_trial *trial)
 
 static void adopt_references(struct ug_inquiry *inquiry)
 {
-    const struct ug_trial *truth = inquiry->exact[inquiry->exact[UG_ORIGINAL] ? UG_ORIGINAL : UG_PORT];
+    const struct ug_trial *truth =
+        inquiry->exact[inquiry->exact[UG_ORIGINAL] ? UG_ORIGINAL : UG_PORT];
     const struct ug_array *outputs = ug_outputs_of(truth);
     for (size_t k = 0; k < inquiry->subject_count; k++) {
         struct ug_subject *subject = &inquiry->subjects[k];
@@ -105,12 +106,25 @@ static bool run_first_rung(struct ug_inquiry *inquiry)
            ug_trial_ran(inquiry, inquiry->widened) && ug_native_ran(inquiry, host);
 }
 
+static bool leaves_unwritten(const struct ug_inquiry *inquiry)
+{
+    const struct ug_array *outputs = inquiry->checked[UG_PORT]->run.outputs;
+    for (size_t k = 0; k < inquiry->subject_count; k++)
+        for (size_t i = 0; outputs[k].flags && i < outputs[k].count; i++)
+            if (ug_is_unwritten(&outputs[k], i) && ug_is_compared(&inquiry->subjects[k], i))
+                return true;
+    return false;
+}
+
 bool ug_find_reference(struct ug_inquiry *inquiry)
 {
     if (!ug_outputs_of(inquiry->emulated))
         return true;
     if (inquiry->spec->has_original)
         inquiry->host = ug_native(inquiry, UG_ORIGINAL, 1);
+    /* Only a checked run tells which elements the original leaves unwritten too. */
+    if (inquiry->host && leaves_unwritten(inquiry) && !ug_check_original(inquiry))
+        return false;
     bool settled = false;
     if (!inquiry->checked[UG_PORT]->run.facts.floats && !try_without_floats(inquiry, &settled))
         return false;
@@ -153,8 +167,9 @@ static void compare_rungs(struct ladder *ladder, const struct ug_trial *lower,
     struct ug_gap moved = {0};
     for (size_t k = 0; before && k < inquiry->subject_count; k++) {
         struct ug_subject *subject = &inquiry->subjects[k];
-        double scale = ug_yardstick(&after[k], subject->check->selected, subject->check->budget,
-                                    subject->type).scale;
+        double scale =
+            ug_yardstick(&after[k], subject->check->selected, subject->check->budget, subject->type)
+                .scale;
         double limit = ug_is_float(subject->type) ? 0x1p-40 * scale + ug_ulp(subject->type, 0) : 0;
         for (size_t i = 0; i < subject->count; i++) {
             if (!ug_is_compared(subject, i))
@@ -212,13 +227,13 @@ static bool report_fault(struct ug_inquiry *inquiry, const struct ug_trial *tria
         return ug_fail(inquiry->error, UG_CAUSE_CASE, UG_NOWHERE, "the %s did not reach its end",
                        side_names[trial->side]);
     const struct ug_finding *fault = trial->run.findings.items;
-    struct ug_finding *finding =
-        UG_FIND(inquiry, UG_CAUSE_UNSETTLED, fault->place,
-                "the %s runs to its end as written, but not at %d bits", side_names[trial->side],
-                trial->options.precision);
+    struct ug_finding *finding = UG_FIND(inquiry, UG_CAUSE_UNSETTLED, fault->place,
+                                         "the %s runs to its end as written, but not at %d bits",
+                                         side_names[trial->side], trial->options.precision);
     UG_NOTE(inquiry, finding, ug_cause_name(fault->cause), fault->place, "%s", fault->message);
-    finding->hint = "this line relies on rounding; a cap on the loop, or a clamp on the index, that "
-                    "also holds in exact arithmetic would settle it";
+    finding->hint =
+        "this line relies on rounding; a cap on the loop, or a clamp on the index, that "
+        "also holds in exact arithmetic would settle it";
     return ug_decided(inquiry) ||
            ug_fail(inquiry->error, UG_CAUSE_CASE, fault->place,
                    "the case allows a finding that leaves nothing to compare");
@@ -291,6 +306,19 @@ static void report_unsettled(const struct ladder *ladder)
                                   "settle it";
 }
 
+/* The port may only have written elements that the original leaves as they were. */
+static bool find_gap(struct ug_inquiry *inquiry, struct ug_gap *gap)
+{
+    *gap = ug_find_gap(inquiry, inquiry->exact[UG_PORT]->run.outputs);
+    if (!gap->count || !inquiry->host || inquiry->checked[UG_ORIGINAL] ||
+        ug_array_at(inquiry->subjects[gap->output].stick.want, gap->index) != 0)
+        return true;
+    if (!ug_check_original(inquiry))
+        return false;
+    *gap = ug_find_gap(inquiry, inquiry->exact[UG_PORT]->run.outputs);
+    return true;
+}
+
 bool ug_climb(struct ug_inquiry *inquiry, struct ug_gap *gap)
 {
     *gap = (struct ug_gap){0};
@@ -301,8 +329,8 @@ bool ug_climb(struct ug_inquiry *inquiry, struct ug_gap *gap)
         ladder.settled[UG_PORT] = ladder.settled[UG_ORIGINAL] = true;
     for (bool matched = false; !faulted_side(inquiry);) {
         bool settled = ladder.settled[UG_PORT];
-        if (settled)
-            *gap = ug_find_gap(inquiry, inquiry->exact[UG_PORT]->run.outputs);
+        if (settled && !find_gap(inquiry, gap))
+            return false;
         /* Literals are matched against the original's values, so those must be right first. */
         bool original_holds = ladder.settled[UG_ORIGINAL] || ladder.precision == UG_FIRST_PRECISION;
         if (settled && gap->count && !matched && original_holds && inquiry->result->precision) {

@@ -287,7 +287,8 @@ static void report_floor(struct ug_inquiry *inquiry, size_t k, size_t i)
     for (size_t n = 0; n < UG_MIN(inquiry->unmatched.count, MOST_ONE_BY_ONE); n++)
         UG_NOTE(inquiry, finding, "literal", inquiry->unmatched.items[n].place,
                 "%s has no counterpart on the other side", inquiry->unmatched.items[n].text);
-    finding->hint = "writing or computing the constant in the same way on both sides would settle it";
+    finding->hint =
+        "writing or computing the constant in the same way on both sides would settle it";
 }
 
 void ug_judge_floor(struct ug_inquiry *inquiry)

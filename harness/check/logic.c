@@ -1,10 +1,10 @@
 /* harness/check/logic.c: what a gap between the two exact results means. It is a bug only when
  * nothing else could have made it. */
+#include "harness/check/arrays.h"
 #include "harness/check/golden.h"
 #include "harness/check/ladder.h"
 #include "harness/check/literals.h"
 #include "harness/check/original.h"
-#include "harness/check/arrays.h"
 #include "harness/check/steps.h"
 #include "harness/check/suspects.h"
 #include "harness/check/tolerance.h"
@@ -52,7 +52,8 @@ static struct ug_finding *undecided(struct ug_inquiry *inquiry, const struct ug_
 
 static const char *method_hint(struct ug_inquiry *inquiry, const struct ug_gap *gap)
 {
-    return UG_TEXT(inquiry, "if a gap of this size is meant, `method: %.1e` in the check of %s settles it",
+    return UG_TEXT(inquiry,
+                   "if a gap of this size is meant, `method: %.1e` in the check of %s settles it",
                    2 * gap->worst, inquiry->subjects[gap->output].check->name);
 }
 
@@ -82,7 +83,8 @@ static bool much_nearer(const struct ug_array *value, const struct ug_array *to,
 
 static bool native_sides_with_port(const struct ug_inquiry *inquiry, size_t k, size_t i)
 {
-    return much_nearer(&inquiry->cpu[k], &exact_port(inquiry)[k], inquiry->subjects[k].stick.want, i);
+    return much_nearer(&inquiry->cpu[k], &exact_port(inquiry)[k], inquiry->subjects[k].stick.want,
+                       i);
 }
 
 static bool emulated_sides_with_original(const struct ug_inquiry *inquiry, size_t k, size_t i)
@@ -110,6 +112,23 @@ static bool find_meant_rounding(struct ug_inquiry *inquiry, const struct ug_gap 
         ->hint = "spelling out the rounding that is meant (rint, an integer loop count, a literal "
                  "epsilon) would settle it";
     return true;
+}
+
+/* A constant that the compiler computed is as far from its meaning as a few roundings take it. */
+static bool find_rounded_constant(struct ug_inquiry *inquiry, const struct ug_gap *gap)
+{
+    bool narrow = inquiry->checked[UG_PORT]->run.facts.narrow_floats;
+    for (int side = 0; side < UG_SIDE_COUNT; side++) {
+        const struct ug_findings *rounded = &inquiry->analysis[side].warnings;
+        if (!rounded->count || gap->worst > 64 * ug_ulp(narrow ? UG_FLOAT : UG_DOUBLE, 1))
+            continue;
+        undecided(
+            inquiry, gap, UG_CAUSE_LITERALS, rounded->items[0].place,
+            UG_TEXT(inquiry, "the two sides differ slightly, and %s", rounded->items[0].message))
+            ->hint = UG_TEXT(inquiry, "to settle it, %s", rounded->items[0].hint);
+        return true;
+    }
+    return false;
 }
 
 /* Whatever made a golden array may have rounded worse than the port does. */
@@ -143,11 +162,16 @@ static void report_order(struct ug_inquiry *inquiry, const struct ug_gap *gap)
     bool same_sets = true;
     for (size_t k = 0; k < inquiry->subject_count; k++)
         same_sets &= !inquiry->subjects[k].follows_order || is_same_set(inquiry, k);
-    undecided(inquiry, gap, same_sets ? UG_CAUSE_ORDER : UG_CAUSE_UNSETTLED, ug_launch_place(inquiry),
-              same_sets ? UG_TEXT(inquiry, "%s holds the original's values, but in the order in "
-                                           "which atomics happen to run", name)
-                        : UG_TEXT(inquiry, "even in exact arithmetic %s depends on the order of "
-                                           "atomics, so it has no one right value", name))
+    undecided(inquiry, gap, same_sets ? UG_CAUSE_ORDER : UG_CAUSE_UNSETTLED,
+              ug_launch_place(inquiry),
+              same_sets ? UG_TEXT(inquiry,
+                                  "%s holds the original's values, but in the order in "
+                                  "which atomics happen to run",
+                                  name)
+                        : UG_TEXT(inquiry,
+                                  "even in exact arithmetic %s depends on the order of "
+                                  "atomics, so it has no one right value",
+                                  name))
         ->hint = same_sets ? "`unordered: true` in its check compares it as a set"
                            : "checking an output that every order gives alike would settle it; "
                              "if this one should be such, the atomics are wrong";
@@ -209,6 +233,8 @@ static bool explain_gap(struct ug_inquiry *inquiry, const struct ug_gap *gap)
                 ->hint = "a golden array computed at a higher precision would settle it";
         return true;
     }
+    if (find_rounded_constant(inquiry, gap))
+        return true;
     bool closed, has_method = !isnan(inquiry->subjects[gap->output].check->budget.method);
     if (!ug_try_tolerances(inquiry, gap, has_method ? UG_CAUSE_LOGIC : UG_CAUSE_TOLERANCE, &closed))
         return false;
@@ -222,7 +248,8 @@ static void remark_on_agreement(struct ug_inquiry *inquiry)
         if (isnan(subject->check->budget.method) || !inquiry->result->logic_compared)
             continue;
         double gap = ug_largest_distance(subject, &exact_port(inquiry)[k], subject->stick.want);
-        ug_remark(inquiry, "the two methods differ by %.2g of the scale of %s; `method` allows %.2g",
+        ug_remark(inquiry,
+                  "the two methods differ by %.2g of the scale of %s; `method` allows %.2g",
                   gap / ug_scale_of(subject), subject->check->name, subject->check->budget.method);
     }
     UG_EACH (loss, inquiry->exact[UG_PORT]->run.losses)
@@ -269,7 +296,8 @@ bool ug_judge_logic(struct ug_inquiry *inquiry)
     remark_on_agreement(inquiry);
     prefer_port(inquiry, inquiry->result->findings.count > earlier);
     if (!inquiry->result->logic_compared)
-        ug_remark(inquiry, "logic was not compared: with no original, the port at high precision is "
-                           "its own reference");
+        ug_remark(inquiry,
+                  "logic was not compared: with no original, the port at high precision is "
+                  "its own reference");
     return true;
 }

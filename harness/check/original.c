@@ -8,9 +8,13 @@ bool ug_check_original(struct ug_inquiry *inquiry)
 {
     if (inquiry->checked[UG_ORIGINAL])
         return true;
-    inquiry->checked[UG_ORIGINAL] =
+    struct ug_trial *checked =
         ug_trial(inquiry, UG_ORIGINAL, (struct ug_run_options){.check = true});
-    return UG_RUN(inquiry, inquiry->checked[UG_ORIGINAL]);
+    if (!UG_RUN(inquiry, checked))
+        return false;
+    inquiry->checked[UG_ORIGINAL] = checked;
+    ug_share_unwritten(inquiry, inquiry->exact[UG_ORIGINAL]);
+    return true;
 }
 
 static void report_fault(struct ug_inquiry *inquiry, const struct ug_finding *fault)

@@ -27,7 +27,8 @@ static void draw_ladder(struct ug_inquiry *inquiry, size_t k, struct ug_output *
     bool narrow = inquiry->checked[UG_PORT]->run.facts.narrow_floats;
     enum ug_type type = ug_is_float(subject->type) ? subject->type : narrow ? UG_FLOAT : UG_DOUBLE;
     add_rung(inquiry, output, ug_types[type].precision, output->paths[UG_PATH_GPU].max_norm);
-    add_rung(inquiry, output, ug_types[UG_DOUBLE].precision, output->paths[UG_PATH_DOUBLE].max_norm);
+    add_rung(inquiry, output, ug_types[UG_DOUBLE].precision,
+             output->paths[UG_PATH_DOUBLE].max_norm);
     UG_EACH (rung, inquiry->rungs)
         if (ug_outputs_of(*rung))
             add_rung(inquiry, output, (*rung)->options.precision,
@@ -42,11 +43,13 @@ static void compare_with_cpu(struct ug_inquiry *inquiry, const struct ug_subject
     if (!gpu->present || !cpu->present || !inquiry->envelope)
         return;
     if (gpu->max_abs < cpu->max_abs / 2 && (cpu->over_budget || cpu->max_ulp > 2))
-        ug_remark(inquiry, "for %s the port is closer to the truth than the CPU code: it errs by at "
-                           "most %.2g, the original by %.2g",
+        ug_remark(inquiry,
+                  "for %s the port is closer to the truth than the CPU code: it errs by at "
+                  "most %.2g, the original by %.2g",
                   output->name, gpu->max_abs, cpu->max_abs);
     else if (ug_too_many_over(&subject->stick, cpu->over_budget))
-        ug_remark(inquiry, "the original, as written, is itself over the budget of %s in %zu element%s",
+        ug_remark(inquiry,
+                  "the original, as written, is itself over the budget of %s in %zu element%s",
                   output->name, cpu->over_budget, cpu->over_budget == 1 ? "" : "s");
 }
 
@@ -61,17 +64,19 @@ static void warn_if_loose(struct ug_inquiry *inquiry, const struct ug_subject *s
         return;
     UG_WARN(inquiry, UG_CAUSE_LOOSE_BUDGET, subject->check->place,
             "an output of all zeros would pass the budget of %s", subject->check->name)
-        ->hint = stick->scale > 0 ? "`ulpgate budget` proposes one from the port's own rounding"
-                                  : "the reference is all zeros: choose inputs that exercise the code";
+        ->hint = stick->scale > 0
+                     ? "`ulpgate budget` proposes one from the port's own rounding"
+                     : "the reference is all zeros: choose inputs that exercise the code";
 }
 
-static bool dump(struct ug_inquiry *inquiry, const struct ug_subject *subject, const char *path_name,
-                 const struct ug_array *array)
+static bool dump(struct ug_inquiry *inquiry, const struct ug_subject *subject,
+                 const char *path_name, const struct ug_array *array)
 {
     const char *folder = inquiry->options->dump_folder;
     if (!folder)
         return true;
-    const char *path = ug_format(&inquiry->arena, "%s/%s.%s.npy", folder, subject->check->name, path_name);
+    const char *path =
+        ug_format(&inquiry->arena, "%s/%s.%s.npy", folder, subject->check->name, path_name);
     return ug_make_folders(folder, inquiry->error) &&
            ug_npy_write(path, array, subject->check->shape.items, subject->check->shape.count,
                         inquiry->error);
@@ -80,7 +85,8 @@ static bool dump(struct ug_inquiry *inquiry, const struct ug_subject *subject, c
 static bool measure_output(struct ug_inquiry *inquiry, size_t k)
 {
     static const char *const path_names[UG_PATH_COUNT] = {"gpu", "cpu", "double"};
-    const struct ug_array *paths[UG_PATH_COUNT] = {inquiry->gpu, inquiry->cpu, widened_outputs(inquiry)};
+    const struct ug_array *paths[UG_PATH_COUNT] = {inquiry->gpu, inquiry->cpu,
+                                                   widened_outputs(inquiry)};
     const struct ug_subject *subject = &inquiry->subjects[k];
     struct ug_arena *arena = &inquiry->result->arena;
     struct ug_output *output = UG_PUSH(

@@ -72,7 +72,10 @@ const char *ug_describe_marks(struct ug_arena *arena, const struct ug_subject *s
         return total == 1 ? "its only element" : ug_format(arena, "all %zu elements", total);
     if (count == 1)
         return ug_format(arena, "only %s of %zu elements",
-                         first == 0 ? "the first" : last + 1 == total ? "the last" : "this one", total);
+                         first == 0          ? "the first"
+                         : last + 1 == total ? "the last"
+                                             : "this one",
+                         total);
     if (last - first + 1 == count && (first == 0 || last + 1 == total))
         return ug_format(arena, "the %s %zu of %zu elements, %s index %zu",
                          first ? "last" : "first", count, total, first ? "from" : "up to",
@@ -109,10 +112,10 @@ static long double value_at(const struct ug_array *got, const struct ug_array *w
     return ug_array_at(got, i);
 }
 
-static bool is_constant(const struct ug_marks *marks, const struct ug_array *got,
-                        const struct ug_array *want,
-                        long double (*measure)(const struct ug_array *, const struct ug_array *, size_t),
-                        double *constant)
+static bool
+is_constant(const struct ug_marks *marks, const struct ug_array *got, const struct ug_array *want,
+            long double (*measure)(const struct ug_array *, const struct ug_array *, size_t),
+            double *constant)
 {
     long double first = measure(got, want, marks->first);
     for (size_t i = marks->first; i <= marks->last; i++)

@@ -42,8 +42,9 @@ static bool run_batch(struct ug_repeats *repeats, int count)
     struct ug_native *batch = repeats->batch = ug_native(inquiry, UG_PORT, count);
     /* What the executor ran to its end, a GPU runs sooner. */
     if (inquiry->emulated)
-        batch->deadline.at = fmin(batch->deadline.at, ug_now() + GRACE_SECONDS +
-                                                          count * (1 + 10 * inquiry->emulated->seconds));
+        batch->deadline.at =
+            fmin(batch->deadline.at,
+                 ug_now() + GRACE_SECONDS + count * (1 + 10 * inquiry->emulated->seconds));
     if (inquiry->device)
         ug_run_task(ug_native_task(batch));
     else
@@ -153,8 +154,8 @@ static bool compare_run(struct ug_repeats *repeats, int run, const struct ug_arr
     changes->runs += changes->elements > earlier;
     if (repeats->may_vary)
         ug_widen_spread(inquiry, outputs);
-    if (!earlier && (changes->elements || (ug_outputs_fit(inquiry, inquiry->gpu) &&
-                                           !ug_outputs_fit(inquiry, outputs))))
+    if (!earlier && (changes->elements ||
+                     (ug_outputs_fit(inquiry, inquiry->gpu) && !ug_outputs_fit(inquiry, outputs))))
         keep_for_the_table(inquiry, outputs);
     return true;
 }
@@ -163,13 +164,13 @@ static void report_changes(const struct ug_repeats *repeats, const struct change
 {
     struct ug_inquiry *inquiry = repeats->inquiry;
     bool examined = inquiry->spec->lift;
-    struct ug_finding *finding =
-        UG_FIND(inquiry, UG_CAUSE_TRANSIENT, ug_launch_place(inquiry),
-                "the same input gave different answers: %zu element%s changed in %d of %d runs, and "
-                "%s",
-                changes->elements, changes->elements == 1 ? "" : "s", changes->runs, repeats->made,
-                examined ? "neither a race nor the order of atomics explains it"
-                         : "races were not examined");
+    struct ug_finding *finding = UG_FIND(
+        inquiry, UG_CAUSE_TRANSIENT, ug_launch_place(inquiry),
+        "the same input gave different answers: %zu element%s changed in %d of %d runs, and "
+        "%s",
+        changes->elements, changes->elements == 1 ? "" : "s", changes->runs, repeats->made,
+        examined ? "neither a race nor the order of atomics explains it"
+                 : "races were not examined");
     finding->notes = changes->finding.notes;
     finding->buffer = changes->finding.buffer;
     finding->index = changes->finding.index;
@@ -188,14 +189,16 @@ static bool has_faulted(const struct ug_repeats *repeats)
 bool ug_finish_repeats(struct ug_repeats *repeats, bool suspicious)
 {
     struct ug_inquiry *inquiry = repeats->inquiry;
-    suspicious |= repeats->made == 2 && !ug_same_outputs(inquiry, repeats->first[0], repeats->first[1]);
+    suspicious |=
+        repeats->made == 2 && !ug_same_outputs(inquiry, repeats->first[0], repeats->first[1]);
     suspicious &= inquiry->device || inquiry->options->intercept;
     if (suspicious && repeats->made < UG_VOTERS && !has_faulted(repeats) &&
         !run_batch(repeats, UG_VOTERS - repeats->made))
         return false;
     repeats->usual = majority(repeats);
     struct changes changes = {0};
-    for (int run = 0; run < repeats->made || (run < wanted(inquiry) && !has_faulted(repeats)); run++) {
+    for (int run = 0; run < repeats->made || (run < wanted(inquiry) && !has_faulted(repeats));
+         run++) {
         if (run == repeats->made) {
             if (repeats->batch_start >= UG_VOTERS)
                 ug_arena_free(&repeats->batch->arena);

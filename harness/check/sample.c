@@ -7,7 +7,8 @@
 
 enum { FEWEST_BLOCKS = 4, MOST_BLOCKS = 64, AFFORDABLE_STEPS = 1 << 22 };
 
-static struct ug_trial *run_sample(struct ug_inquiry *inquiry, struct ug_trial *trial, uint64_t blocks)
+static struct ug_trial *run_sample(struct ug_inquiry *inquiry, struct ug_trial *trial,
+                                   uint64_t blocks)
 {
     trial->options.block_sample = blocks;
     trial->options.deadline.at -= ug_seconds_left(inquiry) * 0.8;
@@ -17,7 +18,8 @@ static struct ug_trial *run_sample(struct ug_inquiry *inquiry, struct ug_trial *
 
 static struct ug_trial *checked_sample(struct ug_inquiry *inquiry, uint64_t blocks)
 {
-    return run_sample(inquiry, ug_trial(inquiry, UG_PORT, (struct ug_run_options){.check = true}), blocks);
+    return run_sample(inquiry, ug_trial(inquiry, UG_PORT, (struct ug_run_options){.check = true}),
+                      blocks);
 }
 
 /* Once blocks were skipped, later code reads what they never wrote, and only its launches can be
@@ -30,7 +32,8 @@ static bool take_faults(struct ug_inquiry *inquiry, const struct ug_run *run)
         if (whole || finding->cause == UG_CAUSE_LAUNCH ||
             (run->facts.launches == 1 && finding->kernel && !run->facts.atomics &&
              finding->cause != UG_CAUSE_HANG))
-            ug_take_findings(inquiry, &inquiry->result->findings, &(struct ug_findings){finding, 1});
+            ug_take_findings(inquiry, &inquiry->result->findings,
+                             &(struct ug_findings){finding, 1});
     return inquiry->result->findings.count > earlier;
 }
 
@@ -43,14 +46,16 @@ static bool is_as_it_started(const struct ug_inquiry *inquiry, size_t k, const s
     const struct ug_buffer *own = &job->buffers.items[view->buffer];
     uint64_t bits = ug_array_bits(got, i);
     UG_EACH (buffer, job->buffers)
-        if (buffer->bytes && buffer->count == own->count && buffer->element_size == own->element_size &&
+        if (buffer->bytes && buffer->count == own->count &&
+            buffer->element_size == own->element_size &&
             memcmp((const char *)buffer->bytes + view->offset + i * view->stride, &bits,
                    ug_types[view->type].size) == 0)
             return true;
     return false;
 }
 
-static bool was_written(const struct ug_inquiry *inquiry, size_t k, const struct ug_array *got, size_t i)
+static bool was_written(const struct ug_inquiry *inquiry, size_t k, const struct ug_array *got,
+                        size_t i)
 {
     return !ug_is_unwritten(got, i) && ug_is_compared(&inquiry->subjects[k], i) &&
            ug_array_bits(got, i) != 0 && !is_as_it_started(inquiry, k, got, i);
@@ -105,7 +110,8 @@ bool ug_sample_blocks(struct ug_inquiry *inquiry, struct ug_sample *sample)
     const struct ug_run_facts *facts = &few->run.facts;
     if (take_faults(inquiry, &few->run))
         return true;
-    uint64_t blocks = UG_MAX(FEWEST_BLOCKS, UG_MIN(MOST_BLOCKS, 2 * AFFORDABLE_STEPS / (facts->steps + 1)));
+    uint64_t blocks =
+        UG_MAX(FEWEST_BLOCKS, UG_MIN(MOST_BLOCKS, 2 * AFFORDABLE_STEPS / (facts->steps + 1)));
     struct ug_trial *more = facts->launches == 1 ? checked_sample(inquiry, blocks) : few;
     if (!more->ran)
         return give_up(inquiry, more);
@@ -117,17 +123,19 @@ bool ug_sample_blocks(struct ug_inquiry *inquiry, struct ug_sample *sample)
         return true;
     }
     ug_discard(few);
-    struct ug_trial *exact = !more->run.facts.floats
-                                 ? more
-                                 : run_sample(inquiry, ug_exact_trial(inquiry, UG_PORT, UG_FIRST_PRECISION), blocks);
+    struct ug_trial *exact =
+        !more->run.facts.floats
+            ? more
+            : run_sample(inquiry, ug_exact_trial(inquiry, UG_PORT, UG_FIRST_PRECISION), blocks);
     if (!exact->ran)
         return give_up(inquiry, exact);
     if (!exact->run.outputs)
         return true;
     *sample = (struct ug_sample){more, exact};
     mark_written(inquiry, sample);
-    ug_remark(inquiry, "at full size %" PRIu64 " of %" PRIu64 " blocks, the first and last among them, "
-                       "were run under the checkers and in exact arithmetic: %zu output elements",
+    ug_remark(inquiry,
+              "at full size %" PRIu64 " of %" PRIu64 " blocks, the first and last among them, "
+              "were run under the checkers and in exact arithmetic: %zu output elements",
               more->run.facts.blocks_run, more->run.facts.blocks, sample->elements);
     return true;
 }

@@ -11,12 +11,16 @@ bool ug_prepare_inputs(struct ug_inquiry *inquiry);
 
 /* faults.c: what the checkers see in the port as written. */
 bool ug_find_faults(struct ug_inquiry *inquiry);
+/* faults.c: `launches_only`, in place of all that follows. */
+bool ug_judge_launches(struct ug_inquiry *inquiry);
 /* ladder.c: both sides at the first precision, and the reference that they give. */
 bool ug_find_reference(struct ug_inquiry *inquiry);
 /* unwritten.c */
 bool ug_find_unwritten(struct ug_inquiry *inquiry);
 /* logic.c: whether the two sides compute the same function. */
 bool ug_judge_logic(struct ug_inquiry *inquiry);
+/* unwritten.c: what the original never writes is not compared, and the result says so. */
+bool ug_account_for_uncompared(struct ug_inquiry *inquiry);
 /* device.c: the GPU's outputs, and whether rounding explains them. */
 bool ug_judge_device(struct ug_inquiry *inquiry);
 /* drift.c: why a faithful port is over budget. */

@@ -55,8 +55,8 @@ static void find_lonely_literals(struct search *search)
                                          ug_numbers_of(inquiry, UG_ORIGINAL)};
     for (int side = 0; side < UG_SIDE_COUNT; side++)
         UG_EACH (number, numbers[side])
-            if ((side == UG_ORIGINAL || !number->derived) && !ug_has_equal(&numbers[!side], number) &&
-                !ug_is_matched(inquiry, side, number))
+            if ((side == UG_ORIGINAL || !number->derived) &&
+                !ug_has_equal(&numbers[!side], number) && !ug_is_matched(inquiry, side, number))
                 UG_PUSH(&inquiry->arena, search->lonely[side], *number);
 }
 
@@ -67,7 +67,8 @@ struct exchange {
 };
 
 /* Keeps the nearest few pairs of lonely literals in `best`, which ends with a spare entry. */
-static size_t nearest_exchanges(const struct search *search, struct exchange best[MOST_EXCHANGES + 1])
+static size_t nearest_exchanges(const struct search *search,
+                                struct exchange best[MOST_EXCHANGES + 1])
 {
     size_t count = 0;
     UG_EACH (ours, search->lonely[UG_PORT])
@@ -101,12 +102,13 @@ static bool try_exchanges(struct search *search)
             return false;
         if (ug_outputs_of(trial) &&
             ug_find_gap(inquiry, trial->run.outputs).total <= 1e-6 * search->gap->total) {
-            const char *value = ug_format(&inquiry->arena, "%s%.15g", best[n].reciprocal ? "1/" : "",
-                                          best[n].theirs->high);
-            add(search, (struct ug_suspect){ours->place,
-                                            UG_TEXT(inquiry, "with %s for %.15g here, the gap closes",
-                                                    value, best[n].ours->high),
-                                            .proven = true});
+            const char *value = ug_format(&inquiry->arena, "%s%.15g",
+                                          best[n].reciprocal ? "1/" : "", best[n].theirs->high);
+            add(search,
+                (struct ug_suspect){ours->place,
+                                    UG_TEXT(inquiry, "with %s for %.15g here, the gap closes",
+                                            value, best[n].ours->high),
+                                    .proven = true});
             add(search, (struct ug_suspect){theirs->place, UG_TEXT(inquiry, "has %s", value),
                                             .in_original = true});
         }
@@ -143,7 +145,8 @@ static size_t choose_probes(const struct search *search, struct ug_probe *probes
 /* A hash overflows on purpose, but then on both sides. */
 static void add_wraps(struct search *search, struct ug_trial *const recorded[UG_SIDE_COUNT])
 {
-    if (recorded[UG_ORIGINAL] && recorded[UG_ORIGINAL]->run.wraps.count >= recorded[UG_PORT]->run.wraps.count)
+    if (recorded[UG_ORIGINAL] &&
+        recorded[UG_ORIGINAL]->run.wraps.count >= recorded[UG_PORT]->run.wraps.count)
         return;
     UG_EACH (place, recorded[UG_PORT]->run.wraps)
         add(search, (struct ug_suspect){*place, "32-bit integer arithmetic overflows here"});
@@ -170,7 +173,8 @@ static bool trace(struct search *search)
     add_all(search, &found.port, 3);
     add_all(search, &found.original, 1);
     if (!recorded[UG_PORT]->run.tape)
-        ug_remark(inquiry, "the run is too long to trace; a smaller size would name the line better");
+        ug_remark(inquiry,
+                  "the run is too long to trace; a smaller size would name the line better");
     return true;
 }
 
@@ -183,12 +187,13 @@ static bool find_suspects(struct search *search)
         return true;
     if (!trace(search))
         return false;
-    for (size_t n = 0; search->inquiry->exact[UG_ORIGINAL] && n < search->lonely[UG_PORT].count && n < 2; n++) {
+    for (size_t n = 0;
+         search->inquiry->exact[UG_ORIGINAL] && n < search->lonely[UG_PORT].count && n < 2; n++) {
         const struct ug_number *literal = &search->lonely[UG_PORT].items[n];
         if (literal->high != rint(literal->high))
-            add(search, (struct ug_suspect){literal->constant->place,
-                                            UG_TEXT(search->inquiry, "the original has no %.15g",
-                                                    literal->high)});
+            add(search, (struct ug_suspect){
+                            literal->constant->place,
+                            UG_TEXT(search->inquiry, "the original has no %.15g", literal->high)});
     }
     return true;
 }
@@ -215,12 +220,15 @@ bool ug_report_logic(struct ug_inquiry *inquiry, const struct ug_gap *gap)
         return false;
     for (size_t n = UG_MIN(search.suspects.count, MOST_SUSPECTS); n-- > 0;)
         if (!search.suspects.items[n].in_original)
-            finding->place = (struct ug_place){UG_TEXT(inquiry, "%s", search.suspects.items[n].place.file),
-                                               search.suspects.items[n].place.line};
+            finding->place =
+                (struct ug_place){UG_TEXT(inquiry, "%s", search.suspects.items[n].place.file),
+                                  search.suspects.items[n].place.line};
     for (size_t n = 0; n < UG_MIN(search.suspects.count, MOST_SUSPECTS); n++) {
         const struct ug_suspect *suspect = &search.suspects.items[n];
         UG_NOTE(inquiry, finding,
-                suspect->in_original ? "original" : suspect->proven ? "repair" : "suspect",
+                suspect->in_original ? "original"
+                : suspect->proven    ? "repair"
+                                     : "suspect",
                 suspect->place, "%s", suspect->text);
     }
     return true;

@@ -71,7 +71,8 @@ static bool is_closed(const struct ug_inquiry *inquiry, const struct ug_gap *bef
         if (is_tolerance(taken->items[n].original))
             tolerance = fmax(tolerance, taken->items[n].original->high);
     double unit = fmax(1, 1 / ug_scale_of(&inquiry->subjects[left->output]));
-    return !left->count || (left->worst <= before->worst / 16 && left->worst <= 1e3 * tolerance * unit);
+    return !left->count ||
+           (left->worst <= before->worst / 16 && left->worst <= 1e3 * tolerance * unit);
 }
 
 static struct pairs with_pair(struct pairs list, struct pair pair)
@@ -88,9 +89,9 @@ static bool gap_with(struct ug_inquiry *inquiry, const struct pairs *pairs, stru
 {
     struct ug_trial *trial = ug_exact_trial(inquiry, UG_PORT, inquiry->working_precision);
     for (size_t n = 0; n < pairs->count; n++)
-        trial->options.substitutes =
-            ug_with_substitute(&inquiry->arena, trial->options.substitutes,
-                               pairs->items[n].port->constant, pairs->items[n].original->constant->text);
+        trial->options.substitutes = ug_with_substitute(&inquiry->arena, trial->options.substitutes,
+                                                        pairs->items[n].port->constant,
+                                                        pairs->items[n].original->constant->text);
     if (!UG_RUN(inquiry, trial))
         return false;
     if (ug_outputs_of(trial))
@@ -132,7 +133,8 @@ bool ug_try_tolerances(struct ug_inquiry *inquiry, const struct ug_gap *gap, enu
     struct ug_gap best = *gap;
     *closed = false;
     /* Nested solvers have several tolerances: keep each exchange that helps, and go round again. */
-    for (size_t n = 0, idle = 0; idle < pairs.count && n < 2 * pairs.count && !*closed; n++, idle++) {
+    for (size_t n = 0, idle = 0; idle < pairs.count && n < 2 * pairs.count && !*closed;
+         n++, idle++) {
         struct pairs tried = with_pair(taken, pairs.items[n % pairs.count]);
         struct ug_gap left = best;
         if (!gap_with(inquiry, &tried, &left))

@@ -1,7 +1,13 @@
 #include "harness/check/translate.h"
 
 /* Values of cudaError_t. */
-enum { ILLEGAL_ADDRESS = 700, ASSERT_FAILED = 710, STACK_ERROR = 714, MISALIGNED = 716, BAD_SPACE = 717 };
+enum {
+    ILLEGAL_ADDRESS = 700,
+    ASSERT_FAILED = 710,
+    STACK_ERROR = 714,
+    MISALIGNED = 716,
+    BAD_SPACE = 717
+};
 
 struct reading {
     enum ug_cause cause;
@@ -14,7 +20,8 @@ static struct reading read_device_fault(const struct ug_inquiry *inquiry, int co
     bool examined = inquiry->emulated != NULL;
     if (code == STACK_ERROR ||
         (bad_address && examined && inquiry->checked[UG_PORT]->run.facts.recursion))
-        return (struct reading){UG_CAUSE_STACK, "the port's recursion overflowed its stack on the GPU",
+        return (struct reading){UG_CAUSE_STACK,
+                                "the port's recursion overflowed its stack on the GPU",
                                 "raise the limit with cudaDeviceSetLimit, or turn the recursion "
                                 "into a loop"};
     if (bad_address && !examined)
@@ -31,10 +38,11 @@ static struct reading read_fault(const struct ug_inquiry *inquiry, const struct 
                                  int good_runs)
 {
     if (good_runs)
-        return (struct reading){UG_CAUSE_TRANSIENT,
-                                "the port failed on the GPU after it had run to its end on the same "
-                                "input",
-                                "try another GPU, and look at this one's ECC counts"};
+        return (struct reading){
+            UG_CAUSE_TRANSIENT,
+            "the port failed on the GPU after it had run to its end on the same "
+            "input",
+            "try another GPU, and look at this one's ECC counts"};
     if (run->end == UG_NATIVE_LAUNCH_FAILED)
         return (struct reading){UG_CAUSE_LAUNCH, "the GPU refused a launch",
                                 "check the grid, the block, and the registers and shared memory "
@@ -42,11 +50,13 @@ static struct reading read_fault(const struct ug_inquiry *inquiry, const struct 
     if (run->end == UG_NATIVE_DEVICE_FAULT)
         return read_device_fault(inquiry, run->code);
     if (run->end == UG_NATIVE_TIMED_OUT)
-        return (struct reading){UG_CAUSE_HANG, "the port did not end on the GPU, though it does when emulated",
+        return (struct reading){UG_CAUSE_HANG,
+                                "the port did not end on the GPU, though it does when emulated",
                                 "look for a block that waits for another, which may not be "
                                 "resident, or a loop that only one rounding ends"};
-    return (struct reading){UG_CAUSE_DEVICE, "the port's host code crashed beside the GPU",
-                            "look for host code that reads device memory, or that exits on an error"};
+    return (struct reading){
+        UG_CAUSE_DEVICE, "the port's host code crashed beside the GPU",
+        "look for host code that reads device memory, or that exits on an error"};
 }
 
 bool ug_translate_fault(struct ug_inquiry *inquiry, const struct ug_native_run *run, int good_runs)
@@ -58,7 +68,8 @@ bool ug_translate_fault(struct ug_inquiry *inquiry, const struct ug_native_run *
                        inquiry->spec->timeout);
     UG_EACH (finding, inquiry->result->findings)
         if (finding->cause == UG_CAUSE_STACK) {
-            UG_NOTE(inquiry, finding, "on the GPU", UG_NOWHERE, "this shows only as: %s", run->message);
+            UG_NOTE(inquiry, finding, "on the GPU", UG_NOWHERE, "this shows only as: %s",
+                    run->message);
             return true;
         }
     struct reading reading = read_fault(inquiry, run, good_runs);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "harness/check/arrays.h"
+#include "harness/check/recall.h"
 #include "reference/trace/tape.h"
 
 enum { DEFAULT_STACK = 1024, MOST_AT_ONCE = 16 };
@@ -66,6 +67,35 @@ static void announce(const struct ug_trial *trial)
     ug_progress(trial->inquiry, text);
 }
 
+/* Only a checked run knows what was never stored. Any other leaves zeros there. */
+static void flag_unwritten(struct ug_arena *arena, const struct ug_trial *checked, size_t k,
+                           struct ug_array *array)
+{
+    const uint8_t *known = checked && checked->flags ? checked->flags[k] : NULL;
+    if (known && !array->flags)
+        array->flags = ug_alloc(arena, array->count);
+    for (size_t i = 0; known && i < array->count; i++)
+        if (ug_array_bits(array, i) == 0)
+            array->flags[i] |= known[i] & UG_UNWRITTEN;
+}
+
+void ug_share_unwritten(const struct ug_inquiry *inquiry, struct ug_trial *trial)
+{
+    for (size_t k = 0; ug_outputs_of(trial) && k < inquiry->subject_count; k++)
+        flag_unwritten(&trial->run.arena, inquiry->checked[trial->side], k, &trial->run.outputs[k]);
+}
+
+static void keep_flags(struct ug_trial *trial)
+{
+    struct ug_run *run = &trial->run;
+    trial->flags = UG_NEW(&run->arena, const uint8_t *, trial->inquiry->subject_count);
+    for (size_t k = 0; k < trial->inquiry->subject_count; k++) {
+        const struct ug_array *array = &run->outputs[k];
+        bool moves = array->flags && trial->inquiry->subjects[k].check->unordered;
+        trial->flags[k] = moves ? ug_copy(&run->arena, array->flags, array->count) : array->flags;
+    }
+}
+
 static void execute(void *argument)
 {
     struct ug_trial *trial = argument;
@@ -73,9 +103,12 @@ static void execute(void *argument)
     struct ug_run *run = &trial->run;
     announce(trial);
     double start = ug_now();
-    trial->ran = ug_execute(inquiry->programs[trial->side], &inquiry->spec->jobs[trial->side],
-                            &trial->options, run, &trial->error);
+    ug_execute_or_recall(trial);
     trial->seconds = ug_now() - start;
+    if (ug_outputs_of(trial) && trial->options.check)
+        keep_flags(trial);
+    else
+        ug_share_unwritten(inquiry, trial);
     for (size_t k = 0; ug_outputs_of(trial) && k < inquiry->subject_count; k++)
         ug_sort_if_unordered(inquiry->subjects[k].check, &run->outputs[k],
                              run->tape ? run->tape->outputs[k] : NULL);
@@ -144,13 +177,17 @@ static void run_natively(void *argument)
     struct ug_native *native = argument;
     const struct ug_inquiry *inquiry = native->inquiry;
     ug_progress(inquiry, native->side == UG_PORT ? "running on the GPU" : "running the original");
-    struct ug_build build = ug_build_of(inquiry, native->side);
-    build.deadline = native->deadline;
-    native->ran =
-        ug_native_run(&native->arena, &build, &native->options, &native->run, &native->error);
+    ug_run_or_recall(native);
     size_t count = inquiry->subject_count;
-    for (size_t n = 0; native->ran && n < native->run.finished * count; n++)
-        ug_sort_if_unordered(inquiry->subjects[n % count].check, &native->run.outputs[n], NULL);
+    for (size_t n = 0; native->ran && n < native->run.finished * count; n++) {
+        struct ug_array *array = &native->run.outputs[n];
+        const struct ug_check *check = inquiry->subjects[n % count].check;
+        /* Equal runs share their data. */
+        if (check->unordered || (native->side == UG_PORT && inquiry->options->intercept))
+            *array = ug_array_copy(&native->arena, array);
+        flag_unwritten(&native->arena, inquiry->checked[native->side], n % count, array);
+        ug_sort_if_unordered(check, array, NULL);
+    }
 }
 
 struct ug_task ug_native_task(struct ug_native *native)

@@ -24,6 +24,8 @@ bool ug_run_trials(struct ug_inquiry *inquiry, struct ug_trial *const *trials, s
 bool ug_trial_ran(struct ug_inquiry *inquiry, const struct ug_trial *trial);
 /* NULL unless the run was made and reached its end. */
 const struct ug_array *ug_outputs_of(const struct ug_trial *trial);
+/* Flags what the side's checked run never stored, in a run that was made before that one. */
+void ug_share_unwritten(const struct ug_inquiry *inquiry, struct ug_trial *trial);
 /* Frees a run's memory before the inquiry ends. */
 void ug_discard(struct ug_trial *trial);
 

@@ -26,22 +26,24 @@ static void judge_budget(struct ug_inquiry *inquiry, size_t k)
 
 bool ug_judge_unlifted(struct ug_inquiry *inquiry)
 {
-    struct ug_native *host = inquiry->spec->has_original ? ug_native(inquiry, UG_ORIGINAL, 1) : NULL;
+    struct ug_native *host =
+        inquiry->spec->has_original ? ug_native(inquiry, UG_ORIGINAL, 1) : NULL;
     ug_run_task(ug_native_task(host));
     if (!ug_native_ran(inquiry, host))
         return false;
     if (host && !host->run.finished)
         return ug_fail(inquiry->error,
                        host->run.end == UG_NATIVE_TIMED_OUT ? UG_CAUSE_LIMIT : UG_CAUSE_CASE,
-                       inquiry->spec->code[UG_ORIGINAL].run_place, "the original did not finish: %s",
-                       host->run.message);
+                       inquiry->spec->code[UG_ORIGINAL].run_place,
+                       "the original did not finish: %s", host->run.message);
     for (size_t k = 0; k < inquiry->subject_count; k++) {
         struct ug_subject *subject = &inquiry->subjects[k];
         ug_set_reference(subject, subject->check->golden || !host ? ug_golden_of(inquiry, subject)
                                                                   : &host->run.outputs[k]);
     }
-    ug_remark(inquiry, "logic and races were not examined (lift: false), and errors are measured "
-                       "from the %s, which has its own",
+    ug_remark(inquiry,
+              "logic and races were not examined (lift: false), and errors are measured "
+              "from the %s, which has its own",
               host ? "native original" : "golden array");
     struct ug_repeats repeats = {inquiry, .may_vary = true};
     if (!ug_start_repeats(&repeats))

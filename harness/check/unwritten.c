@@ -23,16 +23,16 @@ static void report(struct ug_inquiry *inquiry, size_t k, const struct ug_marks *
 {
     const struct ug_subject *subject = &inquiry->subjects[k];
     bool compared = inquiry->spec->has_original;
-    struct ug_finding *finding =
-        UG_FIND(inquiry, UG_CAUSE_UNWRITTEN, ug_launch_place(inquiry),
-                "the port never writes %s%s", ug_element_name(inquiry, k, missing->first),
-                compared ? ", which the original does" : "");
+    struct ug_finding *finding = UG_FIND(
+        inquiry, UG_CAUSE_UNWRITTEN, ug_launch_place(inquiry), "the port never writes %s%s",
+        ug_element_name(inquiry, k, missing->first), compared ? ", which the original does" : "");
     ug_name_element(inquiry, finding, k, missing->first);
     UG_NOTE(inquiry, finding, "pattern", UG_NOWHERE, "%s",
             ug_describe_marks(&inquiry->arena, subject, missing));
-    finding->hint = compared ? "check that the grid covers every element, and the guard in the kernel"
-                             : "check that the grid covers every element; `where` leaves out those "
-                               "that are not meant to be written";
+    finding->hint = compared
+                        ? "check that the grid covers every element, and the guard in the kernel"
+                        : "check that the grid covers every element; `where` leaves out those "
+                          "that are not meant to be written";
 }
 
 static bool check_original_writes(struct ug_inquiry *inquiry, size_t k)
@@ -52,8 +52,20 @@ static bool check_original_writes(struct ug_inquiry *inquiry, size_t k)
         return ug_fail(inquiry->error, UG_CAUSE_CASE, subject->check->place,
                        "the original never writes '%s', so there is nothing to compare it with",
                        subject->check->name);
-    ug_remark(inquiry, "%zu elements of %s were not compared, since the original never writes them%s",
+    ug_remark(inquiry,
+              "%zu elements of %s were not compared, since the original never writes them%s",
               left_out, subject->check->name, extra ? " (the port writes some)" : "");
+    return true;
+}
+
+bool ug_account_for_uncompared(struct ug_inquiry *inquiry)
+{
+    for (size_t k = 0; k < inquiry->subject_count && !ug_decided(inquiry); k++) {
+        const struct ug_array *want = inquiry->subjects[k].stick.want;
+        if (want && want->flags && inquiry->spec->has_original &&
+            !check_original_writes(inquiry, k))
+            return false;
+    }
     return true;
 }
 
@@ -64,8 +76,6 @@ bool ug_find_unwritten(struct ug_inquiry *inquiry)
     const struct ug_array *outputs = inquiry->checked[UG_PORT]->run.outputs;
     for (size_t k = 0; k < inquiry->subject_count; k++) {
         const struct ug_array *want = inquiry->subjects[k].stick.want;
-        if (want && want->flags && inquiry->spec->has_original && !check_original_writes(inquiry, k))
-            return false;
         if (!want || !outputs[k].flags)
             continue;
         struct ug_marks missing = ug_mark(inquiry, k, outputs, is_missing);

@@ -11,8 +11,8 @@ enum { LEAST_AMPLIFICATION = 16 };
 struct account {
     double sum, squares; /* for the output at hand */
     double cancelled, amplification;
-    double share;        /* summed over the outputs */
-    uint32_t example;    /* a node */
+    double share;     /* summed over the outputs */
+    uint32_t example; /* a node */
 };
 
 struct ledger {
@@ -29,7 +29,8 @@ static struct account *account_of(const struct ledger *ledger, uint32_t at)
     const struct ug_node *node = &ledger->tape->nodes[at];
     size_t index =
         node->kind == UG_NODE_LITERAL ? ledger->tape->site_count + node->operands[0] : node->site;
-    ledger->accounts[index].example = ledger->accounts[index].example ? ledger->accounts[index].example : at;
+    ledger->accounts[index].example =
+        ledger->accounts[index].example ? ledger->accounts[index].example : at;
     return &ledger->accounts[index];
 }
 
@@ -167,13 +168,14 @@ static const char *describe(struct ug_arena *arena, const struct ledger *ledger,
         return ug_format(arena, "%.0f%% of the error", 100 * share);
     return ug_format(arena, "%s of %.6g %s", ug_functions[node->fn].name,
                      ledger->tape->nodes[node->operands[0]].value,
-                     isnan(node->value)   ? "is NaN"
-                     : isinf(node->value) ? ug_format(arena, "overflows %s", ug_types[node->type].name)
-                                          : ug_format(arena, "underflows %s", ug_types[node->type].name));
+                     isnan(node->value) ? "is NaN"
+                     : isinf(node->value)
+                         ? ug_format(arena, "overflows %s", ug_types[node->type].name)
+                         : ug_format(arena, "underflows %s", ug_types[node->type].name));
 }
 
-static void list_shares(struct ug_arena *arena, const struct ledger *ledger, enum ug_blame_kind kind,
-                        struct ug_blame *blame)
+static void list_shares(struct ug_arena *arena, const struct ledger *ledger,
+                        enum ug_blame_kind kind, struct ug_blame *blame)
 {
     double total = 0;
     for (size_t n = 0; n < ledger->count; n++)
@@ -197,8 +199,12 @@ static struct ug_blame blame_as(struct ug_arena *arena, const struct ug_run *run
     struct ug_arena scratch = {0};
     const struct ug_tape *tape = run->tape;
     size_t accounts = tape->site_count + run->constants.count + 1;
-    struct ledger ledger = {run, tape, UG_NEW(&scratch, struct account, accounts), accounts,
-                            UG_NEW(&scratch, double, tape->count), ug_alloc(&scratch, tape->count)};
+    struct ledger ledger = {run,
+                            tape,
+                            UG_NEW(&scratch, struct account, accounts),
+                            accounts,
+                            UG_NEW(&scratch, double, tape->count),
+                            ug_alloc(&scratch, tape->count)};
     struct ug_blame blame = {0};
     for (size_t n = 0; n < count && (n == 0 || nodes[n] || nodes[0]); n++) {
         if (kind == UG_BLAME_RANGE) {

@@ -19,8 +19,9 @@ struct evidence {
     size_t partings;   /* new values made from shared ones, on the way to a wrong output */
     bool always_parts; /* by an instruction whose new values never lead back to a shared one */
     uint32_t example;
-    uint32_t stray_input; /* an input node that it uses, and that only this side's output depends on */
-    uint32_t lost_input;  /* one of the other side's, from a buffer that this site reads */
+    uint32_t
+        stray_input; /* an input node that it uses, and that only this side's output depends on */
+    uint32_t lost_input; /* one of the other side's, from a buffer that this site reads */
     double score;
 };
 
@@ -81,7 +82,8 @@ static void mark_harmless(struct side *side)
 
 static bool is_shared(const struct side *side, uint32_t at)
 {
-    return !at || side->marks[at] & (KNOWN | HARMLESS) || side->tape->nodes[at].kind == UG_NODE_LITERAL;
+    return !at || side->marks[at] & (KNOWN | HARMLESS) ||
+           side->tape->nodes[at].kind == UG_NODE_LITERAL;
 }
 
 static uint32_t output_node(const struct side *side, const struct ug_probe *probe)
@@ -96,7 +98,8 @@ static void walk_back(struct ug_arena *scratch, struct side *side, const struct 
     const struct ug_tape *tape = side->tape;
     uint8_t *rejoins = ug_alloc(scratch, side->run->activity.count + 1);
     for (uint32_t at = 1; at < tape->count; at++)
-        if ((side->marks[at] & (KNOWN | HARMLESS)) == HARMLESS && ug_operand_count(&tape->nodes[at]))
+        if ((side->marks[at] & (KNOWN | HARMLESS)) == HARMLESS &&
+            ug_has_instruction(&tape->nodes[at]))
             rejoins[tape->nodes[at].id] = true;
     for (size_t n = 0; n < count; n++)
         side->marks[output_node(side, &probes[n])] |= probes[n].wrong ? ON_PATH : 0;
@@ -112,8 +115,9 @@ static void walk_back(struct ug_arena *scratch, struct side *side, const struct 
         }
         struct evidence *site = &side->sites[node->site];
         site->partings += parts;
-        site->example = parts && (!site->always_parts || !rejoins[node->id]) ? at : site->example;
-        site->always_parts |= parts && !rejoins[node->id];
+        bool always = parts && !(ug_has_instruction(node) && rejoins[node->id]);
+        site->example = always || (parts && !site->always_parts) ? at : site->example;
+        site->always_parts |= always;
     }
 }
 
@@ -139,7 +143,8 @@ static void find_inputs(struct ug_arena *scratch, struct side *side, size_t buff
     }
 }
 
-/* An input that the worst output depends on in `side`, but not in `other`. A zero may be skipped. */
+/* An input that the worst output depends on in `side`, but not in `other`. A zero may be skipped.
+ */
 static bool is_stray(const struct side *side, uint32_t at, const struct side *other)
 {
     const struct ug_node *node = &side->tape->nodes[at];
@@ -174,7 +179,10 @@ static void score_sites(struct side *side)
         most = UG_MAX(most, side->sites[site].partings);
     for (size_t site = 1; site < side->tape->site_count; site++) {
         struct evidence *e = &side->sites[site];
-        e->score = (e->partings > 0) + e->always_parts + (e->stray_input ? 2 : e->lost_input ? 1 : 0) +
+        e->score = (e->partings > 0) + e->always_parts +
+                   (e->stray_input  ? 2
+                    : e->lost_input ? 1
+                                    : 0) +
                    0.5 * (double)e->partings / (double)most;
     }
 }
@@ -182,11 +190,13 @@ static void score_sites(struct side *side)
 static const char *input_name(struct ug_arena *arena, const struct ug_job *job,
                               const struct ug_node *input)
 {
-    return ug_format(arena, "%s[%u]", job->buffers.items[input->operands[0]].name, input->operands[1]);
+    return ug_format(arena, "%s[%u]", job->buffers.items[input->operands[0]].name,
+                     input->operands[1]);
 }
 
-static const char *describe(struct ug_arena *arena, const struct ug_job *job, const struct side *side,
-                            const struct side *other, size_t site, const char *other_name)
+static const char *describe(struct ug_arena *arena, const struct ug_job *job,
+                            const struct side *side, const struct side *other, size_t site,
+                            const char *other_name)
 {
     const struct evidence *e = &side->sites[site];
     if (e->stray_input)
@@ -217,10 +227,10 @@ static struct ug_suspects rank_sites(struct ug_arena *arena, const struct ug_job
     }
     for (size_t n = 0; n < count; n++)
         UG_PUSH(arena, suspects,
-                (struct ug_suspect){side->tape->sites[chosen[n]],
-                                    describe(arena, job, side, other, chosen[n],
-                                             in_original ? "port" : "original"),
-                                    .in_original = in_original});
+                (struct ug_suspect){
+                    side->tape->sites[chosen[n]],
+                    describe(arena, job, side, other, chosen[n], in_original ? "port" : "original"),
+                    .in_original = in_original});
     return suspects;
 }
 
@@ -241,16 +251,18 @@ static struct ug_suspects rank_repairs(struct ug_arena *arena, const struct side
     if (repairs.count)
         qsort_r(repairs.items, repairs.count, sizeof *repairs.items, by_score, port->sites);
     UG_EACH (repair, repairs) {
-        const char *change = repair->factor == -1        ? "negated"
-                             : fabs(repair->factor) < 1e-9 ? "left out"
-                                                           : ug_format(arena, "times %.9g", repair->factor);
-        UG_PUSH(arena, suspects,
-                (struct ug_suspect){
-                    port->tape->sites[repair->site],
-                    ug_format(arena, "with the %soperand of '%s' %s, the traced elements come right",
-                              ug_functions[repair->fn].arity > 1 ? ordinals[repair->operand] : "",
-                              ug_functions[repair->fn].name, change),
-                    .proven = true});
+        const char *change = repair->factor == -1 ? "negated"
+                             : fabs(repair->factor) < 1e-9
+                                 ? "left out"
+                                 : ug_format(arena, "times %.9g", repair->factor);
+        UG_PUSH(
+            arena, suspects,
+            (struct ug_suspect){
+                port->tape->sites[repair->site],
+                ug_format(arena, "with the %soperand of '%s' %s, the traced elements come right",
+                          ug_functions[repair->fn].arity > 1 ? ordinals[repair->operand] : "",
+                          ug_functions[repair->fn].name, change),
+                .proven = true});
     }
     return suspects;
 }

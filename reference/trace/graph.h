@@ -8,6 +8,12 @@ static inline int ug_operand_count(const struct ug_node *node)
     return node->kind == UG_NODE_OPERATION ? ug_functions[node->fn].arity : 0;
 }
 
+/* A negation that was done on the bits belongs to no instruction. */
+static inline bool ug_has_instruction(const struct ug_node *node)
+{
+    return node->kind == UG_NODE_OPERATION && node->id != UINT32_MAX;
+}
+
 /* The derivative of an operation's value by each operand; 0 where it has none. */
 void ug_partials(const struct ug_tape *tape, const struct ug_node *node, double partials[3]);
 

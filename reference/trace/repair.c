@@ -95,14 +95,15 @@ static void gather_slopes(const struct workshop *shop, size_t probe, struct cand
     UG_EACH (at, shop->cone) {
         const struct ug_node *node = &tape->nodes[*at];
         double partials[3];
-        if (weights[*at] == 0)
+        if (weights[*at] == 0 || !ug_has_instruction(node))
             continue;
         ug_partials(tape, node, partials);
         for (int n = 0; n < ug_operand_count(node); n++) {
             struct candidate *candidate = &candidates[3 * node->id + n];
             candidate->example = *at;
             candidate->operand = n;
-            candidate->slopes[probe] += weights[*at] * partials[n] * tape->nodes[node->operands[n]].value;
+            candidate->slopes[probe] +=
+                weights[*at] * partials[n] * tape->nodes[node->operands[n]].value;
         }
     }
 }
@@ -138,7 +139,7 @@ static size_t find_cone(struct ug_arena *scratch, struct workshop *shop)
     for (uint32_t at = 1; at < tape->count; at++)
         if (marks[at] && tape->nodes[at].kind == UG_NODE_OPERATION) {
             UG_PUSH(scratch, shop->cone, at);
-            ids = UG_MAX(ids, tape->nodes[at].id + 1);
+            ids = ug_has_instruction(&tape->nodes[at]) ? UG_MAX(ids, tape->nodes[at].id + 1) : ids;
         }
     return ids;
 }
@@ -175,7 +176,8 @@ struct ug_repairs ug_find_repairs(struct ug_arena *arena, const struct ug_tape *
             continue;
         double factor = solve(&shop, &candidates[n]);
         if (!isnan(factor))
-            UG_PUSH(arena, repairs, (struct ug_repair){node->site, node->fn, candidates[n].operand, factor});
+            UG_PUSH(arena, repairs,
+                    (struct ug_repair){node->site, node->fn, candidates[n].operand, factor});
     }
     ug_arena_free(&scratch);
     return repairs;
