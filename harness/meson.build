@@ -8,7 +8,6 @@ install_man('../docs/ulpgate.1')
 install_data('cli/completion.bash', rename: 'ulpgate',
              install_dir: get_option('datadir') / 'bash-completion/completions')
 
-has_check = import('fs').exists('check/check.c')
 if has_check
   library = both_libraries(
     'ulpgate', 'ulpgate.c', objects: core.extract_all_objects(recursive: true),
