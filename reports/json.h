@@ -1,10 +1,13 @@
 /* reports/json.h: results as JSON, format 1. What is written reads back whole. */
 #pragma once
+#include <jansson.h>
 #include <stdio.h>
 
 #include "harness/base/error.h"
 #include "harness/base/result.h"
 
+/* Infinities and NaN become strings. */
+json_t *ug_json_real(double value);
 void ug_json_write(FILE *out, const struct ug_results *results);
 
 /* Both append to `results`, whose items live in `arena`, and add nothing if they fail. `origin`

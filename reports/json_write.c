@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <jansson.h>
 #include <math.h>
 
 #include "reports/escape.h"
@@ -8,7 +7,7 @@
 
 static json_t *value_of(struct ug_arena *arena, const struct ug_json_field *field, const char *at);
 
-static json_t *real_of(double value)
+json_t *ug_json_real(double value)
 {
     if (isfinite(value))
         return json_real(value);
@@ -77,11 +76,11 @@ static json_t *value_of(struct ug_arena *arena, const struct ug_json_field *fiel
         return value > INT64_MAX ? json_sprintf("%" PRIu64, value) : json_integer((int64_t)value);
     }
     case UG_JSON_REAL:
-        return real_of(*(const double *)at);
+        return ug_json_real(*(const double *)at);
     case UG_JSON_LIMIT:
-        return isnan(*(const double *)at) ? NULL : real_of(*(const double *)at);
+        return isnan(*(const double *)at) ? NULL : ug_json_real(*(const double *)at);
     case UG_JSON_BIN:
-        return real_of(ug_bin_limit(*(const int *)at));
+        return ug_json_real(ug_bin_limit(*(const int *)at));
     case UG_JSON_VERDICT:
         return json_string(ug_verdict_name(*(const enum ug_verdict *)at));
     case UG_JSON_CAUSE:

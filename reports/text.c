@@ -280,6 +280,13 @@ void ug_text_finding(FILE *out, const struct ug_result *result, const struct ug_
     ug_arena_free(&page.arena);
 }
 
+void ug_text_table(FILE *out, const struct ug_table *table, struct ug_text_style style)
+{
+    struct page page = {out, style};
+    put_table(&page, table, 2);
+    ug_arena_free(&page.arena);
+}
+
 void ug_text_line(FILE *out, const struct ug_result *result, size_t title_width,
                   struct ug_text_style style)
 {

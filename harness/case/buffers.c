@@ -53,7 +53,7 @@ static bool read_source(struct ug_loader *loader, const struct draft *draft, str
         return ug_reject(loader, column, "a column needs a 'file'");
     if (owner != node)
         member->column = node->key;
-    return ug_want_text(loader, column, &member->column);
+    return ug_want_text(loader, column, &member->column) && ug_list_data(loader, member->file);
 }
 
 static bool add_member(struct ug_loader *loader, struct draft *draft, const struct ug_yaml *node)

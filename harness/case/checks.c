@@ -90,7 +90,7 @@ static bool read_golden(struct ug_loader *loader, const struct ug_yaml *node, st
         return false;
     if (!file)
         return ug_reject(loader, node, "the key 'file' is missing");
-    if (!ug_want_type(loader, type, &request.type) ||
+    if (!ug_list_data(loader, file) || !ug_want_type(loader, type, &request.type) ||
         !ug_want_text(loader, ug_yaml_get(node, "column"), &request.column))
         return false;
     if (loader->choice->skip_data || (loader->choice->small && loader->loaded->has_small))

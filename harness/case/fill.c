@@ -85,6 +85,13 @@ bool ug_copy_column(struct ug_loader *loader, const struct ug_yaml *node, struct
     return true;
 }
 
+bool ug_list_data(struct ug_loader *loader, const struct ug_yaml *file)
+{
+    const char *path = NULL;
+    return !file || (ug_want_path(loader, file, &path) &&
+                     UG_PUSH(loader->arena, loader->loaded->data_files, path));
+}
+
 bool ug_load_data(struct ug_loader *loader, const struct ug_yaml *file,
                   const struct ug_data_request *request, struct ug_arena *arena,
                   struct ug_data *data)

@@ -71,7 +71,9 @@ bool ug_fill_column(struct ug_loader *loader, const struct ug_yaml *node,
 /* Converts values, as `via` first. A value that an integer type cannot hold is the node's fault. */
 bool ug_copy_column(struct ug_loader *loader, const struct ug_yaml *node, struct ug_column from,
                     enum ug_type via, struct ug_column to);
-/* Reads the file that the node names. */
+/* Notes the file that the node names among the case's data files. */
+bool ug_list_data(struct ug_loader *loader, const struct ug_yaml *file);
+/* Reads it. */
 bool ug_load_data(struct ug_loader *loader, const struct ug_yaml *file,
                   const struct ug_data_request *request, struct ug_arena *arena,
                   struct ug_data *data);

@@ -48,9 +48,15 @@ READER(read_words)
     return *text ? NULL : "a name";
 }
 
-READER(read_setting)
+READER(read_each)
 {
     UG_PUSH(&options->arena, *(struct ug_words *)field, text);
+    return NULL;
+}
+
+READER(read_setting)
+{
+    read_each(options, field, text);
     return *text != '=' && strchr(text, '=') ? NULL : "NAME=VALUE";
 }
 
@@ -170,11 +176,31 @@ static const struct row {
     {"want-column", "NAME", "the same for WANT, where it differs", UG_FOR_COMPARE, read_text,
      AT(want.column)},
 
-    {"device", "DEVICE", "auto, gpu, gpu:N or emulated; gpu fails where there is none", UG_FOR_RUNS,
-     read_device, AT(model.options)},
+    {"ulp", "N", "fail if an error is over N ULPs", UG_FOR_SWEEP, read_limit, AT(budget.ulp)},
+    {"against", "EXPRESSION", "the exact value (the expression itself, in MPFR)", UG_FOR_SWEEP,
+     read_text, AT(against)},
+    {"source", "FILE", "a file of __device__ functions", UG_FOR_SWEEP, read_each, AT(sources)},
+    {"flags", "FLAGS", "for nvcc", UG_FOR_SWEEP, read_each, AT(flags)},
+    {"type", "TYPE", "of x, y and the result: float, double, half or bfloat16", UG_FOR_SWEEP,
+     read_type, AT(got.type)},
+    {"range", "A:B", "only x from A to B", UG_FOR_SWEEP, read_text, AT(x_range)},
+    {"y-range", "A:B", "only y from A to B", UG_FOR_SWEEP, read_text, AT(y_range)},
+    {"samples", "N", "inputs to sample, and to search with (65536)", UG_FOR_SWEEP, read_count,
+     AT(samples)},
+    {"precision", "BITS", "of the reference (as many as it needs)", UG_FOR_SWEEP, read_count,
+     AT(precision)},
+    {"timeout", "SECONDS", "for one expression (600)", UG_FOR_SWEEP, read_count, AT(timeout)},
+    {"cuda-math", NULL, "hold CUDA's float functions to their documented bounds", UG_FOR_SWEEP,
+     read_flag, AT(cuda_math)},
+    {"json", "FILE", "write the result, with every binade; FILE may be -", UG_FOR_SWEEP, read_text,
+     AT(reports[UG_REPORT_JSON])},
+
+    {"device", "DEVICE", "auto, gpu, gpu:N or emulated; gpu fails where there is none",
+     UG_FOR_RUNS | UG_FOR_SWEEP, read_device, AT(model.options)},
     {"set", "NAME=VALUE", "change a param", UG_FOR_RUNS, read_setting, AT(settings)},
-    {"seed", "N", "draw the inputs from this seed", UG_FOR_RUNS, read_seed, AT(model.choice)},
-    {"jobs", "N", "cores to use (all)", UG_FOR_RUNS, read_count, AT(jobs), 'j'},
+    {"seed", "N", "draw the inputs from this seed", UG_FOR_RUNS | UG_FOR_SWEEP, read_seed,
+     AT(model.choice)},
+    {"jobs", "N", "cores to use (all)", UG_FOR_RUNS | UG_FOR_SWEEP, read_count, AT(jobs), 'j'},
     {"repeat", "N", "run N times on the device, to hunt for transient faults", UG_FOR_CHECK,
      read_count, AT(model.options.repeat)},
     {"load", NULL, "keep the GPU busy with other work meanwhile", UG_FOR_CHECK, read_flag,

@@ -13,6 +13,7 @@ enum {
     UG_FOR_BUDGET = 16,
     UG_FOR_COMPARE = 32,
     UG_FOR_SHOW = 64,
+    UG_FOR_SWEEP = 1024,
 };
 
 struct ug_optional {
@@ -40,6 +41,11 @@ struct ug_options {
 
     struct ug_budget budget;
     struct ug_dump got, want;
+
+    struct ug_words sources, flags;
+    const char *against, *x_range, *y_range;
+    int samples, precision, timeout;
+    bool cuda_math;
 };
 
 struct ug_usage {

@@ -237,6 +237,8 @@ TEST(files_give_values_counts_and_golden_arrays)
     assert_memory_equal(values_of(loaded, UG_PORT, 0), ((float[]){300.5f, 310.25f}), 8);
     assert_true(ug_array_at(loaded->checks.items[0].golden, 1) == 310.25);
     assert_int_equal(loaded->checks.items[0].golden_digits, 5);
+    assert_int_equal(loaded->data_files.count, 2);
+    assert_string_equal(loaded->data_files.items[1], path_in(*state, "states.csv"));
 }
 
 TEST(a_long_fill_can_be_cancelled)
