@@ -41,12 +41,13 @@ static bool is_special(enum ug_markup markup, const char *text, const char *at)
            !(*at == '_' && inside_word);
 }
 
-static void put_special(FILE *out, enum ug_markup markup, char c)
+static void put_special(FILE *out, char c)
 {
-    static const char *const entities[] = {
-        ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;", ['"'] = "&quot;", ['\''] = "&#39;"};
-    if (markup == UG_AS_XML || strchr("<>&", c))
-        fputs(entities[(int)c], out);
+    static const char marks[] = "<>&\"'";
+    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
+    const char *mark = strchr(marks, c);
+    if (mark)
+        fputs(entities[mark - marks], out);
     else
         fprintf(out, "\\%c", c);
 }
@@ -61,7 +62,7 @@ static void put_characters(FILE *out, enum ug_markup markup, const char *text)
         else if (markup == UG_AS_MARKDOWN && code == '\n')
             fputc(' ', out);
         else if (length == 1 && is_special(markup, text, at))
-            put_special(out, markup, *at);
+            put_special(out, *at);
         else
             fwrite(at, 1, length, out);
         at += UG_MAX(1, length);

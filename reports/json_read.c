@@ -83,9 +83,9 @@ static bool read_name(struct reader *reader, enum ug_json_kind kind, json_t *val
 
 static bool read_hex(struct reader *reader, json_t *value, char *at)
 {
-    const char *text = json_string_value(value);
-    size_t length = json_string_length(value);
-    if (!expect(reader, text && length % 2 == 0 && strspn(text, "0123456789abcdef") == length,
+    const char *text = json_is_string(value) ? json_string_value(value) : "?";
+    size_t length = strlen(text);
+    if (!expect(reader, length % 2 == 0 && strspn(text, "0123456789abcdef") == length,
                 "pairs of hex digits"))
         return false;
     struct ug_json_list list = {ug_alloc(reader->arena, length / 2), length / 2, length / 2};
@@ -212,7 +212,8 @@ static bool read_cases(struct ug_arena *arena, struct ug_place place, json_t *to
         return ug_fail(err, UG_CAUSE_CASE, place,
                        "not a result of ulpgate: it needs the keys 'format' and 'cases'");
     if (json_integer_value(format) != UG_JSON_FORMAT)
-        return ug_fail(err, UG_CAUSE_CASE, place, "this is format %lld; this ulpgate reads format %d",
+        return ug_fail(err, UG_CAUSE_CASE, place,
+                       "this is format %lld; this ulpgate reads format %d",
                        json_integer_value(format), UG_JSON_FORMAT);
     for (size_t i = 0; i < json_array_size(cases); i++) {
         struct ug_result *result = UG_PUSH(arena, *results, (struct ug_result){0});

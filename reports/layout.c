@@ -3,15 +3,21 @@
 #include "harness/base/result.h"
 
 /* Each table defines OWNER as the struct that it describes. */
-#define KEY(key, member, kind, ...) {key, offsetof(OWNER, member), UG_JSON_##kind, __VA_ARGS__}
+#define KEY(key, member, kind, ...)                                                                \
+    {                                                                                              \
+        key, offsetof(OWNER, member), UG_JSON_##kind, __VA_ARGS__                                  \
+    }
 #define FIELD(member, kind, ...) KEY(#member, member, kind, __VA_ARGS__)
 #define LIST(member, item)                                                                         \
     FIELD(member, LIST, .inner = &(item), .item_size = sizeof(*((OWNER *)0)->member.items))
 #define PLACE                                                                                      \
     KEY("file", place.file, TEXT, UG_JSON_NULLABLE), KEY("line", place.line, INT, UG_JSON_NULLABLE)
-#define NEEDS(member) .needs = 1 + offsetof(OWNER, member)
+#define NEEDS(member) .needs = (1 + offsetof(OWNER, member))
 #define TABLE(...) ((const struct ug_json_field[]){__VA_ARGS__, {0}})
-#define ITEM(...) {"", 0, UG_JSON_OBJECT, UG_JSON_REQUIRED, TABLE(__VA_ARGS__)}
+#define ITEM(...)                                                                                  \
+    {                                                                                              \
+        "", 0, UG_JSON_OBJECT, UG_JSON_REQUIRED, TABLE(__VA_ARGS__)                                \
+    }
 
 static const struct ug_json_field text = {"", 0, UG_JSON_TEXT, UG_JSON_REQUIRED};
 static const struct ug_json_field size = {"", 0, UG_JSON_U64, UG_JSON_REQUIRED};
@@ -75,8 +81,13 @@ static const struct ug_json_field errors[] = {
 
 #define OWNER struct ug_budget
 static const struct ug_json_field budget[] = {
-    FIELD(ulp, LIMIT),    FIELD(rel, LIMIT),      FIELD(abs, LIMIT), FIELD(norm, LIMIT),
-    FIELD(method, LIMIT), FIELD(outliers, LIMIT), {0},
+    FIELD(ulp, LIMIT),
+    FIELD(rel, LIMIT),
+    FIELD(abs, LIMIT),
+    FIELD(norm, LIMIT),
+    FIELD(method, LIMIT),
+    FIELD(outliers, LIMIT),
+    {0},
 };
 #undef OWNER
 
@@ -102,14 +113,13 @@ static const struct ug_json_field source_line =
 #undef OWNER
 
 #define OWNER struct ug_result
-const struct ug_json_field ug_json_case =
-    ITEM(FIELD(name, TEXT, UG_JSON_REQUIRED), FIELD(variant, TEXT), FIELD(run, TEXT),
-         FIELD(verdict, VERDICT, UG_JSON_REQUIRED), FIELD(reason, TEXT), FIELD(expect, TEXT),
-         FIELD(device, TEXT), FIELD(device_name, TEXT), FIELD(driver, TEXT), FIELD(toolkit, TEXT),
-         FIELD(precision, INT), FIELD(logic_compared, BOOL), FIELD(from_dumps, BOOL),
-         FIELD(seconds, REAL), FIELD(path, TEXT), FIELD(root, TEXT), FIELD(command, TEXT),
-         FIELD(seed, U64), FIELD(port_flags, TEXT), FIELD(original_flags, TEXT), LIST(params, text),
-         LIST(tags, text), LIST(findings, finding), LIST(warnings, finding),
-         LIST(regressions, finding), LIST(remarks, text), LIST(outputs, output),
-         LIST(source, source_line));
+const struct ug_json_field ug_json_case = ITEM(
+    FIELD(name, TEXT, UG_JSON_REQUIRED), FIELD(variant, TEXT), FIELD(run, TEXT),
+    FIELD(verdict, VERDICT, UG_JSON_REQUIRED), FIELD(reason, TEXT), FIELD(expect, TEXT),
+    FIELD(device, TEXT), FIELD(device_name, TEXT), FIELD(driver, TEXT), FIELD(toolkit, TEXT),
+    FIELD(precision, INT), FIELD(logic_compared, BOOL), FIELD(from_dumps, BOOL),
+    FIELD(seconds, REAL), FIELD(path, TEXT), FIELD(root, TEXT), FIELD(command, TEXT),
+    FIELD(seed, U64), FIELD(port_flags, TEXT), FIELD(original_flags, TEXT), LIST(params, text),
+    LIST(tags, text), LIST(findings, finding), LIST(warnings, finding), LIST(regressions, finding),
+    LIST(remarks, text), LIST(outputs, output), LIST(source, source_line));
 #undef OWNER

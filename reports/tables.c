@@ -126,8 +126,8 @@ static struct runs split_runs(struct ug_arena *arena, const struct ug_results *r
     return runs;
 }
 
-static const char *statistic_text(struct ug_arena *arena, const struct ug_output *output,
-                                  bool mean, double *first)
+static const char *statistic_text(struct ug_arena *arena, const struct ug_output *output, bool mean,
+                                  double *first)
 {
     if (!output || !output->paths[UG_PATH_GPU].present)
         return "-";
@@ -217,8 +217,9 @@ struct ug_table ug_runs_table(struct ug_arena *arena, const struct ug_results *r
     UG_EACH (run, runs)
         ROW(arena, &table, run->name);
     const struct ug_result **matches = UG_NEW(arena, const struct ug_result *, runs.count);
-    for (size_t r = 0; r < runs.count; r++) {
-        UG_EACH (result, runs.items[r].results) {
+    UG_EACH (run, runs) {
+        size_t r = run - runs.items;
+        UG_EACH (result, run->results) {
             bool listed = false;
             for (size_t k = 0; k < runs.count; k++) {
                 matches[k] = k == r ? result : ug_results_match(&runs.items[k].results, result);

@@ -89,19 +89,20 @@ struct ug_result {
     const char *name;
     const char *root; /* the folder that the files of findings are relative to */
     enum ug_verdict verdict;
+    int precision;           /* bits of the reference; 0 if none was computed */
     const char *reason;      /* the verdict in one sentence */
     const char *device;      /* "emulated", or "gpu" */
     const char *device_name; /* a real GPU's model, or NULL */
     const char *driver, *toolkit;
-    int precision;               /* bits of the reference; 0 if none was computed */
     struct ug_findings findings; /* the most likely root cause first; allowed ones last */
     struct ug_findings warnings;
     UG_LIST(struct ug_output) outputs;
     UG_LIST(const char *) remarks; /* what was and was not examined; who is closer to the truth */
-    bool logic_compared;
     double seconds;
+    bool logic_compared;
 
     /* ug_check leaves the rest to its callers. */
+    bool from_dumps;     /* two arrays were compared, and no code was run */
     const char *path;    /* of the case, as the user gave it */
     const char *variant; /* "n=255" where params hold lists, or NULL */
     const char *run;     /* which run this is, where a report has several of one case, or NULL */
@@ -109,7 +110,6 @@ struct ug_result {
     const char *port_flags, *original_flags;
     const char *command; /* reproduces this result, quoted for a shell */
     uint64_t seed;
-    bool from_dumps;              /* two arrays were compared, and no code was run */
     UG_LIST(const char *) params; /* "n=4096" */
     UG_LIST(const char *) tags;
     UG_LIST(struct ug_source_line) source; /* around the findings, by file and line */

@@ -1,3 +1,5 @@
+#include <assert.h>
+
 #include "harness/cli/cli.h"
 #include "harness/cli/options.h"
 #include "harness/cli/pool.h"
@@ -31,8 +33,8 @@ static bool plan(struct ug_options *options, struct ug_tasks *tasks, struct ug_e
         return false;
     UG_EACH (variant, variants) {
         if (variant->path != variants.items[0].path)
-            return ug_fail(err, UG_CAUSE_CASE, UG_NOWHERE, "budget takes one case, and %s holds more",
-                           options->operands.items[0]);
+            return ug_fail(err, UG_CAUSE_CASE, UG_NOWHERE,
+                           "budget takes one case, and %s holds more", options->operands.items[0]);
         for (int k = 0; k < options->seeds; k++) {
             variant->choice.has_seed = true;
             variant->choice.seed = seed + k;
@@ -47,17 +49,18 @@ static int print_proposal(struct ug_arena *arena, const char *name, struct ug_pr
     const char *worst = ug_number_text(arena, proposal.worst);
     if (proposal.hopeless) {
         ug_print(stdout, UG_AS_TERMINAL,
-                 "  # %s: no budget keeps a digit; rounding reaches %s of its largest value\n", name,
-                 worst);
+                 "  # %s: no budget keeps a digit; rounding reaches %s of its largest value\n",
+                 name, worst);
         return UG_DRIFT;
     }
     if (!proposal.key)
         ug_print(stdout, UG_AS_TERMINAL, "  %s: {}  # exact\n", name);
     else
-        ug_print(stdout, UG_AS_TERMINAL,
-                 *proposal.key == 'u' ? "  %s: {%s: %.0f}  # %s: %s\n" : "  %s: {%s: %.1g}  # %s: %s\n",
-                 name, proposal.key, proposal.limit,
-                 proposal.from_envelope ? "rounding envelope" : "measured, with no envelope", worst);
+        ug_print(
+            stdout, UG_AS_TERMINAL,
+            *proposal.key == 'u' ? "  %s: {%s: %.0f}  # %s: %s\n" : "  %s: {%s: %.1g}  # %s: %s\n",
+            name, proposal.key, proposal.limit,
+            proposal.from_envelope ? "rounding envelope" : "measured, with no envelope", worst);
     return UG_PASS;
 }
 
@@ -73,6 +76,7 @@ static int propose(struct ug_options *options, struct ug_results *results)
                     result->verdict == UG_BUG ? "; a budget would only hide it" : "");
         return result->verdict;
     }
+    assert(results->count);
     int status = UG_PASS;
     printf("# %g times the worst rounding error over %d seed%s, rounded up.\n"
            "# Keep each check's other keys, such as where and method.\ncheck:\n",

@@ -58,8 +58,9 @@ static bool select_tasks(struct ug_options *options, struct ug_tasks *shard)
         ug_tasks_find(&options->arena, *path, &options->model, &options->selection, &all);
     if (all.count > 1 && options->model.options.dump_folder)
         separate_dumps(&options->arena, &all);
-    for (size_t k = options->shard - 1; k < all.count; k += options->shard_count)
-        UG_PUSH(&options->arena, *shard, all.items[k]);
+    UG_EACH (task, all)
+        if ((task - all.items) % options->shard_count == options->shard - 1)
+            UG_PUSH(&options->arena, *shard, *task);
     return all.count || !ug_complain("no case has the names and tags that were asked for");
 }
 

@@ -147,7 +147,7 @@ READER(read_shard)
 
 static const struct row {
     const char *name, *argument, *help;
-    unsigned groups;
+    size_t groups;
     reader *read;
     size_t offset;
     char letter;
@@ -274,7 +274,8 @@ static int parse(int argc, char **argv, unsigned groups, struct ug_options *opti
             letters = ug_format(&options->arena, "%s%c%s", letters, rows[k].letter,
                                 rows[k].argument ? ":" : "");
     }
-    for (int code, at = 1; (code = getopt_long(argc, argv, letters, known, NULL)) != -1; at = optind) {
+    for (int code, at = 1; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;
+         at = optind) {
         if (code == '?')
             return complain_of_unknown(&options->arena, argv[0], argv[at], known);
         if (code == ':')

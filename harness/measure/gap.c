@@ -132,31 +132,28 @@ double ug_ulp_error(const struct ug_array *got, const struct ug_array *want, siz
     return distance == 0 ? 0 : fmin(DBL_MAX, (double)(distance / spacing_at(got->type, want, i)));
 }
 
+struct gap {
+    double abs, rel, ulp, used;
+};
+
 /* Right for every value, and slow. */
-static struct ug_gap careful_gap(const struct ug_yardstick *stick, const struct ug_array *got,
-                                 size_t i)
+static struct gap careful_gap(const struct ug_yardstick *stick, const struct ug_array *got,
+                              size_t i)
 {
-    struct ug_gap infinite = {INFINITY, INFINITY, INFINITY, INFINITY, true, true};
     if (is_unwritten(got, i))
-        return infinite;
+        return (struct gap){INFINITY, INFINITY, INFINITY, INFINITY};
     long double distance = fabsl(ug_array_difference(got, i, stick->want, i));
     if (distance == 0)
-        return (struct ug_gap){.compared = true};
-    double ulp = ug_ulp_error(got, stick->want, i);
-    if (isinf(distance)) {
-        infinite.ulp = ulp;
-        infinite.over = !(ulp <= stick->budget.ulp);
-        infinite.used = infinite.over ? INFINITY : ulp / stick->budget.ulp;
-        return infinite;
-    }
+        return (struct gap){0};
+    double ulp = ug_ulp_error(got, stick->want, i), limit = stick->budget.ulp;
+    if (isinf(distance))
+        return (struct gap){INFINITY, INFINITY, ulp, ulp <= limit ? ulp / limit : INFINITY};
     long double allowed = allowance(stick, i);
-    return (struct ug_gap){
+    return (struct gap){
         .abs = (double)distance,
         .rel = (double)(distance / fabsl(ug_wide_value(stick->want, i))),
         .ulp = ulp,
-        .used = (double)(distance / allowed),
-        .compared = true,
-        .over = distance > allowed,
+        .used = fmax((double)(distance / allowed), distance > allowed ? 1 + DBL_EPSILON : 0),
     };
 }
 
@@ -179,42 +176,86 @@ static double spacing_in(const struct spacing *spacing, double binade)
     return UG_MIN(UG_MAX(binade, spacing->lowest), spacing->highest) * spacing->factor;
 }
 
-size_t ug_gaps(const struct ug_yardstick *stick, const struct ug_array *got, size_t first,
-               struct ug_gap gaps[UG_GAP_BLOCK])
+/* Outside this range, the quick way may overflow or lose digits. */
+#define SMALLEST_QUICK 0x1p-400
+#define LARGEST_QUICK 0x1p400
+
+/* Right for ordinary values, and free of branches. */
+static void quick_gaps(const struct ug_yardstick *stick, enum ug_type type, const double *heads,
+                       struct ug_gaps *restrict gaps)
 {
-    const struct ug_array *want = stick->want;
-    size_t count = block_length(want, first);
-    double values[UG_GAP_BLOCK], heads[UG_GAP_BLOCK];
-    load_block(got, first, count, values);
-    load_block(want, first, count, heads);
-    struct spacing own = spacing_of(got->type), budgeted = spacing_of(stick->type);
+    struct spacing own = spacing_of(type), budgeted = spacing_of(stick->type);
     double flat = flat_allowance(stick);
     double ulps = fmax(0, stick->budget.ulp), share = fmax(0, stick->budget.rel);
-
-    for (size_t k = 0, i = first; k < count; k++, i++) {
-        double tail = want->tail ? want->tail[i] : 0, size = fabs(heads[k]);
-        double distance = fabs((values[k] - heads[k]) + ((got->tail ? got->tail[i] : 0) - tail));
-        bool written = !is_unwritten(got, i), compared = is_compared(stick, i);
-        if (!compared || (distance == 0 && written)) {
-            gaps[k] = (struct ug_gap){.compared = compared};
-        } else if (written && size > 0x1p-400 && size < 0x1p400 && distance < 0x1p400) {
-            double binade =
-                ug_double_of(ug_double_bits(in_binade(heads[k], tail)) & 0x7ffULL << 52);
-            double by_ulp = ulps * spacing_in(&budgeted, binade), by_rel = share * size;
-            double allowed = UG_MAX(UG_MAX(by_ulp, by_rel), flat);
-            gaps[k] = (struct ug_gap){
-                .abs = distance,
-                .rel = distance / size,
-                .ulp = distance / spacing_in(&own, binade),
-                .used = distance / allowed,
-                .compared = true,
-                .over = distance > allowed,
-            };
-        } else {
-            gaps[k] = careful_gap(stick, got, i);
-        }
+    for (size_t k = 0; k < gaps->count; k++) {
+        double distance = gaps->abs[k], size = UG_MAX(fabs(heads[k]), SMALLEST_QUICK);
+        double binade = ug_double_of(ug_double_bits(size) & 0x7ffULL << 52);
+        double by_ulp = ulps * spacing_in(&budgeted, binade), by_rel = share * size;
+        gaps->rel[k] = distance / size;
+        gaps->ulp[k] = distance / spacing_in(&own, binade);
+        gaps->used[k] = distance / UG_MAX(UG_MAX(by_ulp, by_rel), flat);
     }
-    return count;
+}
+
+/* Returns whether every element that is compared was written. */
+static bool mark_compared(const struct ug_yardstick *stick, const struct ug_array *got,
+                          size_t first, struct ug_gaps *restrict gaps)
+{
+    static const uint8_t no_flags[UG_GAP_BLOCK];
+    const uint8_t *wanted = stick->want->flags ? stick->want->flags + first : no_flags;
+    const uint8_t *given = got->flags ? got->flags + first : no_flags;
+    const uint8_t *selected = stick->selected ? stick->selected + first : no_flags;
+    uint8_t all = !stick->selected, missing = 0;
+    for (size_t k = 0; k < gaps->count; k++) {
+        uint8_t compared = ((selected[k] | all) != 0) & !(wanted[k] & UG_UNWRITTEN);
+        gaps->compared[k] = compared;
+        missing |= compared & given[k] & UG_UNWRITTEN;
+    }
+    return !missing;
+}
+
+static void settle_carefully(const struct ug_yardstick *stick, const struct ug_array *got,
+                             size_t first, size_t k, struct ug_gaps *gaps)
+{
+    bool exact = !gaps->compared[k] || (gaps->abs[k] == 0 && !is_unwritten(got, first + k));
+    struct gap gap = exact ? (struct gap){0} : careful_gap(stick, got, first + k);
+    gaps->abs[k] = gap.abs;
+    gaps->rel[k] = gap.rel;
+    gaps->ulp[k] = gap.ulp;
+    gaps->used[k] = gap.used;
+}
+
+void ug_find_gaps(const struct ug_yardstick *stick, const struct ug_array *got, size_t first,
+                  struct ug_gaps *gaps)
+{
+    static const double no_tails[UG_GAP_BLOCK];
+    const struct ug_array *want = stick->want;
+    const double *got_tails = got->tail ? got->tail + first : no_tails;
+    const double *tails = want->tail ? want->tail + first : no_tails;
+    size_t count = gaps->count = block_length(want, first);
+    double heads[UG_GAP_BLOCK];
+    load_block(got, first, count, gaps->abs);
+    load_block(want, first, count, heads);
+    uint64_t differs = 0;
+    for (size_t k = 0; k < count; k++) {
+        gaps->abs[k] = fabs((gaps->abs[k] - heads[k]) + (got_tails[k] - tails[k]));
+        differs |= ug_double_bits(gaps->abs[k]);
+    }
+    bool written = mark_compared(stick, got, first, gaps);
+    if (written && !differs) {
+        memset(gaps->rel, 0, count * sizeof(double));
+        memset(gaps->ulp, 0, count * sizeof(double));
+        memset(gaps->used, 0, count * sizeof(double));
+        return;
+    }
+    quick_gaps(stick, got->type, heads, gaps);
+    for (size_t k = 0; k < count; k++) {
+        double size = fabs(heads[k]);
+        bool at_edge = !(ug_double_bits(size) << 12) && tails[k] != 0;
+        if (!(written && gaps->compared[k] && size > SMALLEST_QUICK && size < LARGEST_QUICK &&
+              !at_edge && gaps->abs[k] < LARGEST_QUICK && !isnan(gaps->used[k])))
+            settle_carefully(stick, got, first, k, gaps);
+    }
 }
 
 bool ug_within_budget(const struct ug_yardstick *stick, const struct ug_array *got, size_t i)
@@ -223,17 +264,20 @@ bool ug_within_budget(const struct ug_yardstick *stick, const struct ug_array *g
     struct ug_yardstick up_to_here = *stick;
     want.count = i + 1;
     up_to_here.want = &want;
-    struct ug_gap gaps[UG_GAP_BLOCK];
-    return !ug_gaps(&up_to_here, got, i, gaps) || !gaps[0].over;
+    struct ug_gaps gaps;
+    ug_find_gaps(&up_to_here, got, i, &gaps);
+    return !gaps.count || gaps.used[0] <= 1;
 }
 
 size_t ug_count_over_budget(const struct ug_yardstick *stick, const struct ug_array *got)
 {
-    struct ug_gap gaps[UG_GAP_BLOCK];
+    struct ug_gaps gaps;
     size_t over = 0;
-    for (size_t first = 0; first < stick->want->count; first += UG_GAP_BLOCK)
-        for (size_t k = 0, count = ug_gaps(stick, got, first, gaps); k < count; k++)
-            over += gaps[k].over;
+    for (size_t first = 0; first < stick->want->count; first += UG_GAP_BLOCK) {
+        ug_find_gaps(stick, got, first, &gaps);
+        for (size_t k = 0; k < gaps.count; k++)
+            over += gaps.used[k] > 1;
+    }
     return over;
 }
 

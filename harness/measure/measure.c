@@ -5,7 +5,7 @@
 
 #include "harness/measure/gap.h"
 
-enum { WORST_KEPT = 8, STRIP_CELLS = 240, PICTURE_SIDE = 64 };
+enum { WORST_KEPT = 8, STRIP_CELLS = 240, PICTURE_SIDE = 64, BUCKETS = 1 << 16 };
 
 struct ranked {
     size_t index;
@@ -20,14 +20,13 @@ struct tally {
     struct ranked worst[WORST_KEPT]; /* unused ones are 0 ULP */
     uint32_t *keys;                  /* the upper half of each ULP error that is not 0 */
     size_t key_count;
+    size_t *key_buckets; /* how many keys have each upper half */
 };
 
 static int bin_of(double ulp)
 {
-    if (ulp == 0 || isinf(ulp))
-        return ulp == 0 ? 0 : UG_BIN_INFINITE;
-    int ceiling_of_log2 = (int)((ug_double_bits(ulp) - 1) >> 52) - 1022;
-    return UG_MAX(1, UG_MIN(UG_BIN_HUGE, ceiling_of_log2 + 2));
+    int ceiling_of_log2 = (int)(((int64_t)ug_double_bits(ulp) - 1) >> 52) - 1022;
+    return UG_MAX(1, UG_MIN(UG_BIN_HUGE, ceiling_of_log2 + 2)) - (ulp == 0) + (ulp == INFINITY);
 }
 
 static bool is_worse(struct ranked a, struct ranked b)
@@ -44,27 +43,57 @@ static void rank(struct ranked worst[WORST_KEPT], struct ranked element)
     }
 }
 
-static void add_gap(struct tally *tally, size_t i, const struct ug_gap *gap, uint8_t *cell)
+/* Exact values are not counted here: they are whatever is left. */
+static void add_distribution(struct tally *tally, const struct ug_gaps *gaps, size_t begin,
+                             size_t end)
+{
+    double sum = 0;
+    size_t key_count = tally->key_count;
+    for (size_t k = begin; k < end; k++) {
+        uint32_t key = ug_double_bits(gaps->ulp[k]) >> 32;
+        struct ug_bin *bin = &tally->bins[bin_of(gaps->ulp[k])];
+        bin->count++;
+        bin->over_budget += gaps->used[k] > 1;
+        sum += gaps->ulp[k] / UG_GAP_BLOCK; /* so that it cannot overflow */
+        tally->keys[key_count] = key;
+        tally->key_buckets[key / BUCKETS] += key != 0;
+        key_count += key != 0;
+    }
+    tally->key_count = key_count;
+    tally->ulp_sum += (long double)sum * UG_GAP_BLOCK;
+}
+
+/* Adds the gaps from `begin` to `end`, which all lie in one cell of the map. */
+static void add_run(struct tally *tally, const struct ug_gaps *gaps, size_t first, size_t begin,
+                    size_t end, uint8_t *cell)
 {
     struct ug_errors *errors = &tally->errors;
-    int bin = bin_of(gap->ulp), before = *cell == UG_CELL_EMPTY ? 0 : *cell;
-    *cell =
-        UG_MAX(bin, before & ~UG_CELL_OVER) | (gap->over ? UG_CELL_OVER : before & UG_CELL_OVER);
-    tally->bins[bin].count++;
-    if (gap->over)
-        tally->bins[bin].over_budget++;
-    if (gap->ulp == 0 && !gap->over)
-        return;
-    if (gap->ulp > errors->max_ulp) {
-        errors->max_ulp = gap->ulp;
-        errors->worst_index = i;
+    double ulp = 0, rel = errors->max_rel, abs = errors->max_abs, used = 0;
+    size_t compared = 0;
+    for (size_t k = begin; k < end; k++) {
+        ulp = UG_MAX(gaps->ulp[k], ulp);
+        rel = UG_MAX(gaps->rel[k], rel);
+        abs = UG_MAX(gaps->abs[k], abs);
+        used = UG_MAX(gaps->used[k], used);
+        compared += gaps->compared[k];
     }
-    errors->max_rel = UG_MAX(errors->max_rel, gap->rel);
-    errors->max_abs = UG_MAX(errors->max_abs, gap->abs);
-    errors->budget_used = UG_MAX(errors->budget_used, gap->used);
-    tally->ulp_sum += gap->ulp;
-    tally->keys[tally->key_count++] = ug_double_bits(gap->ulp) >> 32;
-    rank(tally->worst, (struct ranked){i, gap->ulp, gap->over});
+    errors->compared += compared;
+    errors->max_rel = rel;
+    errors->max_abs = abs;
+    errors->budget_used = UG_MAX(used, errors->budget_used);
+    int before = *cell == UG_CELL_EMPTY ? 0 : *cell;
+    if (compared)
+        *cell = UG_MAX(bin_of(ulp), before & ~UG_CELL_OVER) |
+                (used > 1 ? UG_CELL_OVER : before & UG_CELL_OVER);
+    for (size_t k = begin; ulp > errors->max_ulp; k++) {
+        errors->worst_index = first + k;
+        errors->max_ulp = UG_MAX(gaps->ulp[k], errors->max_ulp);
+    }
+    if (is_worse((struct ranked){0, ulp, used > 1}, tally->worst[WORST_KEPT - 1]))
+        for (size_t k = begin; k < end; k++)
+            rank(tally->worst, (struct ranked){first + k, gaps->ulp[k], gaps->used[k] > 1});
+    if (ulp > 0 || used > 1)
+        add_distribution(tally, gaps, begin, end);
 }
 
 static size_t divide_up(size_t a, size_t b)
@@ -92,56 +121,45 @@ static void add_gaps(struct tally *tally, const struct ug_yardstick *stick,
                      const struct ug_array *got, size_t width)
 {
     const struct ug_map *map = &tally->errors.map;
-    struct ug_gap gaps[UG_GAP_BLOCK];
-    uint8_t *cell = map->cells.items;
-    size_t cell_end = 0;
-    for (size_t i = 0; i < stick->want->count;) {
-        for (size_t k = 0, count = ug_gaps(stick, got, i, gaps); k < count; k++, i++) {
-            if (i == cell_end) {
-                size_t row = i / width, column = i % width;
-                cell =
-                    &map->cells
-                         .items[row / map->cell_rows * map->columns + column / map->cell_columns];
-                cell_end = i + UG_MIN(map->cell_columns, width - column);
-            }
-            if (gaps[k].compared)
-                add_gap(tally, i, &gaps[k], cell);
+    struct ug_gaps gaps;
+    for (size_t first = 0; first < stick->want->count; first += UG_GAP_BLOCK) {
+        ug_find_gaps(stick, got, first, &gaps);
+        for (size_t begin = 0, end; begin < gaps.count; begin = end) {
+            size_t row = (first + begin) / width, column = (first + begin) % width;
+            size_t in_cell = UG_MIN(map->cell_columns - column % map->cell_columns, width - column);
+            size_t cell = row / map->cell_rows * map->columns + column / map->cell_columns;
+            end = UG_MIN(begin + in_cell, gaps.count);
+            add_run(tally, &gaps, first, begin, end, &map->cells.items[cell]);
         }
     }
 }
 
-/* The key with `below` keys before it in order, found 11 bits at a time. Each pass moves the keys
- * that still match to the front, so that the next is short. */
-static uint32_t select_key(uint32_t *keys, size_t count, size_t below)
+/* The bucket of the item that has `*below` before it, which then counts from that bucket's start.
+ */
+static uint32_t bucket_at(const size_t *buckets, size_t *below)
 {
-    enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
-    for (int shift = 2 * DIGIT_BITS - 2;; shift = UG_MAX(0, shift - DIGIT_BITS)) {
-        size_t counts[DIGITS] = {0}, kept = 0;
-        for (size_t i = 0; i < count; i++)
-            counts[keys[i] >> shift & (DIGITS - 1)]++;
-        uint32_t digit = 0;
-        for (; below >= counts[digit]; digit++)
-            below -= counts[digit];
-        for (size_t i = 0; i < count; i++) {
-            uint32_t key = keys[i];
-            if ((key >> shift & (DIGITS - 1)) == digit) {
-                keys[i] = keys[kept];
-                keys[kept++] = key;
-            }
-        }
-        if (!shift)
-            return keys[0];
-        count = kept;
-    }
+    uint32_t bucket = 0;
+    for (; *below >= buckets[bucket]; bucket++)
+        *below -= buckets[bucket];
+    return bucket;
 }
 
-static double percentile(struct tally *tally, size_t per_mille)
+/* A radix selection: the key's upper half, and then its lower half among the keys that match. */
+static double percentile(const struct tally *tally, size_t per_mille)
 {
     size_t position = divide_up(tally->errors.compared * per_mille, 1000);
     size_t exact = tally->errors.compared - tally->key_count;
     if (position <= exact)
         return 0;
-    uint64_t key = select_key(tally->keys, tally->key_count, position - exact - 1);
+    size_t below = position - exact - 1;
+    uint32_t upper = bucket_at(tally->key_buckets, &below);
+    struct ug_arena scratch = {0};
+    size_t *buckets = UG_NEW(&scratch, size_t, BUCKETS);
+    for (size_t i = 0; i < tally->key_count; i++)
+        if (tally->keys[i] / BUCKETS == upper)
+            buckets[tally->keys[i] % BUCKETS]++;
+    uint64_t key = upper * BUCKETS + bucket_at(buckets, &below);
+    ug_arena_free(&scratch);
     return ug_double_of(key << 32);
 }
 
@@ -198,12 +216,15 @@ struct ug_errors ug_measure(struct ug_arena *arena, const struct ug_yardstick *s
     struct tally tally = {
         .errors = {.present = true, .type = got->type},
         .keys = UG_NEW(&scratch, uint32_t, stick->want->count),
+        .key_buckets = UG_NEW(&scratch, size_t, BUCKETS),
     };
     struct ug_errors *errors = &tally.errors;
     add_gaps(&tally, stick, got, lay_out_map(arena, &errors->map, stick->want->count, output));
+    tally.bins[0].count = errors->compared;
+    for (int bin = 1; bin < UG_BIN_COUNT; bin++)
+        tally.bins[0].count -= tally.bins[bin].count;
     for (int bin = 0; bin < UG_BIN_COUNT; bin++) {
         tally.bins[bin].bin = bin;
-        errors->compared += tally.bins[bin].count;
         errors->over_budget += tally.bins[bin].over_budget;
         if (tally.bins[bin].count)
             UG_PUSH(arena, errors->histogram, tally.bins[bin]);

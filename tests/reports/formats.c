@@ -73,7 +73,7 @@ static struct ug_result racy_result(struct ug_arena *arena)
 
 TEST(json_reads_back_whole)
 {
-    struct ug_result written = racy_result(ARENA), read;
+    struct ug_result written = racy_result(ARENA), read = written;
     struct ug_error err;
     assert_true(parse(ARENA, render(ARENA, UG_REPORT_JSON, &written), &read, &err));
     for (int format = 0; format < UG_REPORT_COUNT; format++)
