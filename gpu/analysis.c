@@ -5,7 +5,11 @@
 #include "gpu/embedded.h"
 #include "gpu/mark/mark.h"
 #include "gpu/program.h"
+#include "gpu/source/declarations.h"
 #include "gpu/symbols.h"
+#include "harness/base/file.h"
+
+#define DEVICE_MACRO "__CUDA_ARCH__"
 
 enum { MOST_ATTEMPTS = 8, PREPROCESSED_LIMIT = 64 << 20 };
 
@@ -26,18 +30,20 @@ static struct ug_strings preprocessor(struct ug_arena *arena, const struct ug_dr
         UG_ADD(arena, &command, "-idirafter", ug_format(arena, "%sinclude", tools->home));
     }
     /* Without C++'s own <math.h>, exp(x) of a float is a double, as C has it. */
-    if (driver->language == UG_LANGUAGE_C)
-        UG_ADD(arena, &command, "-nostdinc++", "-fno-operator-names");
+    if (driver->language == UG_LANGUAGE_C && !driver->has_generic_math)
+        UG_ADD(arena, &command, "-nostdinc++");
     UG_ADD(arena, &command, "-D_GLIBCXX_USE_C99_COMPLEX=0", "-U_FORTIFY_SOURCE", "-E");
     return command;
 }
 
 static const char *preprocess(struct ug_workshop *shop, const struct ug_driver *driver,
-                              struct ug_error *err)
+                              bool hide_device, struct ug_error *err)
 {
     struct ug_arena *arena = shop->arena;
     const char *source = ug_save(arena, shop->scratch, "driver.cu", driver->text, err), *text;
     struct ug_strings command = preprocessor(arena, driver);
+    if (hide_device)
+        UG_ADD(arena, &command, "-D" UG_HIDE_DEVICE);
     UG_ADD(arena, &command, "-o", ug_format(arena, "%s/whole.ii", shop->scratch), source);
     if (!source || !ug_compile(shop, command, NULL, err) ||
         !(text = ug_load(arena, shop->scratch, "whole.ii", err)))
@@ -49,6 +55,63 @@ static const char *preprocess(struct ug_workshop *shop, const struct ug_driver *
         "the sources come to more than %d MiB with their headers; move tables of data into buffers",
         PREPROCESSED_LIMIT >> 20);
     return NULL;
+}
+
+/* The line at which code for the host asks whether it runs on the device, or 0. */
+static int host_test_of_device(struct ug_arena *arena, const char *text)
+{
+    struct ug_tokens tokens;
+    ug_tokenize(&tokens, arena, text, NULL);
+    struct ug_declarations declarations = ug_split(&tokens);
+    UG_EACH (function, declarations) {
+        if (!function->body || (ug_specifier(&tokens, function, "__global__ __device__") &&
+                                !ug_specifier(&tokens, function, "__host__")))
+            continue;
+        int start = ug_token(&tokens, function->body)->offset,
+            end = ug_token(&tokens, function->last)->offset;
+        if (end > start &&
+            memmem(text + start, (size_t)(end - start), DEVICE_MACRO, strlen(DEVICE_MACRO)))
+            return ug_token(&tokens, function->name)->line;
+    }
+    return 0;
+}
+
+/* Whether the user's files mention the macro; `place` is set if a host function of theirs does. */
+static bool tests_for_device(const struct ug_workshop *shop, struct ug_place *place)
+{
+    struct ug_strings files = ug_files_read(shop);
+    struct ug_error ignored;
+    bool is_mentioned = false;
+    UG_EACH (path, files) {
+        const char *text =
+            ug_is_user_file(shop->recipe->tools, *path)
+                ? ug_file_read(shop->arena, *path, PREPROCESSED_LIMIT, NULL, &ignored)
+                : NULL;
+        if (!text || !strstr(text, DEVICE_MACRO))
+            continue;
+        is_mentioned = true;
+        int line = place->file ? 0 : host_test_of_device(shop->arena, text);
+        *place = line ? (struct ug_place){*path, line} : *place;
+    }
+    return is_mentioned;
+}
+
+/* An original runs on the host alone, so it can be read as the host reads it. A port cannot. */
+static const char *read_sources(struct ug_workshop *shop, const struct ug_driver *driver,
+                                struct ug_findings *warnings, struct ug_error *err)
+{
+    const char *text = preprocess(shop, driver, false, err);
+    struct ug_place place = UG_NOWHERE;
+    if (!text || driver->language != UG_LANGUAGE_CUDA || !tests_for_device(shop, &place))
+        return text;
+    if (!driver->build->code->is_port)
+        return preprocess(shop, driver, true, err);
+    if (place.file)
+        ug_finding_add(shop->arena, warnings, UG_CAUSE_COVERAGE, place,
+                       "this function is examined with " DEVICE_MACRO
+                       " defined, even where the host calls it")
+            ->hint = "if the host's branch matters, give it a function of its own";
+    return text;
 }
 
 static bool compile_marked(struct ug_workshop *shop, const struct ug_driver *driver,
@@ -64,7 +127,8 @@ static bool compile_marked(struct ug_workshop *shop, const struct ug_driver *dri
     return source && ug_compile(shop, command, log, err);
 }
 
-/* One record a line, with tabs between the fields: a kind, a line, a text, a hint and a file. */
+/* One record a line, with tabs between the fields: L or a cause, a line, a text, a hint and a file.
+ */
 static const char *list_notes(struct ug_arena *arena, const struct ug_marked *marked)
 {
     struct ug_writer notes = {arena};
@@ -75,8 +139,8 @@ static const char *list_notes(struct ug_arena *arena, const struct ug_marked *ma
         file = literal->place.file;
     }
     UG_EACH (warning, marked->warnings)
-        ug_putf(&notes, "W\t%d\t%s\t%s\t%s\n", warning->place.line, warning->message, warning->hint,
-                warning->place.file);
+        ug_putf(&notes, "%s\t%d\t%s\t%s\t%s\n", ug_cause_name(warning->cause), warning->place.line,
+                warning->message, warning->hint, warning->place.file);
     return ug_written(&notes);
 }
 
@@ -92,7 +156,7 @@ static void read_notes(struct ug_arena *arena, char *notes, struct ug_lifted *li
         if (*kind == 'L')
             UG_PUSH(arena, lifted->literals, (struct ug_literal){text, place});
         else
-            ug_finding_add(arena, &lifted->warnings, UG_CAUSE_ROUNDED_VALUE, place, "%s", text)
+            ug_finding_add(arena, &lifted->warnings, ug_cause_named(kind), place, "%s", text)
                 ->hint = hint;
     }
 }
@@ -122,7 +186,8 @@ static bool make_analysis(struct ug_workshop *shop, const void *context, struct 
 {
     const struct ug_driver *driver = context;
     const struct ug_build *build = driver->build;
-    const char *text = preprocess(shop, driver, err);
+    struct ug_findings warnings = {0};
+    const char *text = read_sources(shop, driver, &warnings, err);
     struct ug_repairs repairs = {0};
     bool done = false, again = text != NULL;
     for (int attempt = 1; again; attempt++) {
@@ -134,15 +199,19 @@ static bool make_analysis(struct ug_workshop *shop, const void *context, struct 
         done = is_marked && compile_marked(shop, driver, marked.text, &log, err);
         again = false;
         if (done) {
+            UG_EACH (warning, warnings)
+                UG_PUSH(&scratch, marked.warnings, *warning);
             done = keep_results(shop, &marked, err);
         } else if (err->cause == UG_CAUSE_COMPILE && compiles_unmarked(&scratch, build, err) &&
                    log) {
             struct ug_diagnostics errors = ug_read_errors(&scratch, build->tools, log);
             again =
                 attempt < MOST_ATTEMPTS && ug_plan_repairs(shop->arena, &marked, errors, &repairs);
+            if (errors.count && !errors.items[0].place.file)
+                errors.items[0].place = build->code->run_place;
             if (errors.count)
                 ug_error_set(err, UG_CAUSE_UNSUPPORTED, errors.items[0].place, "%s",
-                             ug_explain_refusal(&scratch, &marked, errors.items));
+                             ug_explain_refusal(&scratch, errors.items));
         }
         ug_arena_free(&scratch);
     }

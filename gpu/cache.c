@@ -121,7 +121,7 @@ static const char *rule_word(struct ug_arena *arena, const char **text)
     return ug_written(&word);
 }
 
-static struct ug_strings files_read(const struct ug_workshop *shop)
+struct ug_strings ug_files_read(const struct ug_workshop *shop)
 {
     struct ug_error ignored;
     struct ug_strings files = {0};
@@ -192,7 +192,7 @@ static void trim(struct ug_arena *arena, const char *cache)
 static const char *publish(const struct ug_workshop *shop, digest key, struct timespec start)
 {
     struct ug_arena *arena = shop->arena;
-    struct ug_strings files = files_read(shop);
+    struct ug_strings files = ug_files_read(shop);
     const char *folder = entry_path(arena, shop->recipe, fingerprint(shop->recipe, key, files), "");
     remove_tree(shop->scratch);
     if (changed_since(files, start))

@@ -44,5 +44,8 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
 /* A part of a key that stands for these bytes. */
 const char *ug_digest(struct ug_arena *arena, const void *bytes, size_t size);
 
+/* Every file that the compilers have read so far. */
+struct ug_strings ug_files_read(const struct ug_workshop *shop);
+
 /* Changes when the file is replaced or written to. */
 const char *ug_file_stamp(struct ug_arena *arena, const char *path);

@@ -154,15 +154,13 @@ static void put_preamble(struct author *author, enum ug_language language)
             ug_put(out, "#include <omp.h>\n");
         return;
     }
-    /* An original runs on the host, whatever compiles it. The toolkit must still see the device. */
-    bool hides_device = author->target == UG_FOR_ANALYSIS && !author->build->code->is_port &&
-                        any_source_has(author, "__CUDA_ARCH__");
-    if (uses_type(job, UG_HALF) || hides_device)
+    if (uses_type(job, UG_HALF))
         ug_put(out, "#include <cuda_fp16.h>\n");
-    if (uses_type(job, UG_BFLOAT16) || hides_device)
+    if (uses_type(job, UG_BFLOAT16))
         ug_put(out, "#include <cuda_bf16.h>\n");
-    if (hides_device)
-        ug_put(out, "#undef __CUDA_ARCH__\n");
+    /* The toolkit's headers must still take their device paths. */
+    ug_put(out, "#ifdef " UG_HIDE_DEVICE "\n#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n"
+                "#undef __CUDA_ARCH__\n#endif\n");
     ug_put(out, "#if CUDART_VERSION >= 13000 && !defined cudaThreadSynchronize\n"
                 "#define cudaThreadSynchronize cudaDeviceSynchronize\n#endif\n");
 }
@@ -252,10 +250,13 @@ bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum u
     if (!ug_read_run_block(arena, build, target, &author.block, err) || !read_sources(&author, err))
         return false;
     *driver = (struct ug_driver){build, ug_sort_flags(arena, build->code), language_of(build)};
+    driver->has_generic_math = any_source_has(&author, "<tgmath.h>");
     put_preamble(&author, driver->language);
     put_headers(&author, false);
     put_sources(&author);
     put_headers(&author, true);
+    if (target == UG_FOR_ANALYSIS)
+        ug_put(&author.out, ug_containers_source);
     put_entry(&author);
     driver->text = ug_written(&author.out);
     return true;

@@ -4,6 +4,9 @@
 #include "gpu/cache.h"
 #include "gpu/flags.h"
 
+/* With this macro defined, the user's CUDA files take their paths for the host. */
+#define UG_HIDE_DEVICE "__ULP_HIDE_DEVICE"
+
 enum ug_language { UG_LANGUAGE_C, UG_LANGUAGE_CXX, UG_LANGUAGE_CUDA };
 
 enum ug_target {
@@ -17,6 +20,7 @@ struct ug_driver {
     struct ug_flags flags;
     enum ug_language language;
     const char *text;
+    bool has_generic_math; /* C whose exp(x) of a float is expf, as in C++ */
 };
 
 bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum ug_target target,

@@ -3,6 +3,9 @@
 const char ug_prelude_source[] =
 #include "gpu/prelude.cuh.inc"
     ;
+const char ug_containers_source[] =
+#include "gpu/containers.cuh.inc"
+    ;
 const char ug_element_source[] =
 #include "gpu/element.cuh.inc"
     ;

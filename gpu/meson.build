@@ -1,7 +1,8 @@
 lifter = files(
   'analysis.c', 'symbols.c',
-  'mark/constants.c', 'mark/dialect.c', 'mark/library.c', 'mark/literals.c', 'mark/mark.c',
-  'mark/repairs.c', 'source/declarations.c', 'source/lexer.c', 'source/tokens.c',
+  'mark/arrays.c', 'mark/constants.c', 'mark/dialect.c', 'mark/library.c', 'mark/literals.c',
+  'mark/mark.c', 'mark/refusals.c', 'mark/repairs.c',
+  'source/declarations.c', 'source/lexer.c', 'source/tokens.c',
 )
 sources += lifter + files(
   'cache.c', 'diagnostics.c', 'driver.c', 'embedded.c', 'flags.c', 'native.c', 'process.c',
@@ -9,8 +10,8 @@ sources += lifter + files(
 )
 
 as_string = [find_program('sed'), '-f', files('embed.sed'), '@INPUT@']
-foreach name : ['device.cu', 'element.cuh', 'exchange.h', 'host.c', 'load.cu', 'prelude.cuh',
-                'probe.c', 'runner.c']
+foreach name : ['containers.cuh', 'device.cu', 'element.cuh', 'exchange.h', 'host.c', 'load.cu',
+                'prelude.cuh', 'probe.c', 'runner.c']
   sources += custom_target(input: 'runtime' / name, output: name + '.inc', command: as_string,
                            capture: true)
 endforeach

@@ -68,11 +68,22 @@ static void put_symbol(struct ug_writer *out, const char *symbol)
     ug_put(out, symbol);
 }
 
+/* The executor reads the names and sizes of local arrays from the other two. */
+static bool is_unused_section(const char *at)
+{
+    return *at == '.' && ug_starts_with(at, ".section\t.debug_") &&
+           !ug_starts_with(at, ".section\t.debug_info") &&
+           !ug_starts_with(at, ".section\t.debug_abbrev");
+}
+
 const char *ug_tidy_symbols(struct ug_arena *arena, const char *text)
 {
     struct ug_writer out = {arena};
-    const char *end = strstr(text, "\t.section\t.debug_");
-    for (const char *at = text; *at && at != end;) {
+    for (const char *at = text; *at;) {
+        if (is_unused_section(at) && strchr(at, '}')) {
+            at = strchr(at, '}') + 1;
+            continue;
+        }
         size_t length = *at == '"' ? 1 + strcspn(at + 1, "\n") : UG_MAX(strspn(at, LETTERS), 1);
         if (ug_starts_with(at, "_Z") || ug_starts_with(at, "__nv_static_"))
             put_symbol(&out, ug_strndup(arena, at, length));

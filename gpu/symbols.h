@@ -3,7 +3,7 @@
 #include "gpu/gpu.h"
 #include "gpu/writer.h"
 
-/* `text` without the hashes that nvcc adds to private names, and without debugging sections. */
+/* `text` without the hashes that nvcc adds to private names, and without unused sections. */
 const char *ug_tidy_symbols(struct ug_arena *arena, const char *text);
 
 /* Turns the `.extern` declarations of these C++ variables into zeroed definitions. */

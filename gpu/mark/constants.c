@@ -64,19 +64,13 @@ static void warn_if_rounded(struct ug_marker *marker, const struct ug_declaratio
         for (int at = declarator->initialiser; at && at < declarator->end; at++)
             if (ug_is(tokens, at, "/ * + -") && ug_ends_operand(tokens, at - 1)) {
                 ug_warn(
-                    marker, at,
+                    marker, UG_CAUSE_ROUNDED_VALUE, at,
                     ug_format(marker->arena,
                               "the compiler computes `%s`, so it stays rounded at every precision",
                               ug_spelling(tokens, declarator->name)),
                     "compute it in the function that uses it, as a plain local variable");
                 break;
             }
-}
-
-static const char *current_name(const struct ug_tokens *tokens, int at)
-{
-    const struct ug_token *token = ug_token(tokens, at);
-    return token->instead ? token->instead : token->word->text;
 }
 
 /* Where a constant is needed outside functions, a late global's unchanged twin stands in. */
@@ -115,7 +109,7 @@ static void initialise_late(struct ug_marker *marker, const struct ug_declaratio
 {
     struct ug_tokens *tokens = marker->tokens;
     int id = declarator->name, initialiser = declarator->initialiser;
-    const char *name = current_name(tokens, id), *twin = ug_spelling(tokens, id);
+    const char *name = ug_current_name(tokens, id), *twin = ug_spelling(tokens, id);
     UG_ADD(marker->arena, &marker->result->late_variables, name, twin);
     bool has_arguments = ug_is(tokens, initialiser, "(");
     struct ug_writer before = {marker->arena}, after = {marker->arena};
@@ -205,15 +199,15 @@ static void unfold_outside_functions(struct ug_marker *marker, struct ug_item *i
 }
 
 /* `static T x = v;` becomes raw storage, constructed the first time that control passes here. */
-static void guard_static(struct ug_marker *marker, const struct ug_declaration *variables)
+static bool guard_static(struct ug_marker *marker, const struct ug_declaration *variables)
 {
     struct ug_tokens *tokens = marker->tokens;
     const struct ug_declarator *only = variables->declarators.items;
     int id = only->name, initialiser = only->initialiser ? only->initialiser : only->end;
     if (variables->declarators.count != 1 || ug_specifier(tokens, variables, "auto") ||
         ug_is(tokens, id + 1, "["))
-        return;
-    const char *name = current_name(tokens, id);
+        return false;
+    const char *name = ug_current_name(tokens, id);
     bool needs_parentheses =
         ug_is(tokens, initialiser, "=") && !ug_is(tokens, initialiser + 1, "{");
     ug_replace(tokens, ug_specifier(tokens, variables, "static"), "typedef");
@@ -230,6 +224,7 @@ static void guard_static(struct ug_marker *marker, const struct ug_declaration *
         ug_replace(tokens, initialiser, needs_parentheses ? "(" : "");
     if (needs_parentheses)
         ug_replace(tokens, only->end, ");");
+    return true;
 }
 
 /* A static constant can be a plain local, unless it is large or its address may outlive the call.
@@ -271,10 +266,9 @@ static void unfold_local(struct ug_marker *marker, const struct ug_declaration *
     struct ug_tokens *tokens = marker->tokens;
     int is_static = ug_specifier(tokens, variables, "static");
     int is_constexpr = ug_specifier(tokens, variables, "constexpr");
-    if (is_static && ug_repair_for(marker, UG_INITIALISE_LATE, variables->start, variables->last)) {
-        guard_static(marker, variables);
+    if (is_static && ug_repair_for(marker, UG_INITIALISE_LATE, variables->start, variables->last) &&
+        guard_static(marker, variables))
         return;
-    }
     if (!any_may_round(tokens, variables) || variables->spaces ||
         ug_specifier(tokens, variables, "* &") ||
         ug_specifier(tokens, &ug_owner(marker, variables->start)->declaration, "constexpr"))

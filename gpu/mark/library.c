@@ -55,19 +55,19 @@ static bool is_native_builtin(const char *name)
     return ug_listed(name, native_builtins);
 }
 
-static void rename_builtin(struct ug_marker *marker, int at)
+static void rename_builtin(struct ug_marker *marker, int at, const char *name)
 {
     struct ug_token *token = ug_token(marker->tokens, at);
-    const char *name = token->word->text + strlen("__builtin_");
+    struct ug_word *declared = ug_word(marker->tokens, name);
     if (is_native_builtin(name) || (token->file->origin != UG_FROM_USER &&
                                     token->file->origin != UG_FROM_SYSTEM && !ug_is_renamed(name)))
         return;
-    if (!(token->word->facts & UG_BUILTIN_DECLARED))
+    if (!(declared->facts & UG_BUILTIN_DECLARED))
         ug_putf(&marker->head,
                 "extern \"C\" " UG_HOST_AND_DEVICE "__typeof__(__builtin_%s) " UG_RENAMED_BUILTIN
                 "%s;",
                 name, name);
-    token->word->facts |= UG_BUILTIN_DECLARED;
+    declared->facts |= UG_BUILTIN_DECLARED;
     ug_replace(marker->tokens, at, ug_format(marker->arena, "::" UG_RENAMED_BUILTIN "%s", name));
 }
 
@@ -125,16 +125,50 @@ static void drop_complex_specialisations(struct ug_marker *marker)
     }
 }
 
+/* Old C calls the library without including its headers, and gcc then uses its built-ins. */
+static bool is_called_undeclared(const struct ug_marker *marker, int at)
+{
+    const struct ug_tokens *tokens = marker->tokens;
+    return ug_in_body(marker, at) && ug_written_in_c(marker, at) && ug_is(tokens, at + 1, "(") &&
+           !ug_is_member(tokens, at) && !ug_has_fact(tokens, at, UG_LIBRARY_FUNCTION) &&
+           !ug_token(tokens, at)->word->value &&
+           (ug_has_fact(tokens, at, UG_IS_RENAMED) ||
+            ug_is(tokens, at,
+                  "malloc calloc realloc free exit abort strlen strcmp memcmp puts printf"));
+}
+
+static bool is_library_atomic(const struct ug_tokens *tokens, int at)
+{
+    const struct ug_source_file *file = ug_token(tokens, at)->file;
+    return file->origin == UG_FROM_SYSTEM &&
+           ug_is(tokens, at,
+                 "__atomic_load_n __atomic_fetch_add __atomic_add_fetch __atomic_thread_fence") &&
+           (ug_ends_with(file->path, "/atomicity.h") ||
+            ug_ends_with(file->path, "/shared_ptr_base.h"));
+}
+
+/* Without `extern template`, the members of std::string are compiled here like any others. */
+static bool declares_string_elsewhere(const struct ug_tokens *tokens,
+                                      const struct ug_declaration *declaration)
+{
+    return ug_is(tokens, declaration->first, "extern") &&
+           ug_is(tokens, declaration->first + 1, "template") &&
+           ug_is(tokens, declaration->first + 3, "basic_string allocator");
+}
+
 void ug_rename_library(struct ug_marker *marker)
 {
     struct ug_tokens *tokens = marker->tokens;
     teach_renamed(tokens);
+    UG_ADD(marker->arena, &marker->result->late_variables, "__libc_single_threaded");
     for (int at = 1; at <= tokens->count; at++) {
         const char *name = ug_spelling(tokens, at);
-        if (ug_has_fact(tokens, at, UG_IS_RENAMED))
+        if (is_called_undeclared(marker, at))
+            rename_builtin(marker, at, name);
+        else if (ug_has_fact(tokens, at, UG_IS_RENAMED) || is_library_atomic(tokens, at))
             ug_replace(tokens, at, ug_format(marker->arena, UG_RENAMED "%s", name));
         else if (ug_starts_with(name, "__builtin_"))
-            rename_builtin(marker, at);
+            rename_builtin(marker, at, name + strlen("__builtin_"));
         else if (ug_in_body(marker, at) && ug_is(tokens, at, "cout cerr clog") &&
                  ug_is(tokens, at + 1, "<<"))
             silence_stream(tokens, at);
@@ -143,5 +177,7 @@ void ug_rename_library(struct ug_marker *marker)
         if (item->declaration.origin == UG_FROM_TOOLKIT &&
             ug_has_fact(tokens, item->declaration.name, UG_IS_RENAMED))
             disown(marker, item);
+        else if (declares_string_elsewhere(tokens, &item->declaration))
+            ug_erase(tokens, item->declaration.first, item->declaration.last);
     drop_complex_specialisations(marker);
 }

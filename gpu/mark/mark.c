@@ -1,12 +1,6 @@
 /* gpu/mark/mark.c: finds what the `run` block reaches, and gives it to the device. */
 #include "gpu/mark/marker.h"
 
-/* One of the user's items that declares a word. */
-struct meaning {
-    struct ug_item *item;
-    struct meaning *next;
-};
-
 typedef UG_LIST(struct ug_item *) worklist;
 
 struct ug_item *ug_owner(const struct ug_marker *marker, int at)
@@ -35,9 +29,10 @@ bool ug_written_in_c(const struct ug_marker *marker, int at)
     return file->origin == UG_FROM_USER && (marker->is_c || file->is_c);
 }
 
-void ug_warn(struct ug_marker *marker, int at, const char *message, const char *hint)
+void ug_warn(struct ug_marker *marker, enum ug_cause cause, int at, const char *message,
+             const char *hint)
 {
-    ug_finding_add(marker->arena, &marker->result->warnings, UG_CAUSE_ROUNDED_VALUE,
+    ug_finding_add(marker->arena, &marker->result->warnings, cause,
                    ug_token_place(marker->tokens, at), "%s", message)
         ->hint = hint;
 }
@@ -45,7 +40,7 @@ void ug_warn(struct ug_marker *marker, int at, const char *message, const char *
 static void add_meaning(struct ug_marker *marker, int name, struct ug_item *item)
 {
     struct ug_word *word = ug_token(marker->tokens, name)->word;
-    struct meaning meaning = {item, word->value};
+    struct ug_meaning meaning = {item, word->value};
     word->value = ug_copy(marker->arena, &meaning, sizeof meaning);
 }
 
@@ -103,7 +98,7 @@ static void find_reached(struct ug_marker *marker)
             if (word->facts & UG_REACHED || !ug_is_name(marker->tokens, at))
                 continue;
             word->facts |= UG_REACHED;
-            for (struct meaning *meaning = word->value; meaning; meaning = meaning->next)
+            for (struct ug_meaning *meaning = word->value; meaning; meaning = meaning->next)
                 if (!meaning->item->declaration.in_function)
                     reach(marker, meaning->item, &work);
         }
@@ -136,12 +131,11 @@ static void settle_users_function(struct ug_marker *marker, struct ug_item *item
 {
     const struct ug_tokens *tokens = marker->tokens;
     const struct ug_declaration *function = &item->declaration;
-    const struct ug_repair *refusal =
-        ug_repair_for(marker, UG_REFUSE_FUNCTION, function->first, function->last);
-    if (item->is_reached && refusal) {
+    const char *refusal = item->is_reached ? ug_refusal_of(marker, function) : NULL;
+    if (refusal) {
         struct ug_writer body = {marker->arena};
         ug_put(&body, "{ __ulp_unsupported(");
-        ug_put_quoted(&body, refusal->text);
+        ug_put_quoted(&body, refusal);
         ug_put(&body, "); }");
         replace_body(marker, function, body.text);
     } else if (!item->is_reached && !function->in_function &&
@@ -156,8 +150,9 @@ static bool can_go_to_device(const struct ug_marker *marker, const struct ug_dec
     struct ug_tokens *tokens = marker->tokens;
     if (function->origin != UG_FROM_SYSTEM)
         return true;
-    if (ug_find(tokens, function->start, function->last,
-                "_Float128 __float128 _Float64x __cfloat128"))
+    if (ug_ends_with(ug_token(tokens, function->name)->file->path, "intrin.h") ||
+        ug_find(tokens, function->start, function->last,
+                "_Float128 __float128 _Float64x __cfloat128 _Complex"))
         return false;
     if (function->body || function->in_class || function->is_operator)
         return true;
@@ -219,6 +214,7 @@ bool ug_mark(struct ug_arena *arena, const char *text, const char *toolkit, bool
 
     ug_rename_library(marker);
     ug_adapt_dialect(marker);
+    ug_flatten_arrays(marker);
     ug_unfold_constants(marker);
     ug_hide_literals(marker);
     UG_EACH (item, marker->items)

@@ -44,8 +44,7 @@ bool ug_plan_repairs(struct ug_arena *arena, const struct ug_marked *marked,
                      struct ug_diagnostics errors, struct ug_repairs *repairs);
 
 /* Why the compiler's error stops the lifting, and a way round it. */
-const char *ug_explain_refusal(struct ug_arena *arena, const struct ug_marked *marked,
-                               const struct ug_diagnostic *error);
+const char *ug_explain_refusal(struct ug_arena *arena, const struct ug_diagnostic *error);
 
 /* Whether a library function of this name is called as UG_RENAMED followed by the name. */
 bool ug_is_renamed(const char *name);

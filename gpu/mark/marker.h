@@ -18,6 +18,7 @@ enum {
     UG_MADE_FUNCTION = UG_FIRST_FREE_FACT << 7, /* a constant that was made a function */
     UG_VOID_POINTER = UG_FIRST_FREE_FACT << 8,
     UG_USER_FUNCTION = UG_FIRST_FREE_FACT << 9,
+    UG_ENUMERATOR = UG_FIRST_FREE_FACT << 10,
 };
 
 /* A declaration, and what the marker decides about it. */
@@ -26,6 +27,12 @@ struct ug_item {
     bool is_reached; /* the user's, and the `run` block may need it */
     bool is_late;    /* its initialisers run as code */
     bool is_gone;
+};
+
+/* A word's value: the list of the user's items that declare it. */
+struct ug_meaning {
+    struct ug_item *item;
+    struct ug_meaning *next;
 };
 
 struct ug_marker {
@@ -50,10 +57,14 @@ bool ug_written_in_c(const struct ug_marker *marker, int at);
 const struct ug_repair *ug_repair_for(const struct ug_marker *marker, enum ug_repair_kind kind,
                                       int first, int last);
 bool ug_must_stay_constant(const struct ug_marker *marker, int name);
-void ug_warn(struct ug_marker *marker, int at, const char *message, const char *hint);
+void ug_warn(struct ug_marker *marker, enum ug_cause cause, int at, const char *message,
+             const char *hint);
+/* Why the function, which is the user's and reached, cannot be lifted; or NULL. */
+const char *ug_refusal_of(const struct ug_marker *marker, const struct ug_declaration *function);
 
 /* The passes, in order. */
 void ug_rename_library(struct ug_marker *marker);
 void ug_adapt_dialect(struct ug_marker *marker);
+void ug_flatten_arrays(struct ug_marker *marker);
 void ug_unfold_constants(struct ug_marker *marker);
 void ug_hide_literals(struct ug_marker *marker);

@@ -97,7 +97,7 @@ static bool hides_numbers(const struct planner *planner)
     return false;
 }
 
-static bool plan(struct planner *planner, const struct ug_marked *marked)
+static bool plan(struct planner *planner)
 {
     const struct ug_diagnostic *error = planner->error;
     const struct ug_item *owner = ug_owner(planner->marker, planner->last);
@@ -116,8 +116,7 @@ static bool plan(struct planner *planner, const struct ug_marked *marked)
     if (hides_numbers(planner) && try_repair(planner, UG_KEEP_LINE, ""))
         return true;
     return owner && owner->declaration.body && owner->declaration.origin == UG_FROM_USER &&
-           try_repair(planner, UG_REFUSE_FUNCTION,
-                      ug_explain_refusal(planner->arena, marked, error));
+           try_repair(planner, UG_REFUSE_FUNCTION, ug_explain_refusal(planner->arena, error));
 }
 
 /* Errors often follow from an earlier one, so a function is refused only when nothing else helps.
@@ -130,7 +129,7 @@ bool ug_plan_repairs(struct ug_arena *arena, const struct ug_marked *marked,
         struct planner planner = {arena, marked->marker, &planned, error};
         find_line(marked->marker->tokens, error->place, &planner.first, &planner.last);
         if (planner.first)
-            plan(&planner, marked);
+            plan(&planner);
     }
     enum ug_repair_kind worst = UG_REFUSE_FUNCTION;
     UG_EACH (repair, planned)
@@ -139,11 +138,4 @@ bool ug_plan_repairs(struct ug_arena *arena, const struct ug_marked *marked,
         if (repair->kind <= worst)
             UG_PUSH(arena, *repairs, *repair);
     return planned.count > 0;
-}
-
-const char *ug_explain_refusal(struct ug_arena *arena, const struct ug_marked *marked,
-                               const struct ug_diagnostic *error)
-{
-    (void)marked;
-    return ug_format(arena, "line %d cannot be lifted: %s", error->place.line, error->message);
 }

@@ -5,6 +5,16 @@
 extern "C" __ULP_BOTH void __ulp_unsupported(const char *why);
 extern "C" __ULP_BOTH void __ulp_start();
 
+// Declared implicitly, these would be for the host alone.
+#ifndef __CUDACC__
+__ULP_BOTH void *operator new(unsigned long);
+__ULP_BOTH void *operator new[](unsigned long);
+__ULP_BOTH void operator delete(void *) noexcept;
+__ULP_BOTH void operator delete[](void *) noexcept;
+__ULP_BOTH void operator delete(void *, unsigned long) noexcept;
+__ULP_BOTH void operator delete[](void *, unsigned long) noexcept;
+#endif
+
 // The same value, which the compiler can no longer fold, except where C++ needs a constant.
 #define __ULP_HIDE(type)                                                                           \
     __ULP_INLINE constexpr type __ulp_hide(type value)                                             \
@@ -67,10 +77,42 @@ __ULP_INLINE __ulp_any __ulp_loosen(const void *value)
     return value;
 }
 
+// The memory of a variable-length array, freed where the array's scope ends.
+struct __ulp_storage {
+    char *bytes = nullptr;
+    __ULP_INLINE __ulp_any take(unsigned long size)
+    {
+        return bytes = new char[size];
+    }
+    __ULP_INLINE ~__ulp_storage()
+    {
+        delete[] bytes;
+    }
+};
+
 // C's `abs`, which truncates a float.
 __ULP_INLINE int __ulp_integer_abs(int value)
 {
     return value < 0 ? -value : value;
+}
+
+// gcc's atomics, as std::shared_ptr uses them. The host's code runs as one thread.
+template <class T> __ULP_INLINE T __ulp___atomic_load_n(const volatile T *at, int)
+{
+    return *at;
+}
+template <class T, class U> __ULP_INLINE T __ulp___atomic_fetch_add(volatile T *at, U term, int)
+{
+    T old = *at;
+    *at = old + term;
+    return old;
+}
+template <class T, class U> __ULP_INLINE T __ulp___atomic_add_fetch(volatile T *at, U term, int)
+{
+    return *at = *at + term;
+}
+__ULP_INLINE void __ulp___atomic_thread_fence(int)
+{
 }
 
 // Stands for std::cout and std::cerr.

@@ -100,7 +100,7 @@ static void keep_result(const uint64_t *slots)
         collect(&outputs[k], (const char *)slots[outputs[k].buffer], result + outputs[k].at);
     if (result == first || memcmp(result, first, exchange->result_size) != 0)
         UG_EXCHANGE_AT(exchange, uint32_t, exchange->choices_at)
-        [exchange->finished] = exchange->results_used++;
+    [exchange->finished] = exchange->results_used++;
     exchange->finished++;
 }
 

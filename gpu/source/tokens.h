@@ -68,6 +68,13 @@ static inline const char *ug_spelling(const struct ug_tokens *tokens, int at)
     return ug_token(tokens, at)->word->text;
 }
 
+/* The spelling, or what has replaced it. */
+static inline const char *ug_current_name(const struct ug_tokens *tokens, int at)
+{
+    const struct ug_token *token = ug_token(tokens, at);
+    return token->instead ? token->instead : token->word->text;
+}
+
 /* Whether the token is one of the blank-separated `words`. */
 static inline bool ug_is(const struct ug_tokens *tokens, int at, const char *words)
 {
