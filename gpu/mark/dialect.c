@@ -176,7 +176,11 @@ static void modernise(struct ug_marker *marker, const struct ug_declaration *fun
 static void shorten_long_double(struct ug_marker *marker, int at, bool *has_warned)
 {
     struct ug_tokens *tokens = marker->tokens;
-    if (!ug_is(tokens, at, "long") || !ug_is(tokens, at + 1, "double") || !ug_owner(marker, at))
+    if (!ug_is(tokens, at, "long") || !ug_is(tokens, at + 1, "double") ||
+        ug_token(tokens, at)->file->origin != UG_FROM_USER)
+        return;
+    ug_replace(tokens, at, "");
+    if (!ug_owner(marker, at))
         return;
     if (!*has_warned)
         ug_warn(

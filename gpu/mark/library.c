@@ -137,6 +137,15 @@ static bool is_called_undeclared(const struct ug_marker *marker, int at)
                   "malloc calloc realloc free exit abort strlen strcmp memcmp puts printf"));
 }
 
+/* The user's `long double` is read as `double`, so sqrtl must be sqrt. */
+static bool is_long_double_function(const struct ug_tokens *tokens, int at)
+{
+    return ug_has_fact(tokens, at, UG_IS_RENAMED) &&
+           ug_token(tokens, at)->file->origin == UG_FROM_USER &&
+           ug_ends_with(ug_spelling(tokens, at), "l") && !ug_is(tokens, at, "ceil") &&
+           ug_is(tokens, at + 1, "(");
+}
+
 static bool is_library_atomic(const struct ug_tokens *tokens, int at)
 {
     const struct ug_source_file *file = ug_token(tokens, at)->file;
@@ -165,6 +174,9 @@ void ug_rename_library(struct ug_marker *marker)
         const char *name = ug_spelling(tokens, at);
         if (is_called_undeclared(marker, at))
             rename_builtin(marker, at, name);
+        else if (is_long_double_function(tokens, at))
+            ug_replace(tokens, at,
+                       ug_format(marker->arena, UG_RENAMED "%.*s", (int)strlen(name) - 1, name));
         else if (ug_has_fact(tokens, at, UG_IS_RENAMED) || is_library_atomic(tokens, at))
             ug_replace(tokens, at, ug_format(marker->arena, UG_RENAMED "%s", name));
         else if (ug_starts_with(name, "__builtin_"))

@@ -30,7 +30,10 @@ __ULP_HIDE(long)
 __ULP_HIDE(unsigned long)
 __ULP_HIDE(float)
 __ULP_HIDE(double)
-__ULP_HIDE(long double)
+__ULP_INLINE constexpr double __ulp_hide(long double value)
+{
+    return __ulp_hide((double)value);
+}
 template <class T> __ULP_INLINE constexpr T &&__ulp_hide(T &&value)
 {
     return static_cast<T &&>(value);

@@ -1,0 +1,189 @@
+/* Child processes, the user's flags, the toolchain and the cache. */
+#include <pthread.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "gpu/cache.h"
+#include "gpu/flags.h"
+#include "tests/gpu/bench.h"
+
+static struct ug_process run_script(struct folder *folder, const char *script, const char *argument,
+                                    struct ug_deadline deadline)
+{
+    struct ug_process process = {0};
+    struct ug_error err;
+    UG_ADD(&folder->arena, &process.arguments, "/bin/sh", "-c", script, "sh", argument);
+    assert_true(ug_process_run(&folder->arena, &process, deadline, &err));
+    return process;
+}
+
+TEST(an_argument_reaches_the_child_as_it_is)
+{
+    struct ug_process process =
+        run_script(*state, "printf %s \"$1\" >&2; exit 3", "$(a) 'b' ; *", (struct ug_deadline){0});
+    assert_string_equal(process.output, "$(a) 'b' ; *");
+    assert_int_equal(process.status, 3);
+}
+
+TEST(a_child_is_killed_at_the_deadline)
+{
+    struct ug_process process =
+        run_script(*state, "sleep 1000", "", (struct ug_deadline){ug_now()});
+    assert_true(process.timed_out);
+    assert_int_equal(process.signal, SIGKILL);
+}
+
+/* The pipe reaches its end only when every process that inherited it is gone. */
+TEST(what_a_child_leaves_running_is_killed)
+{
+    struct folder *folder = *state;
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    struct ug_process process = run_script(folder, "sleep 1000 &", "", (struct ug_deadline){0});
+    assert_true(ug_process_succeeded(&process));
+    close(ends[1]);
+    char byte;
+    assert_int_equal(read(ends[0], &byte, 1), 0);
+    close(ends[0]);
+}
+
+static void assert_list(struct ug_arena *arena, struct ug_strings list, const char *wanted)
+{
+    struct ug_writer joined = {arena};
+    UG_EACH (item, list)
+        ug_putf(&joined, "%s%s", joined.length ? " " : "", *item);
+    assert_string_equal(ug_written(&joined), wanted);
+}
+
+TEST(each_flag_goes_to_the_compiler_that_takes_it)
+{
+    struct ug_arena *arena = &((struct folder *)*state)->arena;
+    const char *given[] = {"-Iinc",
+                           "-D",
+                           "N=4",
+                           "--use_fast_math",
+                           "--fmad=false",
+                           "-O3",
+                           "-o",
+                           "a.out",
+                           "-lcublas",
+                           "-gencode",
+                           "arch=compute_80,code=sm_80",
+                           "-Xcompiler",
+                           "-fopenmp,-Wall",
+                           "-std=c++20"};
+    struct ug_flags flags =
+        ug_sort_flags(arena, &(struct ug_code){"/root", .flags = {given, UG_COUNT(given)}});
+    assert_list(arena, flags.preprocessor, "-I /root/inc -D N=4");
+    assert_list(arena, flags.gcc, "-O3 -fopenmp -Wall");
+    assert_list(arena, flags.nvcc,
+                "-use_fast_math -fmad=false -Xcompiler -O3 -Xcompiler -fopenmp -Xcompiler -Wall");
+    assert_list(arena, flags.linker, "-lcublas");
+    assert_string_equal(flags.arch, "sm_80");
+    assert_string_equal(flags.cxx_standard, "c++20");
+    assert_true(flags.fast_math && flags.no_contraction);
+}
+
+TEST(a_wrong_choice_of_nvcc_is_named)
+{
+    struct folder *folder = *state;
+    struct ug_toolchain tools;
+    struct ug_error err;
+    const char *before = getenv("ULPGATE_NVCC");
+    before = ug_strdup(&folder->arena, before ? before : "");
+    setenv("ULPGATE_NVCC", path_in(folder, "absent"), 1);
+    bool found = ug_toolchain_find(&folder->arena, &tools, &err);
+    setenv("ULPGATE_NVCC", before, 1);
+    assert_false(found);
+    assert_says(&err, "absent");
+}
+
+static const char fills_from_header[] =
+    "#include <scale.h>\nvoid f(float *y) { for (int i = 0; i < 4; i++) y[i] = SCALE * EXTRA; }\n";
+
+static double first_value(struct folder *folder, const char *flags)
+{
+    struct bench *bench =
+        open_case(folder, ug_format(&folder->arena,
+                                    FOUR_FLOATS "source: a.c\nflags: -Inear -Ifar %s\n"
+                                                "port: {run: ;}\noriginal: {run: f(y);}\n",
+                                    flags));
+    return ug_array_at(run_original(bench, 1).outputs, 0);
+}
+
+TEST(the_cache_notices_a_changed_header_a_new_header_and_a_changed_flag)
+{
+    struct folder *folder = *state;
+    mkdir(path_in(folder, "near"), 0700);
+    mkdir(path_in(folder, "far"), 0700);
+    put_text(folder, "a.c", fills_from_header);
+    put_text(folder, "far/scale.h", "#define SCALE 2\n");
+    assert_true(first_value(folder, "-DEXTRA=1") == 2);
+    put_text(folder, "far/scale.h", "#define SCALE 3\n");
+    assert_true(first_value(folder, "-DEXTRA=1") == 3);
+    put_text(folder, "near/scale.h", "#define SCALE 5\n");
+    assert_true(first_value(folder, "-DEXTRA=1") == 5);
+    assert_true(first_value(folder, "-DEXTRA=2") == 10);
+}
+
+TEST(a_cached_result_needs_no_compiler_until_the_toolkit_changes)
+{
+    struct bench *bench = open_original(*state, "b.c", "void f(float *y) { y[0] = 1; }", "f(y);");
+    struct ug_lifted first = analysed(bench, UG_ORIGINAL);
+    bench->tools.nvcc = bench->tools.gxx = bench->tools.gcc = "/absent";
+    assert_string_equal(analysed(bench, UG_ORIGINAL).ptx, first.ptx);
+    bench->tools.identity = "another toolkit";
+    assert_false(ug_lift_analysis(bench->arena, &bench->builds[UG_ORIGINAL], &first, &bench->err));
+    assert_says(&bench->err, "cannot start /absent");
+}
+
+static bool count_and_make(struct ug_workshop *shop, const void *context, struct ug_error *err)
+{
+    atomic_fetch_add((atomic_int *)context, 1);
+    usleep(50000);
+    return ug_save(shop->arena, shop->folder, "result", "whole", err);
+}
+
+static void *fetch_result(void *recipe)
+{
+    struct ug_arena arena = {0};
+    struct ug_error err;
+    const char *folder = ug_cached(&arena, recipe, &err);
+    const char *text = folder ? ug_load(&arena, folder, "result", &err) : NULL;
+    bool is_whole = text && strcmp(text, "whole") == 0;
+    ug_arena_free(&arena);
+    return is_whole ? recipe : NULL;
+}
+
+TEST(threads_that_want_one_result_make_it_once)
+{
+    struct folder *folder = *state;
+    atomic_int made = 0;
+    struct ug_toolchain tools = {.home = "/absent/", .identity = "", .cache = folder->path};
+    struct ug_recipe recipe = {&tools, .make = count_and_make, .context = &made};
+    pthread_t threads[6];
+    for (size_t k = 0; k < UG_COUNT(threads); k++)
+        assert_int_equal(pthread_create(&threads[k], NULL, fetch_result, &recipe), 0);
+    for (size_t k = 0; k < UG_COUNT(threads); k++) {
+        void *result;
+        pthread_join(threads[k], &result);
+        assert_non_null(result);
+    }
+    assert_int_equal(made, 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_argument_reaches_the_child_as_it_is),
+        cmocka_unit_test(a_child_is_killed_at_the_deadline),
+        cmocka_unit_test(what_a_child_leaves_running_is_killed),
+        cmocka_unit_test(each_flag_goes_to_the_compiler_that_takes_it),
+        cmocka_unit_test(a_wrong_choice_of_nvcc_is_named),
+        cmocka_unit_test(the_cache_notices_a_changed_header_a_new_header_and_a_changed_flag),
+        cmocka_unit_test(a_cached_result_needs_no_compiler_until_the_toolkit_changes),
+        cmocka_unit_test(threads_that_want_one_result_make_it_once),
+    };
+    return cmocka_run_group_tests(tests, make_folder, remove_folder);
+}
