@@ -16,6 +16,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# A subproject takes its parent's build type, and an executor without optimisation is far too slow.
+if meson.is_subproject()
+  add_project_arguments('-O3', language: 'c')
+endif
+
 root = include_directories('.')
 libraries = [
   dependency('mpfr', version: '>=4.2.0'),

@@ -10,4 +10,4 @@ sources += files(
   'escape.c', 'formats.c', 'html.c', 'json_read.c', 'json_write.c', 'junit.c', 'layout.c', 'markdown.c',
   'meanings.c', 'sarif.c', 'svg.c', 'tables.c', 'text.c', 'words.c',
 )
-install_data('result.schema.json')
+install_data('result.schema.json', install_dir: get_option('datadir') / 'ulpgate')

@@ -27,13 +27,17 @@ static const char *const verdict_colours[UG_VERDICT_COUNT] = {
     [UG_BUG] = RED,    [UG_FLAKY] = MAGENTA, [UG_UNDECIDED] = MAGENTA,
 };
 
-static void put(struct page *page, const char *colour, const char *text)
+static void set_colour(struct page *page, const char *colour, bool on)
 {
     if (colour && page->style.colour)
-        fprintf(page->out, "\033[%sm", colour);
+        fprintf(page->out, "\033[%sm", on ? colour : "0");
+}
+
+static void put(struct page *page, const char *colour, const char *text)
+{
+    set_colour(page, colour, true);
     ug_put_text(page->out, UG_AS_TERMINAL, text);
-    if (colour && page->style.colour)
-        fputs("\033[0m", page->out);
+    set_colour(page, colour, false);
     page->column += ug_text_width(text);
 }
 
@@ -54,6 +58,7 @@ static void put_wrapped(struct page *page, const char *colour, size_t indent, co
 {
     bool has_lines = strchr(text, '\n');
     char *rest = ug_strdup(&page->arena, text);
+    set_colour(page, colour, true);
     for (char *piece, *first = rest; (piece = strsep(&rest, has_lines ? "\n" : " "));) {
         bool too_long =
             page->style.columns && page->column + 1 + ug_text_width(piece) > page->style.columns;
@@ -64,8 +69,9 @@ static void put_wrapped(struct page *page, const char *colour, size_t indent, co
         else if (piece != first)
             put(page, NULL, " ");
         pad_to(page, indent);
-        put(page, colour, piece);
+        put(page, NULL, piece);
     }
+    set_colour(page, colour, false);
     end_line(page);
 }
 

@@ -17,6 +17,10 @@ static int compare(struct ug_options *options)
     for (char **word = options->argv; *word; word++)
         result.command = ug_format(&result.arena, "%s %s", result.command,
                                    ug_escape(&result.arena, UG_AS_SHELL, *word));
+    if (result.verdict == UG_ERROR) {
+        publisher.out = stderr;
+        publisher.style = ug_style_for(stderr);
+    }
     ug_publish(&publisher, &result);
     return ug_publish_end(&publisher);
 }

@@ -89,7 +89,8 @@ struct ug_text_style ug_style_for(FILE *out)
 {
     const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
     struct winsize size = {0};
-    if (!isatty(fileno(out)))
+    /* mpirun gives its ranks a terminal, wherever its own output goes. */
+    if (!isatty(fileno(out)) || getenv("OMPI_COMM_WORLD_SIZE"))
         return (struct ug_text_style){0};
     ioctl(fileno(out), TIOCGWINSZ, &size);
     return (struct ug_text_style){

@@ -5,6 +5,7 @@
 
 #include "harness/cli/cli.h"
 #include "harness/cli/ranks.h"
+#include "reports/escape.h"
 
 /* A follower sends its last result, or nothing the first time, and gets a task's index or STOP. */
 enum { TAG = 1, STOP = -1, IDLE_MICROSECONDS = 20000, MAX_GPUS = 64 };
@@ -40,6 +41,10 @@ bool ug_ranks_join(struct ug_options *options, struct ug_ranks **ranks)
     MPI_Init(NULL, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &self->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &self->size);
+    if (self->size == 1) {
+        MPI_Finalize();
+        return !ug_complain("MPI sees no other rank; start several, and give srun --mpi=pmix");
+    }
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
     MPI_Comm_rank(host, &local_rank);
     MPI_Comm_size(host, &local_size);
@@ -79,8 +84,8 @@ bool ug_ranks_follow(struct ug_ranks *ranks, const struct ug_tasks *tasks)
             MPI_Recv(&index, 1, MPI_LONG, 0, TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         struct ug_results results = {0};
         answer = NULL;
-        if (index != STOP &&
-            ug_pool_collect(&arena, &(struct ug_tasks){&tasks->items[index], 1}, ranks->jobs, &results))
+        if (index != STOP && ug_pool_collect(&arena, &(struct ug_tasks){&tasks->items[index], 1},
+                                             ranks->jobs, &results))
             answer = ug_result_pack(&arena, results.items);
         ug_results_free(&results);
     }
@@ -114,7 +119,8 @@ static void serve_waiting(void *context)
 {
     MPI_Status status;
     int arrived = 0;
-    while (MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &arrived, &status) == MPI_SUCCESS && arrived)
+    while (MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &arrived, &status) == MPI_SUCCESS &&
+           arrived)
         serve(context, &status);
 }
 
@@ -142,13 +148,24 @@ void ug_ranks_lead(struct ug_ranks *ranks, const struct ug_pool *pool, const str
 
 bool ug_ranks_agree(struct ug_ranks *ranks, const struct ug_tasks *tasks)
 {
-    long bounds[2] = {(long)tasks->count, -(long)tasks->count};
-    MPI_Allreduce(MPI_IN_PLACE, bounds, 2, MPI_LONG, MPI_MAX, MPI_COMM_WORLD);
-    if (bounds[0] == -bounds[1])
-        return true;
-    ranks->active = 0;
-    return !ug_complain("the ranks find from %ld to %ld cases; all must see the same files",
-                        -bounds[1], bounds[0]);
+    struct ug_arena arena = {0};
+    struct ug_capture capture;
+    FILE *out = ug_capture_begin(&capture);
+    UG_EACH (task, *tasks)
+        fprintf(out, "%s %zu\n", task->path, task->choice.variant);
+    char *own = ug_capture_end(&arena, &capture);
+    int length = (int)capture.size;
+    MPI_Bcast(&length, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    char *leaders = ranks->rank ? ug_alloc(&arena, length + 1) : own;
+    MPI_Bcast(leaders, length, MPI_CHAR, 0, MPI_COMM_WORLD);
+    int agree = !strcmp(own, leaders);
+    ug_arena_free(&arena);
+    MPI_Allreduce(MPI_IN_PLACE, &agree, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
+    if (!agree)
+        ranks->active = 0;
+    if (!agree && ranks->rank == 0)
+        ug_complain("the ranks find different cases; all need the same arguments and files");
+    return agree;
 }
 
 int ug_ranks_leave(struct ug_ranks *ranks, int status)

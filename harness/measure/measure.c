@@ -1,7 +1,7 @@
 #include "harness/measure/measure.h"
 
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 #include "harness/measure/gap.h"
 
@@ -163,17 +163,26 @@ static double percentile(const struct tally *tally, size_t per_mille)
     return ug_double_of(key << 32);
 }
 
-/* `extra` digits go beyond those that tell the values of `type` apart. */
+int ug_digits_to_tell(enum ug_type type)
+{
+    return (int)(ug_types[type].precision * log10(2)) + 2;
+}
+
 static const char *value_text(struct ug_arena *arena, const struct ug_array *array, size_t i,
-                              enum ug_type type, int extra)
+                              enum ug_type type, bool against_wide)
 {
     long double value = ug_wide_value(array, i);
     if (array->flags && array->flags[i] & UG_UNWRITTEN)
         return "unwritten";
     if (isnan(value))
         return "nan";
-    int digits = ug_is_float(type) ? ug_types[type].precision * 30103 / 100000 + 2 + extra : 20;
-    return ug_format(arena, "%.*Lg", digits, value);
+    if (!ug_is_float(type))
+        return ug_format(arena, "%.20Lg", value);
+    /* Between two doubles, 0.1 need not be spelt 0.10000000000000001. */
+    const char *brief = ug_format(arena, "%.15Lg", value);
+    if (type == UG_DOUBLE && !against_wide && strtod(brief, NULL) == value)
+        return brief;
+    return ug_format(arena, "%.*Lg", ug_digits_to_tell(type) + (against_wide ? 1 : 0), value);
 }
 
 static const char *bits_text(struct ug_arena *arena, enum ug_type type, uint64_t bits)
@@ -198,8 +207,8 @@ static void describe_worst(struct ug_arena *arena, struct tally *tally, const st
         size_t i = tally->worst[k].index;
         struct ug_element element = {
             .index = i,
-            .got = value_text(arena, got, i, got->type, 0),
-            .want = value_text(arena, want, i, got->type, want->tail ? 2 : 0),
+            .got = value_text(arena, got, i, got->type, want->tail),
+            .want = value_text(arena, want, i, got->type, want->tail),
             .got_bits = bits_text(arena, got->type, ug_array_bits(got, i)),
             .want_bits = bits_text(arena, got->type, nearest_bits(got->type, want, i)),
             .ulp = tally->worst[k].ulp,

@@ -34,3 +34,6 @@ double ug_ulp_error(const struct ug_array *got, const struct ug_array *want, siz
 /* Every statistic that the reports show for one path. `output` supplies the shape. */
 struct ug_errors ug_measure(struct ug_arena *arena, const struct ug_yardstick *stick,
                             const struct ug_array *got, const struct ug_output *output);
+
+/* The significant decimal digits that tell all values of a float type apart. */
+int ug_digits_to_tell(enum ug_type type);

@@ -14,8 +14,9 @@ static const char *reason_for(struct ug_arena *arena, const struct ug_output *ou
     if (!errors->max_ulp)
         return ug_format(arena, "All %s values are equal.", count);
     return ug_format(arena, "%s of %s values %s over budget; the largest error is %s ULP.",
-                     errors->over_budget ? ug_count_text(arena, errors->over_budget) : "None", count,
-                     errors->over_budget <= 1 ? "is" : "are", ug_number_text(arena, errors->max_ulp));
+                     errors->over_budget ? ug_count_text(arena, errors->over_budget) : "None",
+                     count, errors->over_budget <= 1 ? "is" : "are",
+                     ug_number_text(arena, errors->max_ulp));
 }
 
 void ug_compare_arrays(const struct ug_array *got, const struct ug_array *want,
@@ -89,22 +90,22 @@ static bool same_layout(const struct ug_data *a, const struct ug_data *b)
     return a->array.count == b->array.count && (same || flat);
 }
 
-static void remark_on_text(struct ug_result *result, const char *path, const struct ug_data *data,
-                           enum ug_type type)
+static void remark_on_text(struct ug_result *result, const struct ug_data *got,
+                           const struct ug_data *want)
 {
     struct ug_arena *arena = &result->arena;
-    int needed = ug_types[type].precision * 30103 / 100000 + 2;
-    if (data->columns)
+    enum ug_type type = got->array.type;
+    int digits = UG_MAX(got->digits, want->digits), needed = ug_digits_to_tell(type);
+    const char *columns = got->columns ? got->columns : want->columns;
+    if (columns)
         UG_PUSH(arena, result->remarks,
-                ug_format(arena, "Every column of %s was compared (%s); --column picks one.", path,
-                          data->columns));
-    if (data->digits && ug_is_float(type) && data->digits < needed - 1 &&
-        result->outputs.items[0].paths[UG_PATH_GPU].max_ulp > 0)
+                ug_format(arena, "Every column was compared (%s); --column picks one.", columns));
+    if (digits && ug_is_float(type) && digits < needed - 1 && result->verdict != UG_PASS)
         UG_PUSH(arena, result->remarks,
                 ug_format(arena,
-                          "%s has at most %d significant digits and a %s needs %d, so printing may "
-                          "account for some of the error.%s",
-                          path, data->digits, ug_types[type].name, needed,
+                          "The text has at most %d significant digits and a %s needs %d, so "
+                          "printing may account for some of the error.%s",
+                          digits, ug_types[type].name, needed,
                           type == UG_DOUBLE ? " If these were floats, add --type float." : ""));
 }
 
@@ -124,8 +125,7 @@ static bool compare_files(struct ug_arena *scratch, const struct ug_dump *got_du
     output.shape.items = shaped->shape.items;
     output.shape.count = shaped->shape.count;
     ug_compare_arrays(&got.array, &want.array, &output, result);
-    remark_on_text(result, got_dump->path, &got, got.array.type);
-    remark_on_text(result, want_dump->path, &want, got.array.type);
+    remark_on_text(result, &got, &want);
     return true;
 }
 
