@@ -105,7 +105,9 @@ struct ug_run {
     struct ug_constants derived;          /* MPFR: values computed from literals alone */
     struct ug_places wraps;  /* recorded runs: where signed int arithmetic overflowed */
     struct ug_places losses; /* where a float made from bits entered arithmetic */
-    struct ug_tape *tape;    /* NULL unless recorded, and short enough to keep */
+    /* Checked runs with `record`: [output][element], the line that last stored it. */
+    struct ug_place **stores;
+    struct ug_tape *tape; /* NULL unless recorded, and short enough to keep */
 };
 
 /* A fault in the user's code is a finding, and findings come ranked. Every run reports bad

@@ -1,4 +1,4 @@
-has_check = false # until the executor is in
+has_check = true
 if has_check
 sources += files(
   'arrays.c', 'build.c', 'check.c', 'constants.c', 'device.c', 'drift.c', 'envelope.c',

@@ -14,7 +14,8 @@ struct ug_node {
     double value;
     uint32_t operands[3];
     uint32_t site; /* in ug_tape.sites; 0 outside the user's files */
-    uint32_t id;   /* the instruction's index in ug_run.activity; for an operation or a given */
+    uint32_t
+        id; /* index in ug_run.activity; UINT32_MAX for a sign that no float operation flipped */
     /* UG_MODEL_ROUNDED: the value minus what exact arithmetic makes of the same operands (for a
      * literal, minus its text), in units of ug_ulp(type, value). */
     float error;

@@ -1,0 +1,125 @@
+/* reference/exec/collective.c: shuffles, votes, matches, reductions and __syncwarp. */
+#include "reference/check/check.h"
+
+/* What the lanes that take part bring. They may come from different instructions. */
+struct meeting {
+    uint32_t present;
+    const struct ug_group *groups[UG_LANES];
+    struct ug_cell values[UG_LANES];
+    uint32_t members[UG_LANES];
+};
+
+static void attend(struct meeting *meeting, const struct ug_group *group, uint32_t *wanted)
+{
+    meeting->present |= group->mask;
+    UG_EACH_LANE (lane, group->mask) {
+        meeting->groups[lane] = group;
+        meeting->values[lane] = ug_get(group->frame, group->pc->b, lane);
+        *wanted |= meeting->members[lane] = (uint32_t)ug_get(group->frame, group->pc->a, lane).bits;
+    }
+}
+
+static void shuffle(struct ug_machine *m, const struct meeting *meeting, uint32_t lane,
+                    struct ug_cell results[2])
+{
+    const struct ug_group *group = meeting->groups[lane];
+    int given = (int)(ug_get(group->frame, group->pc->c, lane).bits & 31), self = (int)lane;
+    uint64_t limits = ug_get(group->frame, ug_sources(group->pc)[3], lane).bits;
+    int segment = (int)(limits >> 8 & 31),
+        bound = (self & segment) | ((int)(limits & 31) & ~segment);
+    int mode = group->pc->mode;
+    int from = mode == UG_MODE_UP     ? self - given
+               : mode == UG_MODE_DOWN ? self + given
+               : mode == UG_MODE_BFLY ? self ^ given
+                                      : (self & segment) | (given & ~segment);
+    results[1].bits = mode == UG_MODE_UP ? from >= bound : from <= bound;
+    from = results[1].bits ? from : self;
+    if (meeting->present >> from & 1)
+        results[0] = meeting->values[from];
+    else if (m->checks)
+        results[0].tag = ug_unwritten_shuffle(m, lane, from);
+}
+
+static uint64_t reduce(const struct ug_insn *insn, uint64_t total, uint64_t next)
+{
+    static const uint8_t operations[] = {
+        [UG_MODE_ADD] = UG_OP_ADD, [UG_MODE_MIN] = UG_OP_MIN, [UG_MODE_MAX] = UG_OP_MAX,
+        [UG_MODE_AND] = UG_OP_AND, [UG_MODE_OR] = UG_OP_OR,   [UG_MODE_XOR] = UG_OP_XOR};
+    struct ug_insn step = {operations[UG_MIN(insn->mode, UG_MODE_XOR)], insn->type};
+    return ug_integer_result(&step, (uint64_t[4]){total, next});
+}
+
+static void combine(struct ug_machine *m, const struct meeting *meeting, uint32_t lane,
+                    struct ug_cell results[2])
+{
+    const struct ug_insn *insn = meeting->groups[lane]->pc;
+    uint32_t peers = meeting->members[lane] & meeting->present, agreeing = 0, ballot = 0;
+    uint64_t total = 0;
+    UG_EACH_LANE (peer, peers) {
+        struct ug_cell value = meeting->values[peer];
+        agreeing |= (uint32_t)(value.bits == meeting->values[lane].bits) << peer;
+        ballot |= (uint32_t)(value.bits != 0) << peer;
+        total = insn->op == UG_OP_REDUX && (peers & ((1U << peer) - 1))
+                    ? reduce(insn, total, value.bits)
+                    : value.bits;
+        if (m->checks && value.tag)
+            results[0].tag = ug_unwritten_result(m, peer, &value, 1);
+    }
+    results[1].bits = agreeing == peers;
+    if (insn->op == UG_OP_REDUX)
+        results[0].bits = total;
+    else if (insn->op == UG_OP_MATCH)
+        results[0].bits = insn->mode == UG_MODE_ANY || agreeing == peers ? agreeing : 0;
+    else
+        results[0].bits = insn->mode == UG_MODE_BALLOT ? ballot
+                          : insn->mode == UG_MODE_ANY  ? ballot != 0
+                          : insn->mode == UG_MODE_ALL  ? ballot == peers
+                                                       : agreeing == peers;
+}
+
+static void perform(struct ug_machine *m, const struct meeting *meeting)
+{
+    uint32_t synced = 0;
+    UG_EACH_LANE (lane, meeting->present) {
+        const struct ug_group *group = meeting->groups[lane];
+        const struct ug_insn *insn = m->insn = group->pc;
+        struct ug_cell results[2] = {0};
+        m->frame = group->frame;
+        if (!(meeting->members[lane] >> lane & 1))
+            ug_report_outsider(m, lane, meeting->members[lane]);
+        if (insn->op == UG_OP_WARP_SYNC) {
+            if (m->checks && !(synced >> lane & 1))
+                ug_races_warp_sync(m, meeting->members[lane] & (meeting->present | ~m->warp->live));
+            synced |= meeting->members[lane];
+            continue;
+        }
+        (insn->op == UG_OP_SHUFFLE ? shuffle : combine)(m, meeting, lane, results);
+        ug_set(group->frame, insn->regs[0], lane, results[0]);
+        ug_set(group->frame, insn->regs[1], lane, results[1]);
+    }
+}
+
+bool ug_try_collective(struct ug_machine *m, struct ug_group *group, bool anywhere)
+{
+    struct ug_warp *warp = m->warp;
+    struct meeting meeting;
+    uint32_t wanted = meeting.present = 0;
+    attend(&meeting, group, &wanted);
+    for (uint32_t k = 0; anywhere && k < warp->group_count; k++) {
+        const struct ug_group *other = &warp->groups[k];
+        if (other->state == UG_AWAITS_LANES && (other->mask & wanted & ~meeting.present) &&
+            other->pc->op == group->pc->op && other->pc->mode == group->pc->mode) {
+            attend(&meeting, other, &wanted);
+            k = UINT32_MAX;
+        }
+    }
+    if (wanted & warp->live & ~meeting.present)
+        return false;
+    perform(m, &meeting);
+    for (struct ug_group *each = warp->groups; each < warp->groups + warp->group_count; each++)
+        if (each->mask & meeting.present) {
+            each->state = UG_READY;
+            each->pc++;
+        }
+    return true;
+}

@@ -1,0 +1,247 @@
+/* reference/exec/cuda.c: the CUDA runtime, as one sm_90 device on which everything happens at once
+ * and in program order. A call that would fail is a finding, so none returns an error. */
+#include "reference/exec/externs.h"
+
+/* Values from the toolkit's driver_types.h. */
+enum { LIMIT_STACK_SIZE = 0, ATTRIBUTE_MAX_DYNAMIC_SHARED = 8, PITCH_ALIGNMENT = 512 };
+
+static const struct ug_function *kernel_at(struct ug_machine *m, uint64_t address)
+{
+    uint64_t index = address - ug_kind_bits(UG_AT_FUNCTION);
+    const struct ug_function *kernel =
+        index < m->program->functions.count ? m->program->functions.items[index] : NULL;
+    if (kernel && kernel->is_kernel && kernel->source)
+        return kernel;
+    ug_give_up(m, UG_CAUSE_UNSUPPORTED,
+               "the code of this kernel is not among the sources: add the file that defines it");
+    return NULL;
+}
+
+static uint64_t run_get_parameter_buffer(const struct ug_call *call)
+{
+    struct ug_machine *m = call->m;
+    struct ug_pending_launch pending = {kernel_at(m, call->x[0]), .shared = (uint32_t)call->x[3]};
+    if (m->warp->block)
+        ug_give_up(m, UG_CAUSE_UNSUPPORTED,
+                   "a kernel launches a kernel: dynamic parallelism is not supported");
+    if (m->stopped || !pending.kernel)
+        return 0;
+    for (int axis = 0; axis < 3; axis++) {
+        pending.grid[axis] = (uint32_t)ug_call_read(call, call->x[1] + 4 * axis, 4);
+        pending.block[axis] = (uint32_t)ug_call_read(call, call->x[2] + 4 * axis, 4);
+    }
+    pending.params = ug_allocate(m, pending.kernel->param_bytes, UG_ANYWHERE);
+    return UG_PUSH(&m->arena, m->pending_launches, pending)->params;
+}
+
+static uint64_t run_launch(const struct ug_call *call)
+{
+    struct ug_machine *m = call->m;
+    if (!m->pending_launches.count)
+        return 0;
+    struct ug_pending_launch pending = m->pending_launches.items[--m->pending_launches.count];
+    const struct ug_function *kernel = pending.kernel;
+    if (m->options->shipping &&
+        (!kernel->shipping || kernel->shipping->param_bytes != kernel->param_bytes)) {
+        ug_give_up(m, UG_CAUSE_UNSUPPORTED, "%s has no counterpart in the build with your flags",
+                   kernel->title);
+        return 0;
+    }
+    struct ug_launch launch = {m->options->shipping ? kernel->shipping : kernel,
+                               .dynamic_shared = pending.shared,
+                               .opted_shared = m->shared_limits[kernel->index],
+                               .params = pending.params, .site = ug_site_now(m)};
+    memcpy(launch.grid, pending.grid, sizeof launch.grid);
+    memcpy(launch.block, pending.block, sizeof launch.block);
+    ug_run_grid(m, &launch);
+    ug_release(m, ug_allocation_at(m, pending.params));
+    return 0;
+}
+
+static uint64_t run_malloc(const struct ug_call *call)
+{
+    ug_call_write(call, call->x[0], 8, ug_allocate(call->m, call->x[1], call->variant));
+    return 0;
+}
+
+static uint64_t run_malloc_pitch(const struct ug_call *call)
+{
+    uint64_t pitch = (call->x[2] + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
+    ug_call_write(call, call->x[0], 8, ug_allocate(call->m, pitch * call->x[3], UG_ON_DEVICE));
+    ug_call_write(call, call->x[1], 8, pitch);
+    return 0;
+}
+
+static uint64_t run_host_register(const struct ug_call *call)
+{
+    struct ug_region region = ug_resolve(call->m, call->x[0], false);
+    if (region.storage)
+        region.storage->owner = UG_ANYWHERE;
+    return 0;
+}
+
+/* The variant says which end takes the offset in argument 3: 1 the target, 2 the source. */
+static uint64_t run_memcpy(const struct ug_call *call)
+{
+    ug_copy_memory(call->m, call->lane, call->x[0] + (call->variant == 1 ? call->x[3] : 0),
+                   call->x[1] + (call->variant == 2 ? call->x[3] : 0), call->x[2]);
+    return 0;
+}
+
+static uint64_t run_memcpy_2d(const struct ug_call *call)
+{
+    for (uint64_t row = 0; row < call->x[5] && call->x[4] && !call->m->stopped; row++)
+        ug_copy_memory(call->m, call->lane, call->x[0] + row * call->x[1],
+                       call->x[2] + row * call->x[3], call->x[4]);
+    return 0;
+}
+
+static uint64_t run_memset(const struct ug_call *call)
+{
+    ug_set_memory(call->m, call->lane, call->x[0], (uint8_t)call->x[1], call->x[2]);
+    return 0;
+}
+
+static uint64_t run_memset_2d(const struct ug_call *call)
+{
+    for (uint64_t row = 0; row < call->x[4] && call->x[3] && !call->m->stopped; row++)
+        ug_set_memory(call->m, call->lane, call->x[0] + row * call->x[1], (uint8_t)call->x[2],
+                      call->x[3]);
+    return 0;
+}
+
+static uint64_t run_give_address(const struct ug_call *call)
+{
+    ug_call_write(call, call->x[0], 8, call->x[1]);
+    return 0;
+}
+
+static uint64_t run_give_int(const struct ug_call *call)
+{
+    ug_call_write(call, call->x[0], 4, call->variant);
+    return 0;
+}
+
+static uint64_t run_give_handle(const struct ug_call *call)
+{
+    ug_call_write(call, call->x[0], 8, 1);
+    return 0;
+}
+
+static uint64_t run_set_limit(const struct ug_call *call)
+{
+    struct ug_machine *m = call->m;
+    if (call->x[0] == LIMIT_STACK_SIZE) {
+        m->stack_limit = call->x[1];
+        m->run->facts.stack_limit = UG_MAX(m->run->facts.stack_limit, m->stack_limit);
+    }
+    return 0;
+}
+
+static uint64_t run_get_limit(const struct ug_call *call)
+{
+    ug_call_write(call, call->x[0], 8,
+                  call->x[1] == LIMIT_STACK_SIZE ? call->m->stack_limit : 8 << 20);
+    return 0;
+}
+
+static uint64_t run_set_attribute(const struct ug_call *call)
+{
+    const struct ug_function *kernel = kernel_at(call->m, call->x[0]);
+    if (kernel && call->x[1] == ATTRIBUTE_MAX_DYNAMIC_SHARED)
+        call->m->shared_limits[kernel->index] = (uint32_t)call->x[2];
+    return 0;
+}
+
+/* An H100's, by cudaDeviceAttr. The limits of a launch are the case's. */
+static uint64_t run_get_attribute(const struct ug_call *call)
+{
+    const struct ug_limits *limits = &call->m->options->limits;
+    const uint32_t values[] = {
+        [1] = limits->block,
+        [2] = 1024,
+        [3] = 1024,
+        [4] = 64,
+        [5] = limits->grid[0],
+        [6] = limits->grid[1],
+        [7] = limits->grid[2],
+        [8] = 48 << 10,
+        [9] = 64 << 10,
+        [10] = UG_LANES,
+        [12] = 65536,
+        [16] = 132,
+        [38] = 50 << 20,
+        [39] = 2048,
+        [75] = 9,
+        [81] = 228 << 10,
+        [82] = 65536,
+        [97] = 227 << 10,
+        [106] = 32,
+    };
+    ug_call_write(call, call->x[0], 4, call->x[1] < UG_COUNT(values) ? values[call->x[1]] : 0);
+    return 0;
+}
+
+static uint64_t run_error_text(const struct ug_call *call)
+{
+    static const char text[] = "no error";
+    return ug_lend(call->m, text, sizeof text, UG_ANYWHERE);
+}
+
+const struct ug_extern ug_cuda_externs[] = {
+    {"cudaGetParameterBufferV2", run_get_parameter_buffer},
+    {"cudaLaunchDeviceV2*", run_launch},
+    {"cudaMalloc", run_malloc, UG_ON_DEVICE},
+    {"cudaMallocAsync", run_malloc, UG_ON_DEVICE},
+    {"cudaMallocManaged", run_malloc, UG_ANYWHERE},
+    {"cudaMallocHost", run_malloc, UG_ANYWHERE},
+    {"cudaHostAlloc", run_malloc, UG_ANYWHERE},
+    {"cudaMallocPitch", run_malloc_pitch},
+    {"cudaHostRegister", run_host_register},
+    {"cudaHostUnregister", ug_extern_constant},
+    {"cudaFree", ug_extern_free},
+    {"cudaFreeAsync", ug_extern_free},
+    {"cudaFreeHost", ug_extern_free},
+    {"cudaMemcpy", run_memcpy},
+    {"cudaMemcpyAsync*", run_memcpy},
+    {"cudaMemcpyToSymbol*", run_memcpy, 1},
+    {"cudaMemcpyFromSymbol*", run_memcpy, 2},
+    {"cudaMemcpy2D", run_memcpy_2d},
+    {"cudaMemcpy2DAsync*", run_memcpy_2d},
+    {"cudaMemset", run_memset},
+    {"cudaMemsetAsync*", run_memset},
+    {"cudaMemset2D*", run_memset_2d},
+    {"cudaGetSymbolAddress", run_give_address},
+    {"cudaHostGetDevicePointer", run_give_address},
+    {"cudaDeviceSetLimit", run_set_limit},
+    {"cudaDeviceGetLimit", run_get_limit},
+    {"cudaFuncSetAttribute", run_set_attribute},
+    {"cudaDeviceGetAttribute", run_get_attribute},
+    {"cudaGetDevice", run_give_int, 0},
+    {"cudaGetDeviceCount", run_give_int, 1},
+    {"cudaEventElapsedTime*", run_give_int, 0},
+    {"cudaEventCreate*", run_give_handle},
+    {"cudaStreamCreate*", run_give_handle},
+    {"cudaGetErrorString", run_error_text},
+    {"cudaGetErrorName", run_error_text},
+    {"cudaGetLastError", ug_extern_constant},
+    {"cudaPeekAtLastError", ug_extern_constant},
+    {"cudaDeviceSynchronize", ug_extern_constant},
+    {"cudaThreadSynchronize", ug_extern_constant},
+    {"cudaDeviceReset", ug_extern_constant},
+    {"cudaSetDevice*", ug_extern_constant},
+    {"cudaFuncSetCacheConfig", ug_extern_constant},
+    {"cudaDeviceSetCacheConfig", ug_extern_constant},
+    {"cudaMemPrefetchAsync*", ug_extern_constant},
+    {"cudaMemAdvise*", ug_extern_constant},
+    {"cudaProfiler*", ug_extern_constant},
+    {"cudaEventRecord*", ug_extern_constant},
+    {"cudaEventSynchronize", ug_extern_constant},
+    {"cudaEventQuery", ug_extern_constant},
+    {"cudaEventDestroy", ug_extern_constant},
+    {"cudaStreamSynchronize", ug_extern_constant},
+    {"cudaStreamWaitEvent*", ug_extern_constant},
+    {"cudaStreamQuery", ug_extern_constant},
+    {"cudaStreamDestroy", ug_extern_constant},
+    {0},
+};

@@ -1,0 +1,96 @@
+#include "reference/exec/externs.h"
+
+#include <stdio.h>
+
+static const struct ug_extern *const tables[] = {ug_libc_externs, ug_cuda_externs, ug_tree_externs};
+
+static const struct ug_extern *find(const char *name)
+{
+    /* Lifted launches go through the device-side runtime, which spells cudaMalloc its own way. */
+    static const char device_side[] = "__cudaCDP2";
+    char spelt[128];
+    name = ug_library_name(name);
+    if (strncmp(name, device_side, strlen(device_side)) == 0) {
+        snprintf(spelt, sizeof spelt, "cuda%s", name + strlen(device_side));
+        name = spelt;
+    }
+    for (size_t k = 0; k < UG_COUNT(tables); k++)
+        for (const struct ug_extern *row = tables[k]; row->name; row++) {
+            size_t length = strcspn(row->name, "*");
+            if (strncmp(name, row->name, length) == 0 && (row->name[length] || !name[length]))
+                return row;
+        }
+    return NULL;
+}
+
+void ug_call_extern(struct ug_machine *m, const struct ug_function *function, uint32_t mask)
+{
+    const struct ug_insn *insn = m->insn;
+    const struct ug_extern **row = &m->externs[function->index];
+    if (!*row && !(*row = find(function->name))) {
+        ug_give_up(m, UG_CAUSE_UNSUPPORTED,
+                   "%s is called, and its code is not among the sources: add the file that defines "
+                   "it, or move the call to `setup`; for a closed library use `lift: false`",
+                   ug_library_name(function->title));
+        return;
+    }
+    UG_EACH_LANE (lane, mask) {
+        struct ug_call call = {m, lane, .variant = (*row)->variant};
+        for (size_t k = 0; k < UG_MIN(insn->src_count - 1U, UG_EXTERN_ARGUMENTS); k++)
+            call.x[k] = ug_get(m->frame, ug_sources(insn)[k], lane).bits;
+        uint64_t result = m->stopped ? 0 : (*row)->run(&call);
+        if (insn->dst_count)
+            ug_set(m->frame, insn->d, lane, (struct ug_cell){result});
+        ug_make_room(m);
+    }
+}
+
+uint64_t ug_call_read(const struct ug_call *call, uint64_t address, unsigned size)
+{
+    uint64_t bits = 0;
+    struct ug_span span = ug_reach(call->m, call->lane, address, size, false);
+    if (span.storage)
+        memcpy(&bits, span.storage->bytes + span.at, size);
+    return bits;
+}
+
+const char *ug_call_string(const struct ug_call *call, uint64_t address)
+{
+    struct ug_span span = ug_reach(call->m, call->lane, address, 1, false);
+    if (!span.storage)
+        return "";
+    const char *text = (const char *)span.storage->bytes + span.at;
+    uint64_t room = span.region.size - (address - span.region.base);
+    return ug_reach(call->m, call->lane, address, strnlen(text, room) + 1, false).storage ? text
+                                                                                          : "";
+}
+
+void ug_call_write(const struct ug_call *call, uint64_t address, unsigned size, uint64_t bits)
+{
+    struct ug_span span = ug_reach(call->m, call->lane, address, size, true);
+    if (span.storage)
+        ug_poke(call->m, span.storage, span.at, size, (struct ug_cell){bits});
+}
+
+uint64_t ug_extern_constant(const struct ug_call *call)
+{
+    return call->variant;
+}
+
+uint64_t ug_extern_free(const struct ug_call *call)
+{
+    struct ug_machine *m = call->m;
+    struct ug_storage *storage = ug_allocation_at(m, call->x[0]);
+    uint32_t site = ug_site_now(m);
+    if (storage && !storage->is_freed) {
+        ug_release(m, storage);
+    } else if (call->x[0]) {
+        if (ug_is_news(m, UG_CAUSE_OUT_OF_BOUNDS, site, site))
+            ug_report(m, UG_CAUSE_OUT_OF_BOUNDS, site, "%s",
+                      storage ? "this memory is freed a second time"
+                              : "this frees a pointer that no allocation starts at")
+                ->hint = "free each allocation once, through the pointer that it was given as";
+        ug_fault(m);
+    }
+    return 0;
+}

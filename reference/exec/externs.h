@@ -1,0 +1,34 @@
+/* reference/exec/externs.h: the library functions that lifted code may call. */
+#pragma once
+#include "reference/check/check.h"
+
+enum { UG_EXTERN_ARGUMENTS = 8, UG_MAX_STRING = 1 << 20 };
+
+/* One lane's call. A struct argument is its address. */
+struct ug_call {
+    struct ug_machine *m;
+    uint32_t lane;
+    uint64_t x[UG_EXTERN_ARGUMENTS];
+    uint64_t variant; /* from the function's row */
+};
+
+struct ug_extern {
+    const char *name; /* one that ends in * is a prefix */
+    uint64_t (*run)(const struct ug_call *call);
+    uint64_t variant;
+};
+
+/* Each ends with an empty row. */
+extern const struct ug_extern ug_libc_externs[], ug_cuda_externs[], ug_tree_externs[];
+
+void ug_call_extern(struct ug_machine *m, const struct ug_function *function, uint32_t mask);
+
+/* The program's memory, checked like any access. Both give 0, or "", after a fault. */
+uint64_t ug_call_read(const struct ug_call *call, uint64_t address, unsigned size);
+const char *ug_call_string(const struct ug_call *call, uint64_t address);
+void ug_call_write(const struct ug_call *call, uint64_t address, unsigned size, uint64_t bits);
+
+/* Returns the row's variant, for functions whose effect does not matter here. */
+uint64_t ug_extern_constant(const struct ug_call *call);
+/* Frees argument 0. */
+uint64_t ug_extern_free(const struct ug_call *call);

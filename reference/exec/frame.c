@@ -1,0 +1,163 @@
+/* reference/exec/frame.c: the registers and stack of each call. Frames are kept for reuse, with
+ * their constants in place. */
+#include <stdlib.h>
+
+#include "reference/check/check.h"
+
+enum { ROW_ALIGNMENT = 64 };
+
+static void fill_row(struct ug_frame *frame, uint32_t reg, struct ug_cell cell)
+{
+    for (uint32_t lane = 0; lane < frame->width; lane++)
+        ug_set(frame, reg, lane, cell);
+}
+
+/* The first call of a function is as good a time as any to note what kinds of arithmetic it has. */
+static void note_facts(struct ug_run_facts *facts, const struct ug_function *function)
+{
+    UG_EACH (insn, function->laid_out.code) {
+        bool is_float = (insn->op >= UG_OP_FLOAT && insn->op <= UG_OP_FROM_INTEGER) ||
+                        (insn->op == UG_OP_ATOMIC && ug_is_float(insn->type));
+        if (!is_float)
+            continue;
+        enum ug_type types[] = {insn->type, insn->from};
+        for (size_t k = 0; k < UG_COUNT(types); k++) {
+            facts->doubles |= types[k] == UG_DOUBLE;
+            facts->narrow_floats |= ug_is_float(types[k]) && types[k] != UG_DOUBLE;
+        }
+        facts->floats = true;
+        facts->approximations |= insn->flags & (UG_APPROX | UG_FTZ);
+    }
+}
+
+static struct ug_frame *new_frame(struct ug_machine *m, const struct ug_function *function,
+                                  uint32_t width)
+{
+    const struct ug_body *body = &function->laid_out;
+    size_t cells = body->values.count * width;
+    char *rows = ug_alloc(&m->arena, cells * sizeof(uint64_t) + ROW_ALIGNMENT);
+    struct ug_frame *frame = UG_NEW(&m->arena, struct ug_frame, 1);
+    *frame = (struct ug_frame){(uint64_t *)(rows + -(uintptr_t)rows % ROW_ALIGNMENT),
+                               UG_NEW(&m->arena, ug_tag, cells),
+                               UG_NEW(&m->arena, uint32_t, body->values.count),
+                               width,
+                               .function = function,
+                               .stack_start = UINT64_MAX};
+    m->frame_bytes += cells * (sizeof(uint64_t) + sizeof(ug_tag));
+    for (uint32_t reg = body->param_count + 1; reg < function->first_variable; reg++) {
+        struct ug_value value = body->values.items[reg];
+        fill_row(frame, reg,
+                 (struct ug_cell){value.bits,
+                                  value.kind == UG_VALUE_LITERAL && m->wide ? UG_TAG_LITERAL : 0});
+    }
+    note_facts(&m->run->facts, function);
+    return *UG_PUSH(&m->arena, m->frames, frame);
+}
+
+static bool grow_stack(struct ug_machine *m, struct ug_warp *warp, uint64_t needed)
+{
+    struct ug_storage old = warp->stack, *stack = &warp->stack;
+    uint64_t stride = UG_MAX(needed, 2 * warp->stack_stride);
+    *stack = (struct ug_storage){0};
+    bool provided =
+        ug_provide(m, stack, stride * warp->width) && (!old.tags || ug_own_tags(m, stack));
+    for (uint64_t lane = 0; provided && old.bytes && lane < warp->width; lane++) {
+        memcpy(stack->bytes + lane * stride, old.bytes + lane * warp->stack_stride,
+               warp->stack_stride);
+        if (old.tags)
+            memcpy(stack->tags + lane * stride / 4, old.tags + lane * warp->stack_stride / 4,
+                   warp->stack_stride);
+    }
+    ug_release(m, &old);
+    warp->stack_stride = provided ? stride : 0;
+    return provided;
+}
+
+static bool place_locals(struct ug_machine *m, struct ug_frame *frame, uint64_t start)
+{
+    const struct ug_function *function = frame->function;
+    const struct ug_body *body = &function->laid_out;
+    struct ug_warp *warp = m->warp;
+    if (start + function->stack_bytes > UG_MAX_STACK) {
+        ug_give_up(m, UG_CAUSE_LIMIT,
+                   "the locals of %s pass the executor's stack of %d MiB: allocate the large ones",
+                   function->title, UG_MAX_STACK >> 20);
+        return false;
+    }
+    if (start + function->stack_bytes > warp->stack_stride &&
+        !grow_stack(m, warp, start + function->stack_bytes))
+        return false;
+    for (uint32_t reg = 1; frame->stack_start != start && reg < function->first_variable; reg++) {
+        struct ug_value value = body->values.items[reg];
+        if (value.kind != UG_VALUE_LOCAL)
+            continue;
+        struct ug_slot slot = body->slots.items[value.slot];
+        enum ug_address_kind kind = warp->block ? UG_AT_LOCAL : UG_AT_HOST_STACK;
+        fill_row(frame, reg,
+                 (struct ug_cell){ug_local_address(kind, slot.object, start + slot.position) +
+                                  value.bits});
+    }
+    frame->stack_start = start;
+    if (m->checks && function->stack_bytes && ug_own_tags(m, &warp->stack))
+        UG_EACH_LANE (lane, frame->lanes)
+            ug_fill_tags(m, &warp->stack, lane * warp->stack_stride + start, function->stack_bytes,
+                         UG_FRESH_WORD);
+    return true;
+}
+
+static struct ug_frame **spare_frames(struct ug_machine *m, const struct ug_function *function,
+                                      uint32_t width)
+{
+    return &m->spare_frames[2 * function->index + (width > 1)];
+}
+
+struct ug_frame *ug_push_frame(struct ug_machine *m, const struct ug_function *function,
+                               struct ug_frame *caller, uint32_t lanes)
+{
+    struct ug_frame **spare = spare_frames(m, function, m->warp->width), *frame = *spare;
+    if (frame) {
+        *spare = frame->caller;
+        /* A spare frame's entries may have been collected. */
+        size_t first = function->first_variable, count = function->laid_out.values.count;
+        memset(frame->tagged + first, 0, (count - first) * sizeof *frame->tagged);
+    } else {
+        frame = new_frame(m, function, m->warp->width);
+    }
+    for (uint32_t reg = 1; reg <= function->laid_out.param_count; reg++)
+        frame->tagged[reg] = 0;
+    frame->lanes = lanes;
+    frame->caller = caller;
+    frame->call = caller ? m->insn : NULL;
+    frame->site = caller           ? ug_site_now(m)
+                  : function->site ? function->site
+                  : m->launch      ? m->launch->site
+                                   : 0;
+    frame->depth = caller ? caller->depth + 1 : 0;
+    frame->device_stack = (caller ? caller->device_stack : 0) + function->resources.frame_bytes;
+    if (caller && !ug_stack_allows(m, frame))
+        return NULL;
+    return place_locals(m, frame, caller ? caller->stack_start + caller->function->stack_bytes : 0)
+               ? frame
+               : NULL;
+}
+
+static void free_allocas(struct ug_machine *m, const struct ug_frame *frame)
+{
+    for (size_t k = m->allocas.count; k--;)
+        if (m->allocas.items[k].frame == frame) {
+            ug_release(m, ug_allocation_at(m, m->allocas.items[k].address));
+            m->allocas.items[k] = m->allocas.items[--m->allocas.count];
+        }
+}
+
+void ug_leave_frame(struct ug_machine *m, struct ug_frame *frame, uint32_t lanes)
+{
+    frame->lanes &= ~lanes;
+    if (frame->lanes)
+        return;
+    if (frame->function->has_alloca)
+        free_allocas(m, frame);
+    struct ug_frame **spare = spare_frames(m, frame->function, frame->width);
+    frame->caller = *spare;
+    *spare = frame;
+}

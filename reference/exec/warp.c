@@ -1,0 +1,284 @@
+/* reference/exec/warp.c: which lanes of a warp run next.
+ *
+ * The group that is deepest in calls, and then earliest in the code, goes first, so lanes meet
+ * again as soon as they can. A group that only polls gives way, so that spin locks make progress.
+ */
+#include "reference/check/check.h"
+#include "reference/exec/externs.h"
+
+enum {
+    STEPS_BETWEEN_PAUSES = 1 << 16,
+    IDLE_POLLS_BEFORE_YIELD = 8,
+    POLLS_BEFORE_YIELD = 4096,
+    /* A wait on a plain variable looks like any other loop, so a long one gives way a few times. */
+    LAST_COURTESY_YIELD = 4 * STEPS_BETWEEN_PAUSES,
+    /* Counting for each lane starts once the whole warp has used this part of the limit. */
+    LANE_COUNTING_SHARE = 64,
+};
+
+static uint64_t pause_interval(const struct ug_machine *m)
+{
+    return UG_MIN(STEPS_BETWEEN_PAUSES, m->options->limits.steps / 16 + 1);
+}
+
+void ug_start_warp(struct ug_machine *m, struct ug_warp *warp, const struct ug_function *kernel,
+                   uint32_t lanes, uint64_t params)
+{
+    m->warp = warp;
+    struct ug_frame *frame = ug_push_frame(m, kernel, NULL, lanes);
+    if (warp->steps >= m->options->limits.steps / LANE_COUNTING_SHARE)
+        memset(warp->lane_steps, 0, sizeof warp->lane_steps);
+    warp->steps = warp->polls = warp->idle_polls = 0;
+    warp->polled = false;
+    warp->pause_at = pause_interval(m);
+    warp->live = frame ? lanes : 0;
+    warp->group_count = frame != NULL;
+    warp->groups[0] = (struct ug_group){frame, kernel->laid_out.code.items, lanes};
+    for (uint32_t lane = 0; frame && lane < frame->width; lane++)
+        frame->bits[frame->width + lane] = params;
+}
+
+static void remove_group(struct ug_warp *warp, struct ug_group *group)
+{
+    *group = warp->groups[--warp->group_count];
+}
+
+static bool goes_before(const struct ug_group *a, const struct ug_group *b)
+{
+    if (a->frame->depth != b->frame->depth)
+        return a->frame->depth > b->frame->depth;
+    return a->frame == b->frame && a->pc < b->pc;
+}
+
+/* The next group, merged with any at the same place. `stop` is where it would meet another. */
+static struct ug_group *choose(struct ug_warp *warp, const struct ug_insn **stop)
+{
+    struct ug_group *best = NULL;
+    for (struct ug_group *group = warp->groups; group < warp->groups + warp->group_count; group++)
+        if (group->state == UG_READY && (!best || goes_before(group, best)))
+            best = group;
+    if (!best)
+        return NULL;
+    const struct ug_body *body = &best->frame->function->laid_out;
+    *stop = body->code.items + body->code.count;
+    for (uint32_t k = warp->group_count; k--;) {
+        struct ug_group *other = &warp->groups[k];
+        if (other == best || other->frame != best->frame || other->state == UG_AWAITS_BLOCK)
+            continue;
+        if (other->pc == best->pc) {
+            best->mask |= other->mask;
+            best = best == &warp->groups[warp->group_count - 1] ? other : best;
+            remove_group(warp, other);
+        } else if (other->pc > best->pc && other->pc < *stop) {
+            *stop = other->pc;
+        }
+    }
+    return best;
+}
+
+/* Moves some of a group's lanes to a new group at the same place. */
+static struct ug_group *split(struct ug_warp *warp, struct ug_group *group, uint32_t lanes)
+{
+    if (lanes == group->mask)
+        return group;
+    group->mask &= ~lanes;
+    warp->groups[warp->group_count] = (struct ug_group){group->frame, group->pc, lanes};
+    return &warp->groups[warp->group_count++];
+}
+
+static void branch(struct ug_machine *m, struct ug_group *group)
+{
+    const struct ug_insn *insn = group->pc++;
+    uint32_t taken = 0;
+    UG_EACH_LANE (lane, group->mask) {
+        struct ug_cell predicate = ug_get(group->frame, insn->a, lane);
+        if (predicate.tag && m->checks)
+            ug_report_unwritten(m, lane, predicate.tag, "decides a branch");
+        taken |= (uint32_t)(!insn->src_count || !predicate.bits == !!(insn->flags & UG_NEGATED))
+                 << lane;
+    }
+    if (taken)
+        split(m->warp, group, taken)->pc = insn + insn->offset;
+}
+
+/* For a call through a pointer, the group is cut down to the lanes that share the first's. */
+static const struct ug_function *find_callee(struct ug_machine *m, struct ug_group **group)
+{
+    const struct ug_insn *insn = m->insn;
+    uint32_t reg = ug_sources(insn)[insn->src_count - 1], first = __builtin_ctz((*group)->mask),
+             same = 0;
+    uint64_t address = ug_get(m->frame, reg, first).bits,
+             index = address - ug_kind_bits(UG_AT_FUNCTION);
+    UG_EACH_LANE (lane, (*group)->mask)
+        same |= (uint32_t)(ug_get(m->frame, reg, lane).bits == address) << lane;
+    *group = split(m->warp, *group, same);
+    if (index < m->program->functions.count && !m->program->functions.items[index]->is_kernel)
+        return m->program->functions.items[index];
+    ug_give_up(
+        m, UG_CAUSE_UNSUPPORTED,
+        "a call goes through a pointer that is no function's: either it is null or unset, or "
+        "the function could not be lifted");
+    return NULL;
+}
+
+static void call(struct ug_machine *m, struct ug_group *group)
+{
+    const struct ug_insn *insn = m->insn;
+    const struct ug_function *callee = insn->callee ? insn->callee : find_callee(m, &group);
+    if (callee && !callee->source) {
+        ug_call_extern(m, callee, group->mask);
+        group->pc++;
+        return;
+    }
+    struct ug_frame *frame = callee ? ug_push_frame(m, callee, group->frame, group->mask) : NULL;
+    if (!frame)
+        return;
+    for (uint32_t k = 0; k < UG_MIN(callee->laid_out.param_count, insn->src_count - 1U); k++)
+        UG_EACH_LANE (lane, group->mask)
+            ug_set(frame, 1 + k, lane, ug_get(group->frame, ug_sources(insn)[k], lane));
+    group->frame = frame;
+    group->pc = callee->laid_out.code.items;
+}
+
+static void end_lanes(struct ug_machine *m, struct ug_group *group)
+{
+    for (struct ug_frame *frame = group->frame, *caller; frame; frame = caller) {
+        caller = frame->caller;
+        ug_leave_frame(m, frame, group->mask);
+    }
+    m->warp->live &= ~group->mask;
+    remove_group(m->warp, group);
+}
+
+static void return_to_caller(struct ug_machine *m, struct ug_group *group)
+{
+    struct ug_frame *frame = group->frame;
+    if (frame->call->dst_count)
+        UG_EACH_LANE (lane, group->mask)
+            ug_set(frame->caller, frame->call->d, lane, ug_get(frame, m->insn->a, lane));
+    group->frame = frame->caller;
+    group->pc = frame->call + 1;
+    ug_leave_frame(m, frame, group->mask);
+}
+
+static void reach_barrier(struct ug_machine *m, struct ug_group *group)
+{
+    uint64_t number =
+        ug_get(group->frame, m->insn->a, __builtin_ctz(group->mask)).bits % UG_BARRIERS;
+    if (m->insn->mode == UG_MODE_ARRIVE) {
+        m->warp->block->arrived[number] += __builtin_popcount(group->mask);
+        group->pc++;
+    } else {
+        group->state = UG_AWAITS_BLOCK;
+    }
+}
+
+static void control(struct ug_machine *m, struct ug_group *group)
+{
+    enum ug_op op = m->insn->op;
+    ug_make_room(m);
+    if (op == UG_OP_BRANCH)
+        branch(m, group);
+    else if (op == UG_OP_CALL)
+        call(m, group);
+    else if (op == UG_OP_RETURN && group->frame->caller)
+        return_to_caller(m, group);
+    else if (op == UG_OP_RETURN || op == UG_OP_EXIT)
+        end_lanes(m, group);
+    else if (op == UG_OP_TRAP)
+        ug_report_abort(m, __builtin_ctz(group->mask), "a trap instruction is reached");
+    else if (op == UG_OP_UNSUPPORTED)
+        ug_give_up(m, UG_CAUSE_UNSUPPORTED,
+                   "the PTX instruction `%s` is not supported; `lift: false` compares "
+                   "by budget alone",
+                   m->insn->text);
+    else if (!m->warp->block)
+        ug_give_up(m, UG_CAUSE_UNSUPPORTED, "host code reaches a barrier or a warp operation");
+    else if (op == UG_OP_BARRIER)
+        reach_barrier(m, group);
+    else if (!ug_try_collective(m, group, false))
+        group->state = UG_AWAITS_LANES;
+}
+
+static void count_steps(struct ug_machine *m, struct ug_group *group, uint64_t steps)
+{
+    struct ug_warp *warp = m->warp;
+    uint64_t limit = m->options->limits.steps;
+    m->run->facts.steps += steps;
+    if (!warp->block || warp->steps < limit / LANE_COUNTING_SHARE)
+        return;
+    UG_EACH_LANE (lane, group->mask)
+        if ((warp->lane_steps[lane] += steps) > limit && !m->stopped)
+            ug_report_hang(m, group, lane);
+}
+
+static bool should_yield(struct ug_machine *m, struct ug_warp *warp)
+{
+    bool yields = false;
+    if (warp->steps >= warp->pause_at) {
+        warp->pause_at = warp->steps + pause_interval(m);
+        yields = warp->steps < LAST_COURTESY_YIELD;
+        if (ug_deadline_passed(m->options->deadline))
+            ug_give_up(m, UG_CAUSE_LIMIT,
+                       "the time limit ran out: raise `timeout`, or use `small`");
+    }
+    if (warp->polled) {
+        warp->idle_polls = warp->seen_writes == m->writes ? warp->idle_polls + 1 : 0;
+        m->patient &= warp->seen_writes == m->writes;
+        warp->seen_writes = m->writes;
+        warp->polled = false;
+        yields |=
+            warp->idle_polls >= IDLE_POLLS_BEFORE_YIELD || ++warp->polls % POLLS_BEFORE_YIELD == 0;
+    }
+    return yields && warp->block && !m->patient;
+}
+
+/* With nothing ready, lanes that wait at different instructions may still complete each other. */
+static bool complete_any_collective(struct ug_machine *m, struct ug_warp *warp)
+{
+    for (struct ug_group *group = warp->groups; group < warp->groups + warp->group_count; group++)
+        if (group->state == UG_AWAITS_LANES && ug_try_collective(m, group, true))
+            return true;
+    return false;
+}
+
+static enum ug_progress wake_yielded(struct ug_warp *warp)
+{
+    enum ug_progress progress = warp->group_count ? UG_BLOCKED : UG_FINISHED;
+    for (struct ug_group *group = warp->groups; group < warp->groups + warp->group_count; group++)
+        if (group->state == UG_YIELDED) {
+            group->state = UG_READY;
+            progress = UG_GAVE_WAY;
+        }
+    warp->idle_polls = 0;
+    return progress;
+}
+
+enum ug_progress ug_run_warp(struct ug_machine *m, struct ug_warp *warp)
+{
+    m->warp = warp;
+    while (!m->stopped) {
+        const struct ug_insn *stop;
+        struct ug_group *group = choose(warp, &stop);
+        if (!group && !complete_any_collective(m, warp))
+            return wake_yielded(warp);
+        if (!group)
+            continue;
+        uint64_t before = warp->steps;
+        bool needs_control = ug_interpret(m, group, stop);
+        count_steps(m, group, warp->steps - before);
+        /* Only the end of a turn of a loop is a place to give way. */
+        bool at_turn =
+            needs_control ? m->insn->op == UG_OP_BRANCH && m->insn->offset <= 0 : group->pc < stop;
+        const struct ug_insn *looping =
+            needs_control ? m->insn + (at_turn ? m->insn->offset : 0) : group->pc;
+        if (needs_control && !m->stopped)
+            control(m, group);
+        if ((at_turn || warp->steps >= warp->pause_at) && should_yield(m, warp) && at_turn)
+            for (struct ug_group *each = warp->groups; each < warp->groups + warp->group_count;
+                 each++)
+                if (each->pc == looping && each->state == UG_READY)
+                    each->state = UG_YIELDED;
+    }
+    return UG_FINISHED;
+}

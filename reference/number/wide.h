@@ -1,0 +1,60 @@
+/* reference/number/wide.h: values with more digits than their type, in double or in MPFR.
+ *
+ * Every register and memory word holds real IEEE bits, and beside them a tag. The tag may name an
+ * entry in a pool, which holds the wide magnitude and the narrow one that it was rounded to. Moves
+ * copy tags blindly. A float operation uses the entry while the bits still match it, and takes the
+ * sign from the bits; if they do not match, the value was taken apart, and that is a loss. */
+#pragma once
+#include "reference/ptx/program.h"
+
+typedef uint32_t ug_tag;
+
+/* With the tag 0, the bits are the value. */
+enum {
+    UG_TAG_LITERAL = 1, /* if used as a float, the value is the decimal text with these bits */
+    UG_TAG_FLOAT,       /* the bits are the value, and were last seen as a float */
+    UG_TAG_LOST,        /* the bits were made from a float's by integer arithmetic */
+    UG_FIRST_ENTRY,
+};
+
+struct ug_cell {
+    uint64_t bits;
+    ug_tag tag;
+};
+
+struct ug_wide;
+
+/* Fills the run's activity, constants, losses and tape as it goes. */
+struct ug_wide *ug_wide_open(const struct ug_program *program, const struct ug_job *job,
+                             const struct ug_run_options *options, struct ug_run *run);
+void ug_wide_close(struct ug_wide *wide);
+
+/* Any of the operations from UG_OP_FLOAT to UG_OP_FROM_INTEGER. */
+struct ug_cell ug_wide_apply(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
+                             const struct ug_cell x[3]);
+
+/* A register or word that holds two values of `size` bytes, and the `size` bytes of one from `at`.
+ */
+ug_tag ug_wide_join(struct ug_wide *wide, ug_tag low, ug_tag high, unsigned size);
+ug_tag ug_wide_part(const struct ug_wide *wide, ug_tag tag, unsigned at, unsigned size);
+/* The tag of an integer operation's result. */
+ug_tag ug_wide_through_integer(struct ug_wide *wide, const struct ug_insn *insn,
+                               const struct ug_cell *x, uint64_t result);
+/* How the magnitudes of two values with the same bits compare: UG_LESS, UG_EQUAL or UG_GREATER. */
+int ug_wide_break_tie(struct ug_wide *wide, ug_tag a, ug_tag b);
+
+/* For a recorded run: the tag that makes an input a node of the tape. */
+ug_tag ug_wide_input(struct ug_wide *wide, enum ug_type type, uint64_t bits, size_t buffer,
+                     size_t index);
+/* Sets element i of a high-precision array. Returns its node. */
+uint32_t ug_wide_output(struct ug_wide *wide, enum ug_type type, struct ug_cell cell,
+                        struct ug_array *array, size_t i);
+
+/* The pool is collected by marking. Between two calls of ug_wide_is_short, at most
+ * UG_WIDE_RESERVE entries may be made. */
+enum { UG_WIDE_RESERVE = 2048 };
+bool ug_wide_is_short(const struct ug_wide *wide);
+void ug_wide_begin_marking(struct ug_wide *wide);
+void ug_wide_mark(struct ug_wide *wide, const ug_tag *tags, size_t count);
+/* False if memory ran out. */
+bool ug_wide_end_marking(struct ug_wide *wide);

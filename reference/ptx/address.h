@@ -1,0 +1,58 @@
+/* reference/ptx/address.h: what a pointer's bits mean in the executor.
+ *
+ * An address holds the number of the object that it came from, and an offset with room on both
+ * sides, so that no overrun lands in a neighbour:
+ *
+ *   allocation  kind:4 | number:23           | offset:37
+ *   shared      kind:4 | 0:29 | variable:10  | offset:21    the low half is PTX's 32-bit address
+ *   local       kind:4 | object:16 | stack position / 16:20 | offset:24
+ *   function    kind:4 | index
+ */
+#pragma once
+#include <stdint.h>
+
+enum ug_address_kind {
+    UG_AT_ALLOCATION,
+    UG_AT_SHARED,
+    UG_AT_LOCAL,
+    UG_AT_HOST_STACK,
+    UG_AT_FUNCTION
+};
+
+enum {
+    UG_KIND_SHIFT = 60,
+    UG_ALLOCATION_SHIFT = 37,
+    UG_SHARED_SHIFT = 21,
+    UG_OBJECT_SHIFT = 44,
+    UG_POSITION_SHIFT = 24,
+    UG_LOCAL_BIAS = 1 << 22,
+    UG_MAX_ALLOCATIONS = 1 << 23,
+    UG_MAX_SHARED_VARIABLES = 1 << 10,
+    UG_MAX_OBJECTS = 1 << 16,
+    UG_MAX_STACK = 12 << 20,
+    /* Shared variables that every program has. */
+    UG_DYNAMIC_SHARED = 1,
+    UG_RESERVED_SHARED = 2,
+};
+
+static inline uint64_t ug_kind_bits(enum ug_address_kind kind)
+{
+    return (uint64_t)kind << UG_KIND_SHIFT;
+}
+
+static inline uint64_t ug_allocation_address(uint64_t number)
+{
+    return number << UG_ALLOCATION_SHIFT | 1ULL << (UG_ALLOCATION_SHIFT - 1);
+}
+
+static inline uint64_t ug_shared_address(uint64_t variable)
+{
+    return variable << UG_SHARED_SHIFT | 1U << (UG_SHARED_SHIFT - 1);
+}
+
+static inline uint64_t ug_local_address(enum ug_address_kind kind, uint64_t object,
+                                        uint64_t position)
+{
+    return ug_kind_bits(kind) | object << UG_OBJECT_SHIFT | position / 16 << UG_POSITION_SHIFT |
+           UG_LOCAL_BIAS;
+}

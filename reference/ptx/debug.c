@@ -1,0 +1,217 @@
+/* reference/ptx/debug.c: the names and sizes of variables, from the DWARF that nvcc -G emits.
+ * PTX keeps all of a function's locals in one array, and only DWARF says where each one ends. */
+#include "reference/ptx/module.h"
+
+enum { TAG_ARRAY = 1, TAG_POINTER = 15, TAG_REFERENCE = 16, TAG_SUBRANGE = 33, TAG_RVALUE = 66 };
+enum {
+    AT_LOCATION = 2,
+    AT_NAME = 3,
+    AT_SIZE = 11,
+    AT_UPPER_BOUND = 47,
+    AT_ORIGIN = 49,
+    AT_COUNT = 55,
+    AT_TYPE = 73
+};
+enum {
+    FORM_BLOCK2 = 3,
+    FORM_BLOCK4 = 4,
+    FORM_STRING = 8,
+    FORM_BLOCK = 9,
+    FORM_BLOCK1 = 10,
+    FORM_SDATA = 13,
+    FORM_UDATA = 15,
+    FORM_COUNT = 26
+};
+enum { OP_ADDRESS = 3, OP_PLUS = 35, UNIT_HEADER_BYTES = 11, MAX_TYPE_DEPTH = 32 };
+
+/* A section's bytes. Where it names a symbol, they hold that symbol's place in `names`. */
+struct section {
+    UG_LIST(uint8_t) bytes;
+    UG_LIST(struct ug_token) names;
+    size_t at;
+};
+
+struct entry {
+    uint64_t tag, size, count, type, origin, offset;
+    const char *name;
+    struct ug_token symbol;
+};
+
+struct entries {
+    UG_LIST(struct entry) list;
+    struct ug_dictionary numbers; /* by offset in the section, from 1 */
+};
+
+static struct section read_section(struct ug_arena *arena, const char *text)
+{
+    struct section section = {0};
+    int width = 1;
+    for (struct ug_lexer lexer = ug_lex(text); !ug_at_end(&lexer) && !ug_accept(&lexer, "}");) {
+        uint64_t value;
+        enum ug_type type;
+        if (ug_take_number(&lexer, &value) == UG_NOT_A_NUMBER) {
+            struct ug_token word = ug_take(&lexer);
+            if (word.text[0] == ',')
+                continue;
+            if (word.text[0] == '+' || word.text[0] == '-') {
+                ug_take(&lexer);
+                continue;
+            }
+            if (word.text[0] == '.' && ug_ptx_type(word, &type)) {
+                width = ug_types[type].size;
+                continue;
+            }
+            value = section.names.count;
+            UG_PUSH(arena, section.names, word);
+        }
+        for (int i = 0; i < width; i++)
+            UG_PUSH(arena, section.bytes, (uint8_t)(value >> 8 * i));
+    }
+    UG_PUSH(arena, section.bytes, 0);
+    return section;
+}
+
+static uint64_t take_fixed(struct section *section, int size)
+{
+    uint64_t value = 0;
+    for (int i = 0; i < size && section->at < section->bytes.count; i++)
+        value |= (uint64_t)section->bytes.items[section->at++] << 8 * i;
+    return value;
+}
+
+static uint64_t take_varying(struct section *section)
+{
+    uint64_t value = 0, byte = 0x80;
+    for (int shift = 0; byte & 0x80; shift += 7) {
+        byte = take_fixed(section, 1);
+        value |= shift < 64 ? (byte & 0x7f) << shift : 0;
+    }
+    return value;
+}
+
+/* A block gives its length, and is left to be read. */
+static uint64_t take_form(struct section *info, uint64_t form)
+{
+    static const uint8_t sizes[FORM_COUNT] = {
+        [1] = 8,  [3] = 2,  [4] = 4,  [5] = 2,  [6] = 4,  [7] = 8,  [10] = 1, [11] = 1,
+        [12] = 1, [14] = 4, [16] = 8, [17] = 1, [18] = 2, [19] = 4, [20] = 8, [23] = 4};
+    if (form == FORM_SDATA || form == FORM_UDATA || form == FORM_BLOCK)
+        return take_varying(info);
+    while (form == FORM_STRING && take_fixed(info, 1))
+        continue;
+    return take_fixed(info, form < FORM_COUNT ? sizes[form] : 0);
+}
+
+static void take_location(struct section info, struct entry *entry, size_t end)
+{
+    if (take_fixed(&info, 1) != OP_ADDRESS)
+        return;
+    uint64_t name = take_fixed(&info, 8);
+    if (name < info.names.count)
+        entry->symbol = info.names.items[name];
+    if (info.at < end && take_fixed(&info, 1) == OP_PLUS)
+        entry->offset = take_varying(&info);
+}
+
+/* `layout` is at the entry's abbreviation: a tag, a flag, then pairs of attribute and form. */
+static struct entry take_entry(struct section *info, struct section layout)
+{
+    struct entry entry = {.tag = take_varying(&layout)};
+    take_fixed(&layout, 1);
+    for (uint64_t attribute; (attribute = take_varying(&layout));) {
+        uint64_t form = take_varying(&layout);
+        if (attribute == AT_NAME && form == FORM_STRING && info->at < info->bytes.count)
+            entry.name = (const char *)info->bytes.items + info->at;
+        uint64_t value = take_form(info, form);
+        if (form == FORM_BLOCK || form == FORM_BLOCK1 || form == FORM_BLOCK2 ||
+            form == FORM_BLOCK4) {
+            size_t end = info->at + UG_MIN(value, info->bytes.count - info->at);
+            if (attribute == AT_LOCATION)
+                take_location(*info, &entry, end);
+            info->at = end;
+        }
+        entry.size = attribute == AT_SIZE ? value : entry.size;
+        entry.type = attribute == AT_TYPE ? value : entry.type;
+        entry.origin = attribute == AT_ORIGIN ? value : entry.origin;
+        if (attribute == AT_COUNT || attribute == AT_UPPER_BOUND)
+            entry.count = value + (attribute == AT_UPPER_BOUND);
+    }
+    return entry;
+}
+
+static struct entries read_entries(struct ug_arena *arena, const struct ug_module *module)
+{
+    struct section layouts = read_section(arena, module->debug_abbrev);
+    struct section info = read_section(arena, module->debug_info);
+    struct ug_dictionary layout_at = {0};
+    for (uint64_t code; (code = take_varying(&layouts));) {
+        *ug_dictionary_at(arena, &layout_at, &code, sizeof code) = (uint32_t)layouts.at;
+        take_varying(&layouts);
+        take_fixed(&layouts, 1);
+        for (uint64_t attribute = 1; attribute; take_varying(&layouts))
+            attribute = take_varying(&layouts);
+    }
+    struct entries entries = {0};
+    for (info.at = UNIT_HEADER_BYTES; info.at < info.bytes.count;) {
+        uint64_t offset = info.at, code = take_varying(&info);
+        if (!code)
+            continue;
+        layouts.at = ug_dictionary_get(&layout_at, &code, sizeof code);
+        if (!layouts.at)
+            break;
+        struct entry entry = take_entry(&info, layouts);
+        UG_PUSH(arena, entries.list, entry);
+        *ug_dictionary_at(arena, &entries.numbers, &offset, sizeof offset) =
+            (uint32_t)entries.list.count;
+    }
+    return entries;
+}
+
+static const struct entry *entry_at(const struct entries *entries, uint64_t offset)
+{
+    uint32_t number = ug_dictionary_get(&entries->numbers, &offset, sizeof offset);
+    return number ? &entries->list.items[number - 1] : NULL;
+}
+
+/* Its size is 0 where the type does not say. */
+static struct ug_object describe(const struct entries *entries, const struct entry *variable)
+{
+    uint64_t count = 1;
+    const struct entry *type = entry_at(entries, variable->type);
+    for (int depth = 0; type && depth < MAX_TYPE_DEPTH; depth++) {
+        bool is_pointer =
+            type->tag == TAG_POINTER || type->tag == TAG_REFERENCE || type->tag == TAG_RVALUE;
+        uint64_t size = is_pointer ? 8 : type->size;
+        if (size && type->tag != TAG_ARRAY)
+            return (struct ug_object){variable->name, count * size, (uint32_t)size};
+        const struct entry *end = entries->list.items + entries->list.count;
+        for (const struct entry *range = type + 1;
+             type->tag == TAG_ARRAY && range < end && range->tag == TAG_SUBRANGE; range++)
+            count *= range->count;
+        type = entry_at(entries, type->type);
+    }
+    return (struct ug_object){variable->name};
+}
+
+void ug_module_read_debug(struct ug_module *module)
+{
+    if (!module->debug_abbrev || !module->debug_info)
+        return;
+    struct ug_arena scratch = {0}, *arena = module->program->arena;
+    struct entries entries = read_entries(&scratch, module);
+    UG_EACH (entry, entries.list) {
+        if (!entry->symbol.length)
+            continue;
+        const struct entry *origin = entry_at(&entries, entry->origin);
+        struct ug_object object = describe(&entries, origin ? origin : entry);
+        if (strncmp(entry->symbol.text, "__local_depot", strlen("__local_depot")) != 0) {
+            *ug_dictionary_at(arena, &module->debug_element_sizes, entry->symbol.text,
+                              entry->symbol.length) = object.element_size;
+        } else if (object.size && object.name) {
+            object.name = ug_strdup(arena, object.name);
+            UG_PUSH(arena, module->debug_locals,
+                    (struct ug_debug_local){entry->symbol, entry->offset, object});
+        }
+    }
+    ug_arena_free(&scratch);
+}

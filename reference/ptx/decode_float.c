@@ -1,0 +1,178 @@
+/* reference/ptx/decode_float.c: float arithmetic, conversions and comparisons. */
+#include <math.h>
+
+#include "reference/number/function.h"
+#include "reference/ptx/statement.h"
+
+uint32_t ug_fast_math_flags(const struct ug_decoder *d, int fn, enum ug_type type)
+{
+    if (type != UG_FLOAT || d->module->analysis || !d->module->lifted->fast_math)
+        return 0;
+    bool swapped = (fn >= UG_FN_DIV && fn <= UG_FN_SQRT) || (fn >= UG_FN_RSQRT && fn <= UG_FN_TANH);
+    return swapped ? UG_FTZ | UG_APPROX : UG_FTZ;
+}
+
+/* Half `half` of operand k if it is a pair, or else all of it. */
+static uint32_t lane_of(struct ug_decoder *d, const struct ug_statement *s, unsigned k,
+                        enum ug_type type, int half)
+{
+    return half < 0 ? ug_source(d, s, k, type)
+                    : ug_emit_part(d, 0, ug_source(d, s, k, UG_UINT32), type, half);
+}
+
+static uint32_t nan_if_either_is(struct ug_decoder *d, enum ug_type type, uint32_t value,
+                                 uint32_t a, uint32_t b)
+{
+    uint32_t unordered = UG_EMIT(d, ug_with_mode(UG_OP_FLOAT_COMPARE, type, UG_UNORDERED), 0, a, b);
+    return UG_EMIT(d, ug_plain(UG_OP_SELECT, type), 0, ug_float_number(d, type, NAN), value,
+                   unordered);
+}
+
+/* .sat and .relu, as operations of their own. */
+static uint32_t clamp(struct ug_decoder *d, const struct ug_statement *s, enum ug_type type,
+                      uint32_t value)
+{
+    if (!(s->flags & UG_SATURATE) && !(s->marks & UG_MARK_RELU))
+        return value;
+    uint32_t positive =
+        UG_EMIT(d, ug_with_mode(UG_OP_FLOAT, type, UG_FN_MAX), 0, value, ug_number(d, 0));
+    if (s->marks & UG_MARK_RELU)
+        return nan_if_either_is(d, type, positive, value, value);
+    return UG_EMIT(d, ug_with_mode(UG_OP_FLOAT, type, UG_FN_MIN), 0, positive,
+                   ug_float_number(d, type, 1));
+}
+
+static uint32_t arithmetic(struct ug_decoder *d, const struct ug_statement *s, int half)
+{
+    int fn = s->variant;
+    enum ug_type type = s->types[0];
+    struct ug_insn insn = ug_with_mode(UG_OP_FLOAT, type, fn);
+    insn.rounding = s->rounding;
+    insn.flags = (s->flags & (UG_FTZ | UG_APPROX)) | ug_fast_math_flags(d, fn, type);
+    if (s->marks & UG_MARK_FULL)
+        insn.flags |= UG_APPROX | UG_FULL_RANGE;
+    if (fn <= UG_FN_MUL && !(s->marks & UG_MARK_ROUNDING))
+        insn.flags |= UG_FUSIBLE;
+    uint32_t x[3] = {0};
+    for (unsigned k = 1; k < s->count; k++)
+        x[k - 1] = lane_of(d, s, fn == UG_FN_COPYSIGN ? 3 - k : k, type, half);
+    uint32_t value = ug_emit(d, insn, 0, s->count - 1, x);
+    if (s->marks & UG_MARK_NAN)
+        value = nan_if_either_is(d, type, value, x[0], x[1]);
+    return clamp(d, s, type, value);
+}
+
+static void emit_pair(struct ug_decoder *d, const struct ug_statement *s, uint32_t low,
+                      uint32_t high)
+{
+    UG_EMIT(d, ug_plain(UG_OP_PACK, UG_UINT16), ug_result(s), low, high);
+}
+
+bool ug_decode_float(struct ug_decoder *d, const struct ug_statement *s)
+{
+    if (s->type_count != 1 || (int)s->count != 1 + ug_functions[s->variant].arity)
+        return false;
+    if (s->marks & UG_MARK_PAIR) {
+        uint32_t low = arithmetic(d, s, 0);
+        emit_pair(d, s, low, arithmetic(d, s, 1));
+    } else {
+        ug_emit_move(d, ug_result(s), arithmetic(d, s, -1));
+    }
+    return true;
+}
+
+static uint32_t convert(struct ug_decoder *d, const struct ug_statement *s, unsigned k)
+{
+    enum ug_type to = s->types[0], from = s->types[1];
+    uint32_t x = ug_source(d, s, k, from);
+    struct ug_insn insn = ug_conversion(UG_OP_FLOAT, to, from, UG_FN_CONVERT);
+    insn.rounding = s->rounding;
+    insn.flags = s->flags & UG_FTZ;
+    if (!ug_is_float(to)) {
+        insn.op = ug_is_float(from) ? UG_OP_TO_INTEGER : UG_OP_RESIZE;
+        insn.flags |= s->flags & UG_SATURATE;
+        return UG_EMIT(d, insn, 0, x);
+    }
+    if (!ug_is_float(from)) {
+        insn.op = UG_OP_FROM_INTEGER;
+    } else if (s->marks & UG_MARK_TF32) {
+        insn.mode = UG_FN_TF32;
+        insn.flags |= s->marks & UG_MARK_AWAY ? UG_TIES_AWAY : 0;
+    } else if (s->marks & UG_MARK_INTEGRAL) {
+        insn.mode = UG_FN_RINT + s->rounding;
+        insn.rounding = UG_NEAREST;
+    }
+    return clamp(d, s, to, UG_EMIT(d, insn, 0, x));
+}
+
+bool ug_decode_convert(struct ug_decoder *d, const struct ug_statement *s)
+{
+    bool paired = s->marks & UG_MARK_PAIR;
+    if (s->type_count != 2 || (s->marks & UG_MARK_SOURCE_PAIR) || s->count != 2U + paired)
+        return false;
+    uint32_t first = convert(d, s, 1);
+    if (paired)
+        emit_pair(d, s, convert(d, s, 2), first);
+    else
+        ug_emit_result(d, &s->operands[0].atoms[0], first, s->types[0]);
+    return true;
+}
+
+static uint32_t compare(struct ug_decoder *d, const struct ug_statement *s, int half, bool inverted)
+{
+    enum ug_type type = s->types[s->type_count - 1];
+    bool floats = ug_is_float(type);
+    int outcomes = (inverted ? ~s->outcomes : s->outcomes) & (floats ? 15 : 7);
+    struct ug_insn insn =
+        ug_with_mode(floats ? UG_OP_FLOAT_COMPARE : UG_OP_COMPARE, type, outcomes);
+    insn.flags = s->flags & UG_FTZ;
+    uint32_t a = lane_of(d, s, 1, type, half);
+    uint32_t holds = UG_EMIT(d, insn, 0, a, lane_of(d, s, 2, type, half));
+    if (!s->mode)
+        return holds;
+    enum ug_op op = s->mode == UG_MODE_AND  ? UG_OP_AND
+                    : s->mode == UG_MODE_OR ? UG_OP_OR
+                                            : UG_OP_XOR;
+    return UG_EMIT(d, ug_plain(op, UG_UINT8), 0, holds, ug_source(d, s, 3, UG_UINT8));
+}
+
+bool ug_decode_setp(struct ug_decoder *d, const struct ug_statement *s)
+{
+    if (s->type_count != 1)
+        return false;
+    bool paired = s->marks & UG_MARK_PAIR;
+    uint32_t first = compare(d, s, paired ? 0 : -1, false);
+    if (s->operands[0].count > 1)
+        ug_emit_move(d, s->operands[0].atoms[1].reg, compare(d, s, paired ? 1 : -1, !paired));
+    ug_emit_move(d, ug_result(s), first);
+    return true;
+}
+
+static uint32_t truth_value(struct ug_decoder *d, const struct ug_statement *s, int half)
+{
+    enum ug_type type = s->types[0];
+    uint32_t yes = ug_is_float(type) ? ug_float_number(d, type, 1)
+                                     : ug_number(d, half < 0 ? ug_truncate(~0ULL, type) : 0xffff);
+    return UG_EMIT(d, ug_plain(UG_OP_SELECT, type), 0, yes, ug_number(d, 0),
+                   compare(d, s, half, false));
+}
+
+bool ug_decode_set(struct ug_decoder *d, const struct ug_statement *s)
+{
+    if (s->type_count != 2)
+        return false;
+    if (s->marks & UG_MARK_SOURCE_PAIR) {
+        uint32_t low = truth_value(d, s, 0);
+        emit_pair(d, s, low, truth_value(d, s, 1));
+    } else {
+        ug_emit_move(d, ug_result(s), truth_value(d, s, -1));
+    }
+    return true;
+}
+
+bool ug_decode_testp(struct ug_decoder *d, const struct ug_statement *s)
+{
+    UG_EMIT(d, ug_with_mode(UG_OP_CLASSIFY, s->types[0], s->outcomes), ug_result(s),
+            ug_source(d, s, 1, s->types[0]));
+    return s->type_count == 1;
+}

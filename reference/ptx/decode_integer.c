@@ -1,0 +1,185 @@
+/* reference/ptx/decode_integer.c: integer arithmetic and moves. */
+#include "reference/ptx/statement.h"
+
+static uint32_t binary(struct ug_decoder *d, enum ug_op op, enum ug_type type, uint32_t a,
+                       uint32_t b)
+{
+    return UG_EMIT(d, ug_plain(op, type), 0, a, b);
+}
+
+static uint32_t below(struct ug_decoder *d, enum ug_type type, uint32_t a, uint32_t b)
+{
+    return UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, type, UG_LESS), 0, a, b);
+}
+
+static void emit_with_carry(struct ug_decoder *d, const struct ug_statement *s, enum ug_op op,
+                            const uint32_t x[2], bool carry_in)
+{
+    enum ug_type type = ug_unsigned_type(ug_types[s->types[0]].size);
+    d->carry = d->carry ? d->carry : ug_new_register(d->arena, d->body);
+    uint32_t carry = carry_in ? d->carry : ug_number(d, 0);
+    uint32_t partial = binary(d, op, type, x[0], x[1]);
+    uint32_t total = binary(d, op, type, partial, carry);
+    if (s->marks & UG_MARK_CARRY) {
+        bool adds = op == UG_OP_ADD;
+        uint32_t first = adds ? below(d, type, partial, x[0]) : below(d, type, x[0], x[1]);
+        uint32_t second = adds ? below(d, type, total, partial) : below(d, type, partial, carry);
+        UG_EMIT(d, ug_plain(UG_OP_OR, UG_UINT8), d->carry, first, second);
+    }
+    ug_emit_move(d, ug_result(s), total);
+}
+
+bool ug_decode_carry(struct ug_decoder *d, const struct ug_statement *s)
+{
+    uint32_t x[] = {ug_source(d, s, 1, s->types[0]), ug_source(d, s, 2, s->types[0])};
+    emit_with_carry(d, s, s->variant, x, true);
+    return true;
+}
+
+bool ug_decode_integer(struct ug_decoder *d, const struct ug_statement *s)
+{
+    enum ug_op op = s->variant;
+    enum ug_type type = s->types[0];
+    if (s->count > 5 || s->type_count != 1 || ug_is_float(type) || (s->marks & UG_MARK_RELU))
+        return false;
+    if (op == UG_OP_ADD && s->operands[1].binding.kind == UG_BINDS_DEPOT &&
+        s->operands[2].atoms[0].number) {
+        ug_emit_move(d, ug_result(s), ug_depot_address(d, (int64_t)s->operands[2].atoms[0].bits));
+        return true;
+    }
+    uint32_t x[4] = {0};
+    for (unsigned k = 1; k < s->count; k++) {
+        bool is_count = k == 2 && (op == UG_OP_SHL || op == UG_OP_SHR);
+        x[k - 1] = ug_source(d, s, k, is_count ? UG_UINT32 : type);
+    }
+    struct ug_insn insn = ug_with_mode(op, type, s->mode);
+    insn.flags = s->flags & UG_SATURATE;
+    if (s->marks & UG_MARK_CARRY)
+        emit_with_carry(d, s, op, x, false);
+    else
+        ug_emit(d, insn, ug_result(s), s->count - 1, x);
+    return true;
+}
+
+bool ug_decode_multiply(struct ug_decoder *d, const struct ug_statement *s)
+{
+    enum ug_type type = s->types[0];
+    bool wide = s->marks & UG_MARK_WIDE;
+    if (ug_is_float(type) || (s->flags & UG_SATURATE) || (wide && ug_types[type].size == 8))
+        return false;
+    enum ug_type total = wide ? ug_unsigned_type(2 * ug_types[type].size) : type;
+    enum ug_op op = wide ? UG_OP_MUL_WIDE : s->marks & UG_MARK_HIGH ? UG_OP_MUL_HIGH : UG_OP_MUL;
+    uint32_t x[] = {binary(d, op, type, ug_source(d, s, 1, type), ug_source(d, s, 2, type)),
+                    s->count > 3 ? ug_source(d, s, 3, total) : 0};
+    if (s->variant || (s->marks & UG_MARK_CARRY))
+        emit_with_carry(d, s, UG_OP_ADD, x, s->variant);
+    else
+        ug_emit_move(d, ug_result(s), x[1] ? binary(d, UG_OP_ADD, total, x[0], x[1]) : x[0]);
+    return true;
+}
+
+static uint32_t field(struct ug_decoder *d, enum ug_type type, uint32_t source, unsigned at,
+                      unsigned length)
+{
+    return UG_EMIT(d, ug_plain(UG_OP_BFE, type), 0, source, ug_number(d, at), ug_number(d, length));
+}
+
+bool ug_decode_narrow_multiply(struct ug_decoder *d, const struct ug_statement *s)
+{
+    enum ug_type type = s->types[0];
+    if (ug_types[type].size != 4 || ug_is_float(type) || (s->flags & UG_SATURATE))
+        return false;
+    uint32_t product =
+        binary(d, UG_OP_MUL_WIDE, type, field(d, type, ug_source(d, s, 1, type), 0, 24),
+               field(d, type, ug_source(d, s, 2, type), 0, 24));
+    uint32_t kept = field(d, UG_UINT64, product, s->marks & UG_MARK_HIGH ? 16 : 0, 32);
+    UG_EMIT(d, ug_plain(UG_OP_ADD, type), ug_result(s), kept,
+            s->count > 3 ? ug_source(d, s, 3, type) : 0);
+    return true;
+}
+
+bool ug_decode_dot(struct ug_decoder *d, const struct ug_statement *s)
+{
+    if (ug_is_float(s->types[0]) || ug_is_float(s->types[1]))
+        return false;
+    unsigned terms = s->variant, width = 32 / terms, first = s->marks & UG_MARK_HIGH ? 16 : 0;
+    uint32_t a = ug_source(d, s, 1, UG_UINT32), b = ug_source(d, s, 2, UG_UINT32);
+    uint32_t sum = ug_source(d, s, 3, UG_UINT32);
+    for (unsigned k = 0; k < terms; k++)
+        sum = UG_EMIT(d, ug_plain(UG_OP_MAD, UG_UINT32), 0,
+                      field(d, s->types[0], a, k * width, width),
+                      field(d, s->types[1], b, first + 8 * k, 8), sum);
+    ug_emit_move(d, ug_result(s), sum);
+    return true;
+}
+
+bool ug_decode_sad(struct ug_decoder *d, const struct ug_statement *s)
+{
+    enum ug_type type = s->types[0];
+    uint32_t a = ug_source(d, s, 1, type), b = ug_source(d, s, 2, type);
+    uint32_t distance = binary(d, UG_OP_SUB, type, binary(d, UG_OP_MAX, type, a, b),
+                               binary(d, UG_OP_MIN, type, a, b));
+    UG_EMIT(d, ug_plain(UG_OP_ADD, type), ug_result(s), distance, ug_source(d, s, 3, type));
+    return !ug_is_float(type);
+}
+
+bool ug_decode_invert(struct ug_decoder *d, const struct ug_statement *s)
+{
+    enum ug_type type = s->types[0];
+    uint32_t x = ug_source(d, s, 1, type), zero = ug_number(d, 0);
+    uint64_t ones = s->marks & UG_MARK_PREDICATE ? 1 : ug_truncate(~0ULL, type);
+    if (s->variant == UG_OP_SUB)
+        UG_EMIT(d, ug_plain(UG_OP_SUB, type), ug_result(s), zero, x);
+    else if (s->variant == UG_OP_XOR)
+        UG_EMIT(d, ug_plain(UG_OP_XOR, type), ug_result(s), x, ug_number(d, ones));
+    else
+        UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, type, UG_EQUAL), ug_result(s), x, zero);
+    return true;
+}
+
+static uint32_t pack(struct ug_decoder *d, const struct ug_operand *parts, unsigned part_size)
+{
+    uint32_t regs[UG_COUNT(parts->atoms)] = {0};
+    for (unsigned k = 0; k < parts->count; k++)
+        regs[k] = ug_atom_register(d, &parts->atoms[k], ug_unsigned_type(part_size));
+    for (unsigned count = parts->count; count > 1; count /= 2, part_size *= 2)
+        for (unsigned k = 0; k < count / 2; k++)
+            regs[k] =
+                binary(d, UG_OP_PACK, ug_unsigned_type(part_size), regs[2 * k], regs[2 * k + 1]);
+    return regs[0];
+}
+
+bool ug_decode_move(struct ug_decoder *d, const struct ug_statement *s)
+{
+    const struct ug_operand *to = &s->operands[0], *from = &s->operands[1];
+    unsigned size = ug_types[s->types[0]].size, parts = UG_MAX(to->count, from->count);
+    if (s->type_count != 1 || s->vector || size % parts || (to->count > 1 && from->count > 1))
+        return false;
+    if (from->binding.kind == UG_BINDS_KERNEL_PARAM) {
+        UG_EMIT(d, ug_plain(UG_OP_ADD, UG_UINT64), ug_result(s), from->binding.reg,
+                ug_number(d, from->binding.offset));
+        return true;
+    }
+    uint32_t value =
+        from->count > 1 ? pack(d, from, size / parts) : ug_source(d, s, 1, s->types[0]);
+    if (to->count == 1)
+        ug_emit_move(d, ug_result(s), value);
+    for (unsigned k = 0; to->count > 1 && k < parts; k++)
+        ug_emit_part(d, to->atoms[k].reg, value, ug_unsigned_type(size / parts), k);
+    return true;
+}
+
+bool ug_decode_select(struct ug_decoder *d, const struct ug_statement *s)
+{
+    enum ug_type type = s->types[0], tested = s->variant ? s->types[1] : UG_UINT8;
+    uint32_t condition = ug_source(d, s, 3, tested);
+    if (s->variant) {
+        enum ug_op op = ug_is_float(tested) ? UG_OP_FLOAT_COMPARE : UG_OP_COMPARE;
+        struct ug_insn test = ug_with_mode(op, tested, UG_GREATER | UG_EQUAL);
+        test.flags = s->flags & UG_FTZ;
+        condition = UG_EMIT(d, test, 0, condition, ug_number(d, 0));
+    }
+    UG_EMIT(d, ug_plain(UG_OP_SELECT, type), ug_result(s), ug_source(d, s, 1, type),
+            ug_source(d, s, 2, type), condition);
+    return true;
+}

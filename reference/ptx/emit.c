@@ -1,0 +1,118 @@
+/* reference/ptx/emit.c: appends instructions to the body that is being decoded. */
+#include "reference/ptx/statement.h"
+
+void ug_emit_all(struct ug_decoder *d, struct ug_insn insn, size_t dst_count, size_t src_count,
+                 const uint32_t *regs)
+{
+    insn.site = d->site;
+    ug_set_operands(d->arena, &insn, dst_count, src_count, regs);
+    /* Text such as "add 1, 2, 3" must not change a constant. */
+    for (size_t k = 0; k < dst_count; k++)
+        if (!ug_is_variable(d->body, insn.regs[k]))
+            insn.regs[k] = ug_new_register(d->arena, d->body);
+    UG_PUSH(d->arena, d->body->code, insn);
+}
+
+uint32_t ug_emit(struct ug_decoder *d, struct ug_insn insn, uint32_t result, size_t count,
+                 const uint32_t *sources)
+{
+    uint32_t regs[UG_MAX_OPERANDS] = {result ? result : ug_new_register(d->arena, d->body)};
+    for (size_t k = 0; k < count; k++)
+        regs[1 + k] = sources[k];
+    ug_emit_all(d, insn, 1, count, regs);
+    return regs[0];
+}
+
+void ug_emit_branch(struct ug_decoder *d, uint32_t predicate, bool negated, uint32_t label)
+{
+    struct ug_insn insn = {.op = UG_OP_BRANCH, .flags = negated ? UG_NEGATED : 0, .offset = label};
+    ug_emit_all(d, insn, 0, predicate != 0, &predicate);
+}
+
+void ug_emit_label(struct ug_decoder *d, uint32_t label)
+{
+    UG_PUSH(d->arena, d->body->code, (struct ug_insn){.op = UG_OP_LABEL, .offset = label});
+}
+
+uint32_t ug_emit_move(struct ug_decoder *d, uint32_t result, uint32_t source)
+{
+    return UG_EMIT(d, ug_plain(UG_OP_MOV, UG_UINT64), result, source);
+}
+
+uint32_t ug_emit_part(struct ug_decoder *d, uint32_t result, uint32_t source, enum ug_type type,
+                      unsigned index)
+{
+    int size = ug_types[type].size;
+    return UG_EMIT(d, ug_with_mode(UG_OP_EXTRACT, ug_unsigned_type(size), size * index), result,
+                   source);
+}
+
+uint32_t ug_emit_special(struct ug_decoder *d, enum ug_special special, unsigned axis)
+{
+    struct ug_insn insn = ug_with_mode(UG_OP_SPECIAL, UG_UINT32, special);
+    insn.offset = axis;
+    return ug_emit(d, insn, 0, 0, NULL);
+}
+
+void ug_emit_result(struct ug_decoder *d, const struct ug_atom *to, uint32_t value,
+                    enum ug_type type)
+{
+    if (!ug_is_float(type) && ug_types[type].is_signed && (int)to->size > ug_types[type].size)
+        UG_EMIT(d, ug_conversion(UG_OP_RESIZE, ug_unsigned_type(to->size), type, 0), to->reg,
+                value);
+    else
+        ug_emit_move(d, to->reg, value);
+}
+
+uint32_t ug_number(struct ug_decoder *d, uint64_t bits)
+{
+    return ug_constant(d->arena, d->body, bits);
+}
+
+uint32_t ug_float_number(struct ug_decoder *d, enum ug_type type, double value)
+{
+    return ug_number(d, ug_encode(type, value, 0, UG_NEAREST));
+}
+
+/* The compiler writes a float as an integer wherever it only moves it. */
+static bool may_be_float(uint64_t bits, enum ug_type type)
+{
+    if (ug_types[type].size < 4)
+        return false;
+    uint64_t top = ug_types[type].size == 8 ? bits >> 32 : bits;
+    return (top & 0x7f800000) && (top & 0x7ff00000) != 0x7ff00000;
+}
+
+static uint32_t number_register(struct ug_decoder *d, const struct ug_atom *atom, enum ug_type type)
+{
+    uint64_t bits = atom->bits;
+    if (atom->number == UG_DOUBLE_BITS && ug_is_float(type))
+        bits = ug_encode(type, ug_double_of(bits), 0, UG_NEAREST);
+    else if (atom->number == UG_FLOAT_BITS && type == UG_DOUBLE)
+        bits = ug_double_bits(ug_float_of(bits));
+    bits = ug_truncate(bits, type);
+    bool literal = atom->number == UG_INTEGER_NUMBER ? may_be_float(bits, type) : bits != 0;
+    return ug_intern(
+        d->arena, d->body,
+        (struct ug_value){.bits = bits, .kind = literal ? UG_VALUE_LITERAL : UG_VALUE_CONSTANT});
+}
+
+uint32_t ug_atom_register(struct ug_decoder *d, const struct ug_atom *atom, enum ug_type type)
+{
+    if (atom->number)
+        return number_register(d, atom, type);
+    if (atom->negated)
+        return UG_EMIT(d, ug_plain(UG_OP_XOR, UG_UINT8), 0, atom->reg, ug_number(d, 1));
+    if ((int)atom->size > ug_types[type].size)
+        return ug_emit_part(d, 0, atom->reg, type, 0);
+    return atom->reg;
+}
+
+uint32_t ug_source(struct ug_decoder *d, const struct ug_statement *s, unsigned k,
+                   enum ug_type type)
+{
+    struct ug_atom atom = s->operands[k].atoms[0];
+    if (atom.number && type == UG_UINT8 && (s->marks & UG_MARK_PREDICATE))
+        atom.bits = atom.bits != 0;
+    return ug_atom_register(d, &atom, type);
+}

@@ -1,0 +1,173 @@
+/* reference/ptx/modifiers.c: the dotted words after an opcode. */
+#include <stdlib.h>
+
+#include "reference/ptx/statement.h"
+
+static const struct modifier {
+    const char *name;
+    uint32_t marks, flags;
+    uint8_t mode, outcomes, rounding, space, vector;
+} modifiers[] = {
+    {".rn", UG_MARK_ROUNDING},
+    {".rz", UG_MARK_ROUNDING, .rounding = UG_TOWARD_ZERO},
+    {".rm", UG_MARK_ROUNDING, .rounding = UG_DOWN},
+    {".rp", UG_MARK_ROUNDING, .rounding = UG_UP},
+    {".rna", UG_MARK_AWAY},
+    {".rni", UG_MARK_INTEGRAL},
+    {".rzi", UG_MARK_INTEGRAL, .rounding = UG_TOWARD_ZERO},
+    {".rmi", UG_MARK_INTEGRAL, .rounding = UG_DOWN},
+    {".rpi", UG_MARK_INTEGRAL, .rounding = UG_UP},
+    {".ftz", .flags = UG_FTZ},
+    {".approx", .flags = UG_APPROX},
+    {".full", UG_MARK_FULL},
+    {".sat", .flags = UG_SATURATE},
+    {".clamp", .flags = UG_SATURATE},
+    {".shiftamt", .flags = UG_SATURATE},
+    {".NaN", UG_MARK_NAN},
+    {".relu", UG_MARK_RELU},
+    {".wide", UG_MARK_WIDE},
+    {".cc", UG_MARK_CARRY},
+    {".to", UG_MARK_TO},
+    {".trans", UG_MARK_TRANSPOSED},
+
+    {".eq", .outcomes = UG_EQUAL},
+    {".ne", .outcomes = UG_LESS | UG_GREATER},
+    {".lt", .outcomes = UG_LESS},
+    {".le", .outcomes = UG_LESS | UG_EQUAL},
+    {".gt", .outcomes = UG_GREATER},
+    {".ge", .outcomes = UG_GREATER | UG_EQUAL},
+    {".lo", UG_MARK_LOW, .outcomes = UG_LESS},
+    {".ls", .outcomes = UG_LESS | UG_EQUAL},
+    {".hi", UG_MARK_HIGH, .outcomes = UG_GREATER},
+    {".hs", .outcomes = UG_GREATER | UG_EQUAL},
+    {".equ", .outcomes = UG_UNORDERED | UG_EQUAL},
+    {".neu", .outcomes = UG_UNORDERED | UG_LESS | UG_GREATER},
+    {".ltu", .outcomes = UG_UNORDERED | UG_LESS},
+    {".leu", .outcomes = UG_UNORDERED | UG_LESS | UG_EQUAL},
+    {".gtu", .outcomes = UG_UNORDERED | UG_GREATER},
+    {".geu", .outcomes = UG_UNORDERED | UG_GREATER | UG_EQUAL},
+    {".num", .outcomes = UG_LESS | UG_EQUAL | UG_GREATER},
+    {".nan", .outcomes = UG_UNORDERED},
+    {".finite", .outcomes = UG_IS_ZERO | UG_IS_SUBNORMAL | UG_IS_NORMAL},
+    {".infinite", .outcomes = UG_IS_INFINITE},
+    {".number", .outcomes = UG_IS_NAN - 1},
+    {".notanumber", .outcomes = UG_IS_NAN},
+    {".normal", .outcomes = UG_IS_ZERO | UG_IS_NORMAL},
+    {".subnormal", .outcomes = UG_IS_SUBNORMAL},
+
+    {".add", .mode = UG_MODE_ADD},
+    {".min", .mode = UG_MODE_MIN},
+    {".max", .mode = UG_MODE_MAX},
+    {".and", .mode = UG_MODE_AND},
+    {".or", .mode = UG_MODE_OR},
+    {".xor", .mode = UG_MODE_XOR},
+    {".inc", .mode = UG_MODE_INC},
+    {".dec", .mode = UG_MODE_DEC},
+    {".exch", .mode = UG_MODE_EXCH},
+    {".cas", .mode = UG_MODE_CAS},
+    {".up", .mode = UG_MODE_UP},
+    {".down", .mode = UG_MODE_DOWN},
+    {".bfly", .mode = UG_MODE_BFLY},
+    {".idx", .mode = UG_MODE_IDX},
+    {".all", .mode = UG_MODE_ALL},
+    {".any", .mode = UG_MODE_ANY},
+    {".uni", .mode = UG_MODE_UNI},
+    {".ballot", .mode = UG_MODE_BALLOT},
+    {".popc", .mode = UG_MODE_POPC},
+    {".arrive", .mode = UG_MODE_ARRIVE},
+    {".l", .mode = UG_MODE_LEFT},
+    {".r", .mode = UG_MODE_RIGHT},
+
+    {".param", .space = UG_IN_PARAM},
+    {".param::func", .space = UG_IN_PARAM},
+    {".param::entry", .space = UG_IN_PARAM},
+    {".local", .space = UG_IN_LOCAL},
+    {".shared", .space = UG_IN_SHARED},
+    {".shared::cta", .space = UG_IN_SHARED},
+    {".const", .space = UG_IN_CONST},
+    {".global", .space = UG_IN_GLOBAL},
+    {".v2", .vector = 2},
+    {".v4", .vector = 4},
+    {".v8", .vector = 8},
+    {".x1", .vector = 1},
+    {".x2", .vector = 2},
+    {".x4", .vector = 4},
+    {".volatile", .flags = UG_VOLATILE},
+    {".relaxed", .flags = UG_STRONG},
+    {".acquire", .flags = UG_STRONG},
+    {".release", .flags = UG_STRONG | UG_RELEASE},
+    {".acq_rel", .flags = UG_STRONG | UG_RELEASE},
+    {".cta", .flags = UG_BLOCK_SCOPE},
+    {".aligned", .flags = UG_ALIGNED},
+};
+
+/* Hints, and words that only restate a default. */
+static const char *const without_effect[] = {
+    ".sync", ".red", ".nc",  ".ca", ".cg", ".cs",   ".lu",   ".cv",    ".wb",
+    ".wt",   ".gpu", ".sys", ".gl", ".sc", ".weak", ".wrap", ".noftz",
+};
+
+static bool parse_shape(struct ug_token word, struct ug_statement *s)
+{
+    if (word.length < 5 || word.text[1] != 'm' || word.text[2] < '1' || word.text[2] > '9')
+        return false;
+    char *at;
+    s->rows = strtoul(word.text + 2, &at, 10);
+    s->columns = *at == 'n' ? strtoul(at + 1, &at, 10) : 0;
+    s->depth = *at == 'k' ? strtoul(at + 1, &at, 10) : 0;
+    return at == word.text + word.length;
+}
+
+static bool parse_type(struct ug_token word, struct ug_statement *s)
+{
+    enum ug_type type = UG_FLOAT;
+    bool is_tf32 = ug_token_is(word, ".tf32");
+    if (s->type_count == UG_COUNT(s->types) || (!is_tf32 && !ug_ptx_type(word, &type)))
+        return false;
+    if (word.text[word.length - 2] == 'x') {
+        type = word.text[1] == 'f' ? UG_HALF : UG_BFLOAT16;
+        s->marks |= s->type_count ? UG_MARK_SOURCE_PAIR : UG_MARK_PAIR;
+    }
+    s->marks |= is_tf32 ? UG_MARK_TF32 : ug_token_is(word, ".pred") ? UG_MARK_PREDICATE : 0;
+    s->types[s->type_count++] = type;
+    return true;
+}
+
+static bool parse_modifier(struct ug_token word, struct ug_statement *s)
+{
+    if (parse_type(word, s))
+        return true;
+    for (const struct modifier *m = modifiers; m < modifiers + UG_COUNT(modifiers); m++) {
+        if (!ug_token_is(word, m->name))
+            continue;
+        s->marks |= m->marks;
+        s->flags |= m->flags;
+        s->mode |= m->mode;
+        s->outcomes |= m->outcomes;
+        s->rounding |= m->rounding;
+        s->space = s->space ? s->space : m->space;
+        s->vector |= m->vector;
+        return true;
+    }
+    for (size_t i = 0; i < UG_COUNT(without_effect); i++)
+        if (ug_token_is(word, without_effect[i]))
+            return true;
+    if ((ug_token_is(word, ".row") || ug_token_is(word, ".col")) && s->layout_count < 2) {
+        s->column_major[s->layout_count++] = word.text[1] == 'c';
+        return true;
+    }
+    bool is_cache_hint = word.length > 5 && word.text[1] == 'L' && word.text[3] == ':';
+    return is_cache_hint || parse_shape(word, s);
+}
+
+bool ug_parse_modifiers(struct ug_token text, struct ug_statement *s)
+{
+    const char *end = text.text + text.length;
+    for (const char *at = text.text, *next; at < end; at = next) {
+        for (next = at + 1; next < end && *next != '.';)
+            next++;
+        if (next - at < 2 || !parse_modifier((struct ug_token){at, (uint32_t)(next - at)}, s))
+            return false;
+    }
+    return true;
+}

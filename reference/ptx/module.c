@@ -1,0 +1,323 @@
+#include "reference/ptx/module.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { MAX_VARIABLE_BYTES = 1 << 30 };
+
+bool ug_ptx_type(struct ug_token word, enum ug_type *type)
+{
+    static const struct {
+        const char *name;
+        enum ug_type type;
+    } types[] = {
+        {".b32", UG_UINT32},    {".u32", UG_UINT32},   {".s32", UG_INT32},     {".f32", UG_FLOAT},
+        {".b64", UG_UINT64},    {".u64", UG_UINT64},   {".s64", UG_INT64},     {".f64", UG_DOUBLE},
+        {".b16", UG_UINT16},    {".u16", UG_UINT16},   {".s16", UG_INT16},     {".f16", UG_HALF},
+        {".b8", UG_UINT8},      {".u8", UG_UINT8},     {".s8", UG_INT8},       {".pred", UG_UINT8},
+        {".bf16", UG_BFLOAT16}, {".f16x2", UG_UINT32}, {".bf16x2", UG_UINT32},
+    };
+    for (size_t i = 0; i < UG_COUNT(types); i++)
+        if (ug_token_is(word, types[i].name)) {
+            *type = types[i].type;
+            return true;
+        }
+    return false;
+}
+
+void ug_parse_declarator(struct ug_lexer *lexer, struct ug_declaration *declaration)
+{
+    declaration->name = ug_take(lexer);
+    declaration->size = ug_types[declaration->type].size;
+    declaration->is_array = false;
+    declaration->range = 0;
+    if (ug_accept(lexer, "<")) {
+        declaration->range = (uint32_t)ug_take_integer(lexer);
+        ug_accept(lexer, ">");
+    }
+    while (ug_accept(lexer, "[")) {
+        declaration->is_array = true;
+        if (__builtin_mul_overflow(declaration->size, ug_take_integer(lexer), &declaration->size))
+            declaration->size = UINT64_MAX;
+        ug_accept(lexer, "]");
+    }
+}
+
+bool ug_parse_declaration(struct ug_lexer *lexer, struct ug_declaration *declaration)
+{
+    static const char *const spaces[] = {
+        [UG_IN_REGISTER] = ".reg",  [UG_IN_PARAM] = ".param", [UG_IN_LOCAL] = ".local",
+        [UG_IN_SHARED] = ".shared", [UG_IN_CONST] = ".const", [UG_IN_GLOBAL] = ".global",
+    };
+    size_t space = 0;
+    while (space < UG_COUNT(spaces) && !ug_accept(lexer, spaces[space]))
+        space++;
+    if (space == UG_COUNT(spaces))
+        return false;
+    *declaration = (struct ug_declaration){.space = space, .type = UG_UINT8};
+    bool describes_pointee = false;
+    while (lexer->token.text[0] == '.') {
+        struct ug_token word = ug_take(lexer);
+        describes_pointee |= ug_token_is(word, ".ptr");
+        if (ug_token_is(word, ".align")) {
+            uint64_t alignment = ug_take_integer(lexer);
+            declaration->alignment =
+                describes_pointee ? declaration->alignment : alignment & 0xffff;
+        } else if (ug_token_is(word, ".attribute")) {
+            ug_skip_past(lexer, ")");
+        } else {
+            ug_ptx_type(word, &declaration->type);
+        }
+    }
+    if (!declaration->alignment)
+        declaration->alignment = ug_types[declaration->type].size;
+    ug_parse_declarator(lexer, declaration);
+    return true;
+}
+
+const char *ug_source_name(struct ug_arena *arena, struct ug_token mangled, bool is_variable)
+{
+    const char *at = memmem(mangled.text, mangled.length, "_Z", 2);
+    const char *end = mangled.text + mangled.length;
+    struct ug_token name = mangled;
+    bool nested = at && at[2] == 'N';
+    while (at && at < end) {
+        if (!isdigit((unsigned char)*at)) {
+            /* A function's name ends where its template or parameter types begin. */
+            if (name.text != mangled.text && !is_variable && *at != 'L')
+                break;
+            at++;
+            continue;
+        }
+        char *text;
+        unsigned long length = strtoul(at, &text, 10);
+        bool fits =
+            length <= (size_t)(end - text) && (isalpha((unsigned char)*text) || *text == '_');
+        if (fits)
+            name = (struct ug_token){text, (uint32_t)length};
+        at = fits ? text + length : text;
+        if (!nested && !is_variable)
+            break;
+    }
+    return ug_strndup(arena, name.text, name.length);
+}
+
+struct ug_symbol *ug_module_find(const struct ug_module *module, struct ug_token name)
+{
+    uint32_t number = ug_dictionary_get(&module->symbol_numbers, name.text, name.length);
+    return number ? module->symbols.items[number - 1] : NULL;
+}
+
+static struct ug_symbol *declare(struct ug_module *module, struct ug_token name)
+{
+    struct ug_arena *arena = module->program->arena;
+    uint32_t *number = ug_dictionary_at(arena, &module->symbol_numbers, name.text, name.length);
+    if (!*number) {
+        UG_PUSH(arena, module->symbols, UG_NEW(arena, struct ug_symbol, 1));
+        *number = (uint32_t)module->symbols.count;
+    }
+    return module->symbols.items[*number - 1];
+}
+
+/* function = [ "(" result ")" ] name [ "(" params ")" ] directives ( ";" | "{" body "}" ) */
+static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool is_kernel)
+{
+    struct ug_arena *arena = module->program->arena;
+    struct ug_function function = {
+        .module = module, .header = lexer->token.text, .is_kernel = is_kernel};
+    if (ug_accept(lexer, "("))
+        ug_skip_past(lexer, ")");
+    struct ug_token name = ug_take(lexer);
+    while (!ug_at_end(lexer) && !function.source && !ug_accept(lexer, ";")) {
+        if (ug_accept(lexer, "{")) {
+            function.source = lexer->token.text;
+            ug_skip_block(lexer);
+        } else if (ug_token_is(ug_take(lexer), ".maxntid")) {
+            function.max_threads = 1;
+            do
+                function.max_threads *= (uint32_t)ug_take_integer(lexer);
+            while (ug_accept(lexer, ","));
+        }
+    }
+    struct ug_symbol *symbol = declare(module, name);
+    if (symbol->function && symbol->function->source)
+        return;
+    function.name = ug_strndup(arena, name.text, name.length);
+    symbol->declaration.name = name;
+    symbol->function = ug_copy(arena, &function, sizeof function);
+}
+
+static const char *unquote(struct ug_arena *arena, struct ug_token quoted)
+{
+    char *text = ug_alloc(arena, quoted.length), *out = text;
+    for (const char *at = quoted.text + 1; at < quoted.text + quoted.length - 1; at++) {
+        if (*at == '\\' && strspn(at + 1, "01234567") >= 3) {
+            *out++ = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0'));
+            at += 3;
+        } else {
+            at += *at == '\\';
+            *out++ = *at;
+        }
+    }
+    return text;
+}
+
+static void scan_file(struct ug_module *module, struct ug_lexer *lexer)
+{
+    struct ug_arena *arena = module->program->arena;
+    uint64_t number = ug_take_integer(lexer);
+    const char *path = unquote(arena, ug_take(lexer));
+    UG_EACH (file, module->lifted->user_files)
+        if (strcmp(*file, path) == 0) {
+            UG_PUSH(arena, module->user_files, path);
+            *ug_dictionary_at(arena, &module->file_numbers, &number, sizeof number) =
+                (uint32_t)module->user_files.count;
+        }
+}
+
+static void scan_section(struct ug_module *module, struct ug_lexer *lexer)
+{
+    struct ug_token name = ug_take(lexer);
+    if (!ug_accept(lexer, "{"))
+        return;
+    if (ug_token_is(name, ".debug_abbrev"))
+        module->debug_abbrev = lexer->token.text;
+    if (ug_token_is(name, ".debug_info"))
+        module->debug_info = lexer->token.text;
+    *lexer = ug_lex(strchrnul(lexer->token.text, '}'));
+}
+
+void ug_module_scan(struct ug_module *module)
+{
+    struct ug_lexer lexer = ug_lex(module->lifted->ptx);
+    while (!ug_at_end(&lexer)) {
+        struct ug_declaration declaration;
+        if (ug_parse_declaration(&lexer, &declaration)) {
+            struct ug_symbol *symbol = declare(module, declaration.name);
+            symbol->declaration = declaration;
+            if (ug_accept(&lexer, "="))
+                symbol->initialiser = lexer.token.text;
+            lexer = ug_lex(strchrnul(lexer.token.text, ';'));
+            continue;
+        }
+        struct ug_token word = ug_take(&lexer);
+        if (ug_token_is(word, ".func") || ug_token_is(word, ".entry"))
+            scan_function(module, &lexer, ug_token_is(word, ".entry"));
+        else if (ug_token_is(word, ".file"))
+            scan_file(module, &lexer);
+        else if (ug_token_is(word, ".section"))
+            scan_section(module, &lexer);
+    }
+}
+
+uint32_t ug_module_site(struct ug_module *module, uint64_t file, uint64_t line)
+{
+    struct ug_program *program = module->program;
+    uint32_t known = ug_dictionary_get(&module->file_numbers, &file, sizeof file);
+    if (!known || !line)
+        return 0;
+    struct ug_place place = {module->user_files.items[known - 1], (int)line};
+    uint64_t key[] = {(uintptr_t)place.file, line};
+    uint32_t *site = ug_dictionary_at(program->arena, &program->site_numbers, key, sizeof key);
+    if (!*site) {
+        *site = (uint32_t)program->sites.count;
+        UG_PUSH(program->arena, program->sites, place);
+    }
+    return *site;
+}
+
+static uint64_t place_variable(struct ug_module *module, const struct ug_declaration *declaration)
+{
+    struct ug_program *program = module->program;
+    struct ug_token name = declaration->name;
+    struct ug_object object = {
+        ug_source_name(program->arena, name, true), declaration->size,
+        ug_dictionary_get(&module->debug_element_sizes, name.text, name.length)};
+    module->too_large |= object.size > MAX_VARIABLE_BYTES;
+    if (declaration->space != UG_IN_SHARED) {
+        UG_PUSH(program->arena, program->variables,
+                (struct ug_variable){object, .is_constant = declaration->space == UG_IN_CONST});
+        return ug_allocation_address(program->variables.count - 1);
+    }
+    if (!object.size) {
+        struct ug_object *dynamic = &program->shared.items[UG_DYNAMIC_SHARED];
+        *dynamic = dynamic->name ? *dynamic : object;
+        return ug_shared_address(UG_DYNAMIC_SHARED);
+    }
+    module->too_large |= program->shared.count >= UG_MAX_SHARED_VARIABLES;
+    UG_PUSH(program->arena, program->shared, object);
+    return ug_shared_address(program->shared.count - 1);
+}
+
+/* Host code, which always comes from the analysis build, must reach the same variable. */
+static struct ug_symbol *twin_of(const struct ug_module *module, const struct ug_symbol *symbol)
+{
+    const struct ug_declaration *declaration = &symbol->declaration;
+    if (!module->analysis || symbol->function || declaration->space == UG_IN_SHARED)
+        return NULL;
+    struct ug_symbol *twin = ug_module_find(module->analysis, declaration->name);
+    bool is_generated = memchr(declaration->name.text, '$', declaration->name.length);
+    return twin && twin->address && !twin->function && !is_generated &&
+                   twin->declaration.size == declaration->size
+               ? twin
+               : NULL;
+}
+
+uint64_t ug_symbol_address(struct ug_module *module, struct ug_symbol *symbol)
+{
+    struct ug_program *program = module->program;
+    if (symbol->address)
+        return symbol->address;
+    const struct ug_symbol *twin = twin_of(module, symbol);
+    if (twin)
+        return symbol->address = twin->address;
+    UG_PUSH(program->arena, module->reached, symbol);
+    if (!symbol->function)
+        return symbol->address = place_variable(module, &symbol->declaration);
+    symbol->function->index = (uint32_t)program->functions.count;
+    symbol->function->title = ug_source_name(program->arena, symbol->declaration.name, false);
+    UG_PUSH(program->arena, program->functions, symbol->function);
+    return symbol->address = ug_kind_bits(UG_AT_FUNCTION) | symbol->function->index;
+}
+
+/* address = ( name | "generic" "(" name ")" ) [ "+" number ] */
+static uint64_t take_address(struct ug_module *module, struct ug_lexer *lexer)
+{
+    bool wrapped = ug_accept(lexer, "generic") && ug_accept(lexer, "(");
+    struct ug_symbol *symbol = ug_module_find(module, ug_take(lexer));
+    if (wrapped)
+        ug_accept(lexer, ")");
+    uint64_t offset = ug_accept(lexer, "+") ? ug_take_integer(lexer) : 0;
+    return symbol ? ug_symbol_address(module, symbol) + offset : 0;
+}
+
+/* element = number | address | mask "(" address ")", where the mask picks one byte */
+static uint64_t take_element(struct ug_module *module, struct ug_lexer *lexer)
+{
+    uint64_t bits;
+    if (ug_take_number(lexer, &bits) == UG_NOT_A_NUMBER)
+        return take_address(module, lexer);
+    if (bits && ug_accept(lexer, "(")) {
+        bits = (take_address(module, lexer) & bits) >> __builtin_ctzll(bits);
+        ug_accept(lexer, ")");
+    }
+    return bits;
+}
+
+void ug_symbol_initialise(struct ug_module *module, const struct ug_symbol *symbol)
+{
+    const struct ug_declaration *declaration = &symbol->declaration;
+    if (!symbol->initialiser || declaration->space == UG_IN_SHARED || module->too_large)
+        return;
+    uint8_t *bytes = ug_alloc(module->program->arena, declaration->size);
+    size_t step = ug_types[declaration->type].size;
+    struct ug_lexer lexer = ug_lex(symbol->initialiser);
+    for (size_t at = 0; at < declaration->size && !ug_at_end(&lexer) && !ug_accept(&lexer, ";");) {
+        if (ug_accept(&lexer, "{") || ug_accept(&lexer, "}") || ug_accept(&lexer, ","))
+            continue;
+        uint64_t bits = take_element(module, &lexer);
+        memcpy(bytes + at, &bits, step);
+        at += step;
+    }
+    module->program->variables.items[symbol->address >> UG_ALLOCATION_SHIFT].initial = bytes;
+}

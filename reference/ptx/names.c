@@ -1,0 +1,247 @@
+/* reference/ptx/names.c: what the names in a function's operands stand for. */
+#include <stdlib.h>
+
+#include "reference/ptx/statement.h"
+
+enum { MAX_REGISTERS = 1 << 21 };
+
+static uint32_t *binding_number(struct ug_decoder *d, struct ug_token name)
+{
+    return ug_dictionary_at(&d->scratch, &d->binding_numbers, name.text, name.length);
+}
+
+void ug_bind(struct ug_decoder *d, struct ug_binding binding)
+{
+    uint32_t *number = binding_number(d, binding.name);
+    binding.shadowed = *number;
+    UG_PUSH(&d->scratch, d->bindings, binding);
+    *number = (uint32_t)d->bindings.count;
+}
+
+void ug_unbind_to(struct ug_decoder *d, size_t count)
+{
+    while (d->bindings.count > count) {
+        const struct ug_binding *binding = &d->bindings.items[--d->bindings.count];
+        *binding_number(d, binding->name) = binding->shadowed;
+    }
+}
+
+static bool find_binding(const struct ug_decoder *d, struct ug_token name, struct ug_binding *found)
+{
+    for (uint32_t stem = name.length; stem; stem--) {
+        uint32_t number = ug_dictionary_get(&d->binding_numbers, name.text, stem);
+        if (number) {
+            *found = d->bindings.items[number - 1];
+            unsigned long index = stem < name.length ? strtoul(name.text + stem, NULL, 10) : 0;
+            found->reg += index;
+            if (stem < name.length ? index < found->range : !found->range)
+                return true;
+        }
+        if (name.text[stem - 1] < '0' || name.text[stem - 1] > '9')
+            break;
+    }
+    return false;
+}
+
+uint32_t ug_label_named(struct ug_decoder *d, struct ug_token name)
+{
+    uint32_t *label = ug_dictionary_at(&d->scratch, &d->labels, name.text, name.length);
+    if (!*label)
+        *label = ++d->body->label_count;
+    return *label;
+}
+
+static uint32_t slot_address(struct ug_decoder *d, uint32_t slot, uint64_t offset)
+{
+    return ug_intern(d->arena, d->body, (struct ug_value){offset, slot, UG_VALUE_LOCAL});
+}
+
+/* A part with no name may hold several temporaries, so it keeps the depot's alignment. */
+static void add_depot_part(struct ug_decoder *d, uint64_t start, uint64_t end,
+                           const struct ug_object *named)
+{
+    uint64_t base = named ? start : start & ~15ULL;
+    struct ug_object object = named ? *named : (struct ug_object){.size = end - base};
+    uint32_t slot = ug_new_slot(d->module->program, d->body, object);
+    UG_PUSH(&d->scratch, d->depot, (struct ug_depot_part){start, end, base, slot});
+}
+
+static int by_offset(const void *a, const void *b)
+{
+    const struct ug_debug_local *left = a, *right = b;
+    if (left->offset != right->offset)
+        return left->offset < right->offset ? -1 : 1;
+    return (left->object.size < right->object.size) - (left->object.size > right->object.size);
+}
+
+/* Each named variable becomes an object of its own, so that an overrun of it is seen. */
+static void divide_depot(struct ug_decoder *d, const struct ug_declaration *depot)
+{
+    UG_LIST(struct ug_debug_local) named = {0};
+    UG_EACH (local, d->module->debug_locals)
+        if (local->depot.length == depot->name.length &&
+            memcmp(local->depot.text, depot->name.text, depot->name.length) == 0)
+            UG_PUSH(&d->scratch, named, *local);
+    if (named.count)
+        qsort(named.items, named.count, sizeof *named.items, by_offset);
+    uint64_t at = 0;
+    UG_EACH (local, named) {
+        if (local->offset < at || local->offset + local->object.size > depot->size)
+            continue;
+        if (local->offset > at)
+            add_depot_part(d, at, local->offset, NULL);
+        at = local->offset + local->object.size;
+        add_depot_part(d, local->offset, at, &local->object);
+    }
+    if (at < depot->size)
+        add_depot_part(d, at, depot->size, NULL);
+}
+
+uint32_t ug_depot_address(struct ug_decoder *d, int64_t offset)
+{
+    UG_EACH (part, d->depot)
+        if (offset < (int64_t)part->end || part == &d->depot.items[d->depot.count - 1])
+            return slot_address(d, part->slot, offset - part->base);
+    return 0;
+}
+
+static uint32_t symbol_register(struct ug_decoder *d, struct ug_symbol *symbol)
+{
+    uint64_t address = ug_symbol_address(d->module, symbol);
+    if (!symbol->function && symbol->declaration.space == UG_IN_SHARED)
+        UG_PUSH(d->arena, d->function->shared, (uint32_t)(address >> UG_SHARED_SHIFT));
+    return ug_number(d, address);
+}
+
+static bool starts_with(struct ug_token token, const char *prefix)
+{
+    return token.length >= strlen(prefix) && memcmp(token.text, prefix, strlen(prefix)) == 0;
+}
+
+void ug_declare(struct ug_decoder *d, const struct ug_declaration *declaration)
+{
+    struct ug_binding binding = {.name = declaration->name, .range = declaration->range};
+    bool in_register = declaration->space == UG_IN_REGISTER ||
+                       (declaration->space == UG_IN_PARAM && !declaration->is_array);
+    d->module->too_large |= d->body->values.count + binding.range > MAX_REGISTERS;
+    if (d->module->too_large)
+        return;
+    if (ug_token_is(binding.name, "%SP") || ug_token_is(binding.name, "%SPL")) {
+        binding.kind = UG_BINDS_DEPOT;
+    } else if (in_register) {
+        binding.size = ug_types[declaration->type].size;
+        binding.reg = ug_new_register(d->arena, d->body);
+        for (uint32_t k = 1; k < binding.range; k++)
+            ug_new_register(d->arena, d->body);
+    } else if (starts_with(binding.name, "__local_depot") && !d->depot.count) {
+        binding.kind = UG_BINDS_DEPOT;
+        divide_depot(d, declaration);
+    } else if (declaration->space == UG_IN_PARAM || declaration->space == UG_IN_LOCAL) {
+        struct ug_object object = {.size = declaration->size};
+        binding.kind = UG_BINDS_ADDRESS;
+        binding.reg = slot_address(d, ug_new_slot(d->module->program, d->body, object), 0);
+    } else {
+        struct ug_symbol *symbol = UG_NEW(d->arena, struct ug_symbol, 1);
+        symbol->declaration = *declaration;
+        symbol->initialiser = ug_accept(&d->lexer, "=") ? d->lexer.token.text : NULL;
+        binding.kind = UG_BINDS_ADDRESS;
+        binding.reg = symbol_register(d, symbol);
+    }
+    binding.range = in_register ? binding.range : 0;
+    ug_bind(d, binding);
+}
+
+static uint32_t special_register(struct ug_decoder *d, struct ug_token name)
+{
+    static const struct {
+        const char *name;
+        enum ug_special special;
+    } specials[] = {
+        {"%tid", UG_SPECIAL_THREAD},
+        {"%ntid", UG_SPECIAL_BLOCK_SIZE},
+        {"%ctaid", UG_SPECIAL_BLOCK},
+        {"%nctaid", UG_SPECIAL_GRID_SIZE},
+        {"%laneid", UG_SPECIAL_LANE},
+        {"%warpid", UG_SPECIAL_WARP},
+        {"%lanemask_eq", UG_SPECIAL_LANES_EQ},
+        {"%lanemask_lt", UG_SPECIAL_LANES_LT},
+        {"%lanemask_le", UG_SPECIAL_LANES_LE},
+        {"%lanemask_gt", UG_SPECIAL_LANES_GT},
+        {"%lanemask_ge", UG_SPECIAL_LANES_GE},
+        {"%clock", UG_SPECIAL_CLOCK},
+        {"%clock64", UG_SPECIAL_CLOCK},
+        {"%globaltimer", UG_SPECIAL_CLOCK},
+        {"%dynamic_smem_size", UG_SPECIAL_DYNAMIC_SHARED},
+    };
+    unsigned axis = 0;
+    if (name.length > 2 && name.text[name.length - 2] == '.') {
+        axis = (unsigned)(name.text[name.length - 1] - 'x');
+        name.length -= 2;
+    }
+    for (size_t i = 0; i < UG_COUNT(specials) && axis < 3; i++)
+        if (ug_token_is(name, specials[i].name))
+            return ug_emit_special(d, specials[i].special, axis);
+    if (ug_token_is(name, "WARP_SZ"))
+        return ug_number(d, 32);
+    if (!starts_with(name, "%reserved_smem_offset"))
+        return 0;
+    UG_PUSH(d->arena, d->function->shared, UG_RESERVED_SHARED);
+    return ug_number(d, ug_shared_address(UG_RESERVED_SHARED));
+}
+
+/* atom = number | [ "!" ] name | "_" */
+static bool parse_atom(struct ug_decoder *d, struct ug_operand *operand)
+{
+    if (operand->count == UG_COUNT(operand->atoms))
+        return false;
+    struct ug_atom *atom = &operand->atoms[operand->count++];
+    *atom = (struct ug_atom){0};
+    if ((atom->number = ug_take_number(&d->lexer, &atom->bits)))
+        return true;
+    atom->negated = ug_accept(&d->lexer, "!");
+    if (ug_token_is(d->lexer.token, ";"))
+        return false;
+    struct ug_token name = ug_take(&d->lexer);
+    struct ug_binding binding = {0};
+    struct ug_symbol *symbol;
+    if (find_binding(d, name, &binding)) {
+        atom->reg = binding.kind == UG_BINDS_DEPOT ? ug_depot_address(d, 0) : binding.reg;
+        atom->size = binding.kind == UG_BINDS_REGISTER ? binding.size : 0;
+        if (operand->count == 1)
+            operand->binding = binding;
+        return true;
+    }
+    if (ug_token_is(name, "_"))
+        atom->reg = ug_new_register(d->arena, d->body);
+    else if ((symbol = ug_module_find(d->module, name)))
+        atom->reg = symbol_register(d, symbol);
+    else
+        atom->reg = special_register(d, name);
+    return atom->reg != 0;
+}
+
+/* operand = "{" atom { "," atom } "}" | "[" atom [ "+" number ] "]" | atom [ "|" atom ] */
+bool ug_parse_operand(struct ug_decoder *d, struct ug_operand *operand)
+{
+    *operand = (struct ug_operand){.binding.kind = UG_BINDS_ADDRESS};
+    if (ug_accept(&d->lexer, "{")) {
+        operand->is_vector = true;
+        do
+            if (!parse_atom(d, operand))
+                return false;
+        while (ug_accept(&d->lexer, ","));
+        return ug_accept(&d->lexer, "}");
+    }
+    bool is_address = ug_accept(&d->lexer, "[");
+    if (!parse_atom(d, operand))
+        return false;
+    if (ug_accept(&d->lexer, "+") || ug_token_is(d->lexer.token, "-"))
+        operand->offset = (int64_t)ug_take_integer(&d->lexer);
+    if (is_address)
+        return ug_accept(&d->lexer, "]");
+    if (operand->offset)
+        operand->atoms[0] =
+            (struct ug_atom){.reg = UG_EMIT(d, ug_plain(UG_OP_ADD, UG_UINT64), 0,
+                                            operand->atoms[0].reg, ug_number(d, operand->offset))};
+    return !ug_accept(&d->lexer, "|") || parse_atom(d, operand);
+}

@@ -1,0 +1,194 @@
+/* reference/ptx/parse.c: a function's parameters, scopes, labels and source lines. */
+#include "reference/ptx/statement.h"
+
+enum { MAX_SCOPES = 256, MAX_QUOTED = 120 };
+
+struct scope {
+    size_t bindings;
+    struct ug_dictionary labels; /* of the enclosing scope, where this one has its own */
+    bool has_labels;
+};
+
+static void bind_parameter(struct ug_decoder *d, const struct ug_declaration *declaration)
+{
+    struct ug_binding binding = {
+        .kind = declaration->is_array ? UG_BINDS_ADDRESS : UG_BINDS_REGISTER,
+        .reg = ug_new_register(d->arena, d->body),
+        .size = ug_types[declaration->type].size,
+        .name = declaration->name,
+    };
+    ug_bind(d, binding);
+}
+
+/* A kernel's one register parameter is the address of the launch's parameters. */
+static void bind_kernel_parameter(struct ug_decoder *d, const struct ug_declaration *declaration)
+{
+    uint32_t alignment = declaration->alignment;
+    uint32_t offset = (d->function->param_bytes + alignment - 1) / alignment * alignment;
+    d->function->param_bytes = offset + (uint32_t)UG_MIN(declaration->size, 1U << 20);
+    ug_bind(d, (struct ug_binding){UG_BINDS_KERNEL_PARAM, .reg = 1, .offset = offset,
+                                   .name = declaration->name});
+}
+
+/* header = [ "(" result ")" ] name [ "(" param { "," param } ")" ] */
+static void parse_header(struct ug_decoder *d)
+{
+    struct ug_declaration result, param;
+    d->lexer = ug_lex(d->function->header);
+    bool has_result = ug_accept(&d->lexer, "(") && ug_parse_declaration(&d->lexer, &result);
+    ug_accept(&d->lexer, ")");
+    ug_take(&d->lexer);
+    if (d->function->is_kernel)
+        ug_new_register(d->arena, d->body);
+    for (bool more = ug_accept(&d->lexer, "("); more && ug_parse_declaration(&d->lexer, &param);
+         more = ug_accept(&d->lexer, ","))
+        (d->function->is_kernel ? bind_kernel_parameter : bind_parameter)(d, &param);
+    if (has_result)
+        bind_parameter(d, &result);
+    d->body->param_count = (uint32_t)d->body->values.count - 1;
+    if (has_result && !result.is_array)
+        d->body->result = d->body->param_count--;
+}
+
+/* Code from a library keeps the user's line that it was inlined at, or else the last one seen. */
+static void parse_location(struct ug_decoder *d)
+{
+    const char *end = strchrnul(d->lexer.token.text, '\n');
+    uint32_t site = 0;
+    do {
+        uint64_t file = ug_take_integer(&d->lexer);
+        site = ug_module_site(d->module, file, ug_take_integer(&d->lexer));
+        while (d->lexer.token.text < end && !ug_token_is(ug_take(&d->lexer), "inlined_at"))
+            continue;
+    } while (!site && d->lexer.token.text < end);
+    d->lexer = ug_lex(end);
+    d->site = site ? site : d->site;
+    d->function->site = d->function->site ? d->function->site : site;
+}
+
+static void emit_unsupported(struct ug_decoder *d, const char *text)
+{
+    size_t length = UG_MIN(strcspn(text, " \t\n;"), MAX_QUOTED);
+    const char *special = memchr(text, '%', strcspn(text, ";"));
+    struct ug_insn insn = {.op = UG_OP_UNSUPPORTED, .text = ug_strndup(d->arena, text, length)};
+    if (special && strncmp(text, "mov.", 4) == 0)
+        insn.text = ug_strndup(d->arena, text, UG_MIN(strcspn(text, ";\n"), MAX_QUOTED));
+    UG_PUSH(d->arena, d->body->code, insn)->site = d->site;
+}
+
+/* instruction = [ "@" [ "!" ] predicate ] opcode operands ";" */
+static void parse_instruction(struct ug_decoder *d)
+{
+    struct ug_operand guard = {0};
+    bool guarded = ug_accept(&d->lexer, "@");
+    bool understood = !guarded || (ug_parse_operand(d, &guard) && guard.atoms[0].reg);
+    uint32_t skip = guarded && understood ? ++d->body->label_count : 0;
+    if (skip)
+        ug_emit_branch(d, guard.atoms[0].reg, !guard.atoms[0].negated, skip);
+    struct ug_token opcode = ug_take(&d->lexer);
+    size_t start = d->body->code.count;
+    if (!understood || !ug_decode_instruction(d, opcode) || !ug_accept(&d->lexer, ";")) {
+        d->body->code.count = start;
+        emit_unsupported(d, opcode.text);
+        d->lexer = ug_lex(opcode.text);
+        ug_skip_past(&d->lexer, ";");
+    }
+    if (skip)
+        ug_emit_label(d, skip);
+}
+
+static void parse_label(struct ug_decoder *d)
+{
+    struct ug_token name = ug_take(&d->lexer);
+    ug_take(&d->lexer);
+    if (ug_accept(&d->lexer, ".branchtargets"))
+        *ug_dictionary_at(&d->scratch, &d->branch_tables, name.text, name.length) =
+            (uint32_t)(d->lexer.token.text - d->function->source);
+    else if (!ug_accept(&d->lexer, ".callprototype") && !ug_accept(&d->lexer, ".calltargets")) {
+        ug_emit_label(d, ug_label_named(d, name));
+        return;
+    }
+    ug_skip_past(&d->lexer, ";");
+}
+
+/* Inline assembly may define the same label each time it is used. */
+static bool defines_own_labels(struct ug_lexer lexer)
+{
+    for (; !ug_at_end(&lexer) && !ug_token_is(lexer.token, "}");) {
+        struct ug_token name = ug_take(&lexer);
+        if (ug_accept(&lexer, ":") && name.text[0] != '$' && lexer.token.text[0] != '.')
+            return true;
+    }
+    return false;
+}
+
+static void parse_statement(struct ug_decoder *d)
+{
+    struct ug_declaration declaration;
+    struct ug_token token = d->lexer.token;
+    if (ug_accept(&d->lexer, ".loc")) {
+        parse_location(d);
+    } else if (token.text[0] == '.' && ug_parse_declaration(&d->lexer, &declaration)) {
+        for (ug_declare(d, &declaration); ug_accept(&d->lexer, ","); ug_declare(d, &declaration))
+            ug_parse_declarator(&d->lexer, &declaration);
+        ug_skip_past(&d->lexer, ";");
+    } else if (ug_accept(&d->lexer, ".pragma") || token.text[0] == ';') {
+        ug_skip_past(&d->lexer, ";");
+    } else if (ug_token_is(ug_lex(token.text + token.length).token, ":")) {
+        parse_label(d);
+    } else {
+        parse_instruction(d);
+    }
+}
+
+static void parse_body(struct ug_decoder *d)
+{
+    struct scope scopes[MAX_SCOPES];
+    size_t depth = 0;
+    d->lexer = ug_lex(d->function->source);
+    while (!ug_at_end(&d->lexer) && !d->module->too_large) {
+        if (ug_accept(&d->lexer, "{")) {
+            scopes[depth] =
+                (struct scope){d->bindings.count, d->labels, defines_own_labels(d->lexer)};
+            if (scopes[depth].has_labels)
+                d->labels = (struct ug_dictionary){0};
+            d->module->too_large |= ++depth == MAX_SCOPES;
+        } else if (ug_accept(&d->lexer, "}")) {
+            if (depth-- == 0)
+                break;
+            ug_unbind_to(d, scopes[depth].bindings);
+            if (scopes[depth].has_labels)
+                d->labels = scopes[depth].labels;
+        } else {
+            parse_statement(d);
+        }
+    }
+    ug_emit_all(d, (struct ug_insn){.op = UG_OP_RETURN}, 0, d->body->result != 0, &d->body->result);
+}
+
+/* Later passes rely on each label that is used being defined once. */
+static void check_labels(struct ug_decoder *d)
+{
+    uint32_t *definitions = UG_NEW(&d->scratch, uint32_t, d->body->label_count + 1);
+    UG_EACH (insn, d->body->code)
+        if (insn->op == UG_OP_LABEL)
+            definitions[insn->offset]++;
+    UG_EACH (insn, d->body->code)
+        if (insn->op == UG_OP_BRANCH && definitions[insn->offset] != 1)
+            *insn = (struct ug_insn){.op = UG_OP_UNSUPPORTED,
+                                     .site = insn->site,
+                                     .text = "bra to a label that is not defined once"};
+}
+
+void ug_parse_function(struct ug_function *function)
+{
+    struct ug_decoder d = {.arena = function->module->program->arena,
+                           .module = function->module,
+                           .function = function,
+                           .body = &function->inlinable};
+    UG_PUSH(d.arena, d.body->values, (struct ug_value){.kind = UG_VALUE_CONSTANT});
+    parse_header(&d);
+    parse_body(&d);
+    check_labels(&d);
+    ug_arena_free(&d.scratch);
+}

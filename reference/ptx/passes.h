@@ -1,0 +1,54 @@
+/* reference/ptx/passes.h: from decoded text to code that is quick to interpret.
+ *
+ * Debug builds are mostly copies, calls and spills. These passes remove those and nothing else:
+ * every float operation that matters, and every access that a checker could object to, stays. */
+#pragma once
+#include "reference/ptx/program.h"
+
+struct ug_pass {
+    struct ug_program *program;
+    struct ug_arena *arena; /* for what stays in the body */
+    struct ug_arena scratch;
+    struct ug_body *body;
+};
+
+/* How often each register is written and read. A parameter counts as written once. */
+struct ug_usage {
+    uint32_t *writes, *reads;
+};
+struct ug_usage ug_count_usage(struct ug_pass *pass);
+
+/* Passes delete an instruction by making it the label that nothing uses. */
+static inline void ug_delete(struct ug_insn *insn)
+{
+    *insn = (struct ug_insn){.op = UG_OP_LABEL};
+}
+
+static inline bool ug_falls_through(const struct ug_insn *insn)
+{
+    return insn->op == UG_OP_BRANCH ? insn->src_count != 0
+                                    : insn->op < UG_OP_RETURN || insn->op == UG_OP_LABEL;
+}
+
+/* Turns an instruction with one result into another operation, keeping that result and its site. */
+void ug_rewrite(struct ug_pass *pass, struct ug_insn *insn, struct ug_insn as, size_t count,
+                const uint32_t *sources);
+
+void ug_inline_calls(struct ug_pass *pass);
+/* Drops jumps to jumps, unused labels and unreachable code. */
+void ug_tidy_flow(struct ug_pass *pass);
+/* Makes "read before it is set" explicit, which lets the other passes trust single writes. */
+void ug_mark_undefined(struct ug_pass *pass);
+/* Copies, constants, repeated integer work, and address arithmetic. */
+void ug_propagate(struct ug_pass *pass);
+/* Locals whose address is only ever used in place become registers. */
+void ug_scalarise(struct ug_pass *pass);
+void ug_remove_dead(struct ug_pass *pass);
+/* Lets "t = op; x = t" write x directly. Last, since it makes single writes into several. */
+void ug_coalesce(struct ug_pass *pass);
+/* Fuses a multiplication into an addition, where ptxas does. */
+void ug_contract(struct ug_pass *pass);
+/* Recognises the plain read that starts a compare-and-swap loop. */
+void ug_mark_swap_loops(struct ug_pass *pass);
+void ug_warn_of_promotions(struct ug_pass *pass);
+void ug_lay_out(struct ug_pass *pass, struct ug_function *function);

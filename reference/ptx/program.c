@@ -1,0 +1,51 @@
+#include "reference/ptx/program.h"
+
+uint32_t ug_new_register(struct ug_arena *arena, struct ug_body *body)
+{
+    UG_PUSH(arena, body->values, (struct ug_value){.kind = UG_VALUE_VARIABLE});
+    return (uint32_t)body->values.count - 1;
+}
+
+uint32_t ug_intern(struct ug_arena *arena, struct ug_body *body, struct ug_value value)
+{
+    uint32_t *known = ug_dictionary_at(arena, &body->constants, &value, sizeof value);
+    if (!*known) {
+        *known = (uint32_t)body->values.count;
+        UG_PUSH(arena, body->values, value);
+    }
+    return *known;
+}
+
+uint32_t ug_constant(struct ug_arena *arena, struct ug_body *body, uint64_t bits)
+{
+    return ug_intern(arena, body, (struct ug_value){.bits = bits, .kind = UG_VALUE_CONSTANT});
+}
+
+void ug_set_operands(struct ug_arena *arena, struct ug_insn *insn, size_t dst_count,
+                     size_t src_count, const uint32_t *regs)
+{
+    insn->dst_count = (uint8_t)dst_count;
+    insn->src_count = (uint8_t)src_count;
+    insn->regs = ug_copy(arena, regs, (dst_count + src_count) * sizeof *regs);
+}
+
+uint32_t ug_new_slot(struct ug_program *program, struct ug_body *body, struct ug_object object)
+{
+    uint64_t key[] = {(uintptr_t)object.name, object.size};
+    uint32_t *number = ug_dictionary_at(program->arena, &program->local_numbers, key, sizeof key);
+    if (!*number) {
+        UG_PUSH(program->arena, program->locals, object);
+        *number = (uint32_t)program->locals.count;
+    }
+    UG_PUSH(program->arena, body->slots, (struct ug_slot){.object = *number - 1});
+    return (uint32_t)body->slots.count - 1;
+}
+
+const char *ug_library_name(const char *name)
+{
+    static const char *const prefixes[] = {"__ulp_b_", "__ulp_", "__builtin_", "__nv_"};
+    for (size_t i = 0; i < UG_COUNT(prefixes); i++)
+        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+            name += strlen(prefixes[i]);
+    return name;
+}
