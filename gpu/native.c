@@ -6,6 +6,7 @@
 
 #include "gpu/program.h"
 #include "gpu/runtime/exchange.h"
+#include "gpu/symbols.h"
 
 /* Room for results that differ from the first, when a run is repeated. */
 static const uint64_t RESULTS_LIMIT = (uint64_t)4 << 30;
@@ -103,7 +104,7 @@ static bool open_exchange(struct session *session, struct ug_error *err)
 }
 
 /* Starting CUDA takes longer than most runs, so runs share a process where they can leave nothing
- * for the next: where the code has no variable of static storage. */
+ * for the next: where the code uses no variable of static storage. */
 static bool is_stateless(const struct session *session)
 {
     struct ug_lifted lifted;
@@ -111,16 +112,7 @@ static bool is_stateless(const struct session *session)
     if (session->plan.repeat < 2 ||
         !ug_lift_analysis(session->arena, session->build, &lifted, &ignored))
         return false;
-    for (const char *at = lifted.ptx; (at = strstr(at, " .align ")); at++) {
-        const char *start = at;
-        while (start > lifted.ptx && start[-1] != '\n')
-            start--;
-        const char *line = ug_strndup(session->arena, start, UG_MIN(strcspn(start, "=\n"), 200));
-        if ((strstr(line, ".global ") || strstr(line, ".const ")) && !strstr(line, " $str") &&
-            !strstr(line, " __const_"))
-            return false;
-    }
-    return true;
+    return !ug_uses_static_variables(session->arena, lifted.ptx);
 }
 
 static bool start_load(const struct session *session, struct ug_process *load, struct ug_error *err)

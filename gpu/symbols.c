@@ -125,6 +125,23 @@ const char *ug_define_variables(struct ug_arena *arena, const char *ptx, struct 
     return ug_written(&out);
 }
 
+bool ug_uses_static_variables(struct ug_arena *arena, const char *ptx)
+{
+    char *rest = ug_strdup(arena, ptx);
+    for (char *line; (line = strsep(&rest, "\n")) && rest;) {
+        if (*line != '.' || !(strstr(line, ".global ") || strstr(line, ".const ")))
+            continue;
+        line[strcspn(line, "[=;")] = '\0';
+        const char *name = "";
+        for (const char *word; (word = strsep(&line, " "));)
+            name = *word ? word : name;
+        if (!ug_starts_with(name, "$str") && (strstr(rest, ug_format(arena, ", %s;", name)) || strstr(rest, ug_format(arena, "[%s", name)) ||
+             strstr(rest, ug_format(arena, "(%s)", name))))
+            return true;
+    }
+    return false;
+}
+
 void ug_adopt_ptx(struct ug_arena *arena, const struct ug_toolchain *tools, const char *ptx,
                   struct ug_lifted *lifted)
 {

@@ -9,6 +9,9 @@ const char *ug_tidy_symbols(struct ug_arena *arena, const char *text);
 /* Turns the `.extern` declarations of these C++ variables into zeroed definitions. */
 const char *ug_define_variables(struct ug_arena *arena, const char *ptx, struct ug_strings names);
 
+/* Whether any code refers to a global or constant variable, other than a string. */
+bool ug_uses_static_variables(struct ug_arena *arena, const char *ptx);
+
 /* Sets what every build has: `ptx` and `user_files`. */
 void ug_adopt_ptx(struct ug_arena *arena, const struct ug_toolchain *tools, const char *ptx,
                   struct ug_lifted *lifted);

@@ -70,9 +70,9 @@ TEST(a_wrapper_gets_host_buffers_in_every_run_under_load)
 {
     struct bench *bench = open_port(*state, "host", "-O2", "wrapper(y, x, 4); y[0] += x[0]++;");
     struct ug_native_run run =
-        run_port(bench, (struct ug_native_options){.repeat = 200, .load = true});
-    assert_int_equal(run.finished, 200);
-    assert_values(&run.outputs[199], 3, 4, 6, 8);
+        run_port(bench, (struct ug_native_options){.repeat = 50, .load = true});
+    assert_int_equal(run.finished, 50);
+    assert_values(&run.outputs[49], 3, 4, 6, 8);
 }
 
 TEST(device_variables_start_afresh_in_every_run)

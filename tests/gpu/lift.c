@@ -1,4 +1,5 @@
 /* What the two builds' PTX holds, and where their errors point. */
+#include "gpu/symbols.h"
 #include "tests/gpu/bench.h"
 
 static void assert_has(const char *ptx, const char *text)
@@ -104,6 +105,15 @@ TEST(literals_keep_their_text_and_line)
     assert_place(lifted.literals.items[1].place, "case.yaml", 9);
 }
 
+TEST(only_a_variable_that_is_reached_counts_as_state)
+{
+    const char *source = "int calls;\nvoid counted(void) { calls++; }\nint plain(void) { return *\"a\"; }\n";
+    struct bench *bench = open_original(*state, "state.c", source, "counted();");
+    assert_true(ug_uses_static_variables(bench->arena, analysed(bench, UG_ORIGINAL).ptx));
+    bench = open_original(*state, "state.c", source, "plain();");
+    assert_false(ug_uses_static_variables(bench->arena, analysed(bench, UG_ORIGINAL).ptx));
+}
+
 TEST(a_param_is_compiled_in_only_where_a_constant_is_needed)
 {
     const char *ptx[2];
@@ -170,6 +180,7 @@ int main(void)
         cmocka_unit_test(no_way_of_writing_a_third_is_folded),
         cmocka_unit_test(a_constant_that_must_stay_constant_gets_a_warning),
         cmocka_unit_test(literals_keep_their_text_and_line),
+        cmocka_unit_test(only_a_variable_that_is_reached_counts_as_state),
         cmocka_unit_test(a_param_is_compiled_in_only_where_a_constant_is_needed),
         cmocka_unit_test(a_mistake_in_the_source_is_reported_at_its_line),
         cmocka_unit_test(a_mistake_in_the_run_block_is_reported_at_its_line_of_the_case),
