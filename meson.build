@@ -36,6 +36,7 @@ libraries = [
 sources = []
 subdir('harness/base')
 subdir('harness/case')
+subdir('harness/init')
 subdir('harness/measure')
 subdir('harness/check')
 subdir('harness/suite')

@@ -36,8 +36,8 @@ static struct ug_strings preprocessor(struct ug_arena *arena, const struct ug_dr
     return command;
 }
 
-static const char *preprocess(struct ug_workshop *shop, const struct ug_driver *driver,
-                              bool hide_device, struct ug_error *err)
+const char *ug_preprocess(struct ug_workshop *shop, const struct ug_driver *driver,
+                          bool hide_device, struct ug_error *err)
 {
     struct ug_arena *arena = shop->arena;
     const char *source = ug_save(arena, shop->scratch, "driver.cu", driver->text, err), *text;
@@ -100,12 +100,12 @@ static bool tests_for_device(const struct ug_workshop *shop, struct ug_place *pl
 static const char *read_sources(struct ug_workshop *shop, const struct ug_driver *driver,
                                 struct ug_findings *warnings, struct ug_error *err)
 {
-    const char *text = preprocess(shop, driver, false, err);
+    const char *text = ug_preprocess(shop, driver, false, err);
     struct ug_place place = UG_NOWHERE;
     if (!text || driver->language != UG_LANGUAGE_CUDA || !tests_for_device(shop, &place))
         return text;
     if (!driver->build->code->is_port)
-        return preprocess(shop, driver, true, err);
+        return ug_preprocess(shop, driver, true, err);
     if (place.file)
         ug_finding_add(shop->arena, warnings, UG_CAUSE_COVERAGE, place,
                        "this function is examined with " DEVICE_MACRO

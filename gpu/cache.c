@@ -269,16 +269,11 @@ const char *ug_cached(struct ug_arena *arena, const struct ug_recipe *recipe, st
     return folder;
 }
 
-static void write_text(FILE *out, const void *text)
-{
-    fputs(text, out);
-}
-
 const char *ug_save(struct ug_arena *arena, const char *folder, const char *name, const char *text,
                     struct ug_error *err)
 {
     const char *path = ug_format(arena, "%s/%s", folder, name);
-    return ug_file_write(path, write_text, text, err) ? path : NULL;
+    return ug_file_write(path, ug_write_text, text, err) ? path : NULL;
 }
 
 char *ug_load(struct ug_arena *arena, const char *folder, const char *name, struct ug_error *err)

@@ -72,9 +72,9 @@ struct ug_diagnostics ug_read_errors(struct ug_arena *arena, const struct ug_too
         struct ug_place place = leading_place(arena, line);
         const char *message = error_text(line);
         if (message) {
-            open = UG_PUSH(
-                arena, errors,
-                (struct ug_diagnostic){is_users(tools, place) ? place : context, message, ""});
+            open = UG_PUSH(arena, errors,
+                           (struct ug_diagnostic){is_users(tools, place) ? place : context, place,
+                                                  message, ""});
             details = (struct ug_writer){arena};
             context = UG_NOWHERE;
         } else if (strstr(line, "required from") && is_users(tools, place)) {
@@ -91,6 +91,14 @@ struct ug_diagnostics ug_read_errors(struct ug_arena *arena, const struct ug_too
     return errors;
 }
 
+const char *ug_describe(struct ug_arena *arena, const struct ug_diagnostic *error)
+{
+    if (!error->origin.file || error->origin.file == error->place.file)
+        return error->message;
+    return ug_format(arena, "%s, in %s:%d", error->message, strrchr(error->origin.file, '/') + 1,
+                     error->origin.line);
+}
+
 bool ug_fail_compile(struct ug_arena *arena, const struct ug_toolchain *tools, const char *log,
                      struct ug_error *err)
 {
@@ -105,5 +113,6 @@ bool ug_fail_compile(struct ug_arena *arena, const struct ug_toolchain *tools, c
         hint = "; list the file that defines it in `source`, or its library in `flags`";
     else if (strstr(first->message, "No such file"))
         hint = "; name the header's folder with -I in `flags`";
-    return ug_fail(err, UG_CAUSE_COMPILE, first->place, "%s%s%s", first->message, more, hint);
+    return ug_fail(err, UG_CAUSE_COMPILE, first->place, "%s%s%s", ug_describe(arena, first), more,
+                   hint);
 }

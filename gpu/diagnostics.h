@@ -6,9 +6,10 @@
 #define UG_DRIVER_FILE "/ulpgate/driver"
 
 struct ug_diagnostic {
-    struct ug_place place; /* in the user's code, if the message names any */
-    const char *message;   /* one line */
-    const char *details;   /* the lines that follow it */
+    struct ug_place place;  /* in the user's code, if the message names any */
+    struct ug_place origin; /* where the compiler puts it, perhaps in a library's header */
+    const char *message;    /* one line */
+    const char *details;    /* the lines that follow it */
 };
 
 struct ug_diagnostics {
@@ -26,3 +27,6 @@ bool ug_fail_compile(struct ug_arena *arena, const struct ug_toolchain *tools, c
 
 /* False for the system's headers, the toolkit's, and generated code. */
 bool ug_is_user_file(const struct ug_toolchain *tools, const char *path);
+
+/* The message, with the header that it arose in if that is not the user's own. */
+const char *ug_describe(struct ug_arena *arena, const struct ug_diagnostic *error);

@@ -126,6 +126,14 @@ static void put_sources(struct author *author)
     }
 }
 
+static void put_macros(struct ug_writer *out, struct ug_strings macros)
+{
+    UG_EACH (macro, macros) {
+        int name = (int)strcspn(*macro, "=");
+        ug_putf(out, "#define %.*s %s\n", name, *macro, (*macro)[name] ? *macro + name + 1 : "1");
+    }
+}
+
 static void put_headers(struct author *author, bool from_c)
 {
     UG_EACH (header, author->block.headers)
@@ -141,6 +149,19 @@ static bool any_source_has(const struct author *author, const char *text)
     return false;
 }
 
+/* Old C calls these without a declaration, which C++ does not allow. */
+static void put_forgotten_headers(struct author *author)
+{
+    static const char *const calls[][2] = {{"omp_get_", "omp.h"},          {"omp_set_", "omp.h"},
+                                           {"gettimeofday", "sys/time.h"}, {"time(NULL)", "time.h"},
+                                           {"time(0)", "time.h"},          {"srand(", "stdlib.h"},
+                                           {"atoi(", "stdlib.h"}};
+    UG_EACH (source, author->sources)
+        for (size_t k = 0; ug_ends_with(source->path, ".c") && k < UG_COUNT(calls); k++)
+            if (strstr(source->text, calls[k][0]))
+                ug_putf(&author->out, "#include <%s>\n", calls[k][1]);
+}
+
 static void put_preamble(struct author *author, enum ug_language language)
 {
     struct ug_writer *out = &author->out;
@@ -148,12 +169,10 @@ static void put_preamble(struct author *author, enum ug_language language)
     ug_put(out, OUR_LINES);
     if (author->target != UG_FOR_HOST)
         ug_put(out, author->target == UG_FOR_ANALYSIS ? ug_prelude_source : ug_element_source);
-    if (language != UG_LANGUAGE_CUDA) {
-        /* Old C calls these without a declaration, which C++ does not allow. */
-        if (author->target == UG_FOR_ANALYSIS && any_source_has(author, "omp_"))
-            ug_put(out, "#include <omp.h>\n");
+    if (author->target == UG_FOR_ANALYSIS || language != UG_LANGUAGE_C)
+        put_forgotten_headers(author);
+    if (language != UG_LANGUAGE_CUDA)
         return;
-    }
     if (uses_type(job, UG_HALF))
         ug_put(out, "#include <cuda_fp16.h>\n");
     if (uses_type(job, UG_BFLOAT16))
@@ -253,6 +272,7 @@ bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum u
     driver->has_generic_math = any_source_has(&author, "<tgmath.h>");
     put_preamble(&author, driver->language);
     put_headers(&author, false);
+    put_macros(&author.out, driver->flags.late_macros);
     put_sources(&author);
     put_headers(&author, true);
     if (target == UG_FOR_ANALYSIS)

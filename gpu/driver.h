@@ -38,6 +38,10 @@ struct ug_strings ug_nvcc_command(struct ug_arena *arena, const struct ug_driver
 const char *ug_cxx_standard(struct ug_arena *arena, const struct ug_driver *driver,
                             const char *family);
 
+/* The driver with its headers, as the analysis build reads it; or NULL. */
+const char *ug_preprocess(struct ug_workshop *shop, const struct ug_driver *driver,
+                          bool hide_device, struct ug_error *err);
+
 struct ug_run_block {
     const char *text; /* with count(), swap() and any access to device memory spelt out */
     struct ug_strings constants; /* the params that it needs as constant expressions */

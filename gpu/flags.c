@@ -4,6 +4,7 @@
 
 enum kind {
     MACRO,
+    UNDEFINE,
     FOLDER,
     HEADER,
     STANDARD,
@@ -54,7 +55,7 @@ static const struct option {
      "-Werror -Wno-deprecated-gpu-targets -res-usage --resource-usage -keep --keep -v",
      DROPPED},
     {"-D --define-macro", MACRO, true},
-    {"-U --undefine-macro", MACRO, true},
+    {"-U --undefine-macro", UNDEFINE, true},
     {"-I --include-path -iquote", FOLDER, true},
     {"-l --library", LIBRARY, true},
     {"-L --library-path", LIBRARY_FOLDER, true},
@@ -65,6 +66,7 @@ struct sorter {
     const struct ug_code *code;
     struct ug_flags flags;
     struct ug_strings library_names, library_folders;
+    bool macros_come_first; /* a later -include or -U may depend on them */
 };
 
 /* Finds "-name", "-name=value" or, for one letter, "-Nvalue". `value` is NULL if none is joined. */
@@ -127,6 +129,13 @@ static void add_device(struct sorter *sorter, const struct option *option, const
         UG_ADD(sorter->arena, &flags->dialect, flag);
 }
 
+/* A name such as N or T would break the headers that precede the user's code, and sets up none. */
+static bool is_plain_name(const char *macro)
+{
+    return *macro != '_' && !ug_starts_with(macro, "CU") && !ug_starts_with(macro, "NDEBUG") &&
+           !strchr(macro, '\n');
+}
+
 static void add_option(struct sorter *sorter, const struct option *option, const char *value)
 {
     struct ug_arena *arena = sorter->arena;
@@ -138,6 +147,12 @@ static void add_option(struct sorter *sorter, const struct option *option, const
         UG_ADD(arena, &flags->preprocessor, name, absolute(sorter, value));
         break;
     case MACRO:
+        if (!sorter->macros_come_first && is_plain_name(value))
+            UG_ADD(arena, &flags->late_macros, value);
+        else
+            UG_ADD(arena, &flags->preprocessor, name, value);
+        break;
+    case UNDEFINE:
     case HEADER:
         UG_ADD(arena, &flags->preprocessor, name, value);
         break;
@@ -190,6 +205,9 @@ static void add_other(struct sorter *sorter, const char *flag)
 struct ug_flags ug_sort_flags(struct ug_arena *arena, const struct ug_code *code)
 {
     struct sorter sorter = {arena, code, {.arch = code->arch ? code->arch : "sm_90"}};
+    UG_EACH (flag, code->flags)
+        sorter.macros_come_first |= ug_starts_with(*flag, "-U") || strstr(*flag, "pre-include") ||
+                                    ug_starts_with(*flag, "-include");
     for (size_t k = 0; k < code->flags.count; k++) {
         const char *flag = code->flags.items[k], *value;
         const struct option *option = find_option(arena, flag, &value);

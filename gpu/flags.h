@@ -5,6 +5,7 @@
 
 struct ug_flags {
     struct ug_strings preprocessor; /* -D, -U, -I and -include, for either compiler */
+    struct ug_strings late_macros;  /* "NAME=VALUE" or "NAME", to define after CUDA's headers */
     struct ug_strings nvcc;         /* for every use of nvcc that keeps the user's choices */
     struct ug_strings dialect;      /* those of `nvcc` that the analysis build needs too */
     struct ug_strings gcc;

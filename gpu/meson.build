@@ -6,7 +6,8 @@ lifter = files(
 )
 sources += lifter + files(
   'cache.c', 'diagnostics.c', 'driver.c', 'embedded.c', 'flags.c', 'native.c', 'process.c',
-  'program.c', 'run_block.c', 'setup.c', 'shipping.c', 'toolchain.c', 'writer.c',
+  'program.c', 'run_block.c', 'setup.c', 'shipping.c', 'signatures.c', 'toolchain.c',
+  'writer.c',
 )
 
 as_string = [find_program('sed'), '-f', files('embed.sed'), '@INPUT@']

@@ -135,8 +135,9 @@ bool ug_uses_static_variables(struct ug_arena *arena, const char *ptx)
         const char *name = "";
         for (const char *word; (word = strsep(&line, " "));)
             name = *word ? word : name;
-        if (!ug_starts_with(name, "$str") && (strstr(rest, ug_format(arena, ", %s;", name)) || strstr(rest, ug_format(arena, "[%s", name)) ||
-             strstr(rest, ug_format(arena, "(%s)", name))))
+        if (!strchr(name, '$') && (strstr(rest, ug_format(arena, ", %s;", name)) ||
+                                   strstr(rest, ug_format(arena, "[%s", name)) ||
+                                   strstr(rest, ug_format(arena, "(%s)", name))))
             return true;
     }
     return false;

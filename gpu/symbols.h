@@ -9,7 +9,7 @@ const char *ug_tidy_symbols(struct ug_arena *arena, const char *text);
 /* Turns the `.extern` declarations of these C++ variables into zeroed definitions. */
 const char *ug_define_variables(struct ug_arena *arena, const char *ptx, struct ug_strings names);
 
-/* Whether any code refers to a global or constant variable, other than a string. */
+/* Whether any code refers to a global or constant variable, other than the compiler's own. */
 bool ug_uses_static_variables(struct ug_arena *arena, const char *ptx);
 
 /* Sets what every build has: `ptx` and `user_files`. */

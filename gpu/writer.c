@@ -95,3 +95,8 @@ const char *ug_folder_of(struct ug_arena *arena, const char *path)
     const char *slash = strrchr(path, '/');
     return slash ? ug_strndup(arena, path, (size_t)(slash - path)) : ".";
 }
+
+void ug_write_text(FILE *out, const void *text)
+{
+    fputs(text, out);
+}

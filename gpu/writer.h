@@ -1,6 +1,7 @@
 /* gpu/writer.h: text and lists of strings that grow in an arena. */
 #pragma once
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "harness/base/arena.h"
 
@@ -36,3 +37,5 @@ bool ug_ends_with(const char *text, const char *suffix);
 bool ug_listed(const char *word, const char *words);
 /* All of `path` before its last slash. */
 const char *ug_folder_of(struct ug_arena *arena, const char *path);
+/* For ug_file_write. */
+void ug_write_text(FILE *out, const void *text);

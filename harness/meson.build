@@ -1,6 +1,7 @@
 # The commands. `init` and `sweep` add their files to this list.
 cli_sources = files(
   'cli/bisect.c', 'cli/budget.c', 'cli/check.c', 'cli/compare.c', 'cli/console.c', 'cli/journal.c',
+  'cli/init.c',
   'cli/main.c', 'cli/options.c', 'cli/pool.c', 'cli/progress.c', 'cli/publish.c', 'cli/report.c',
 )
 cli = static_library('ulpgate-cli', cli_sources, dependencies: core_dep)

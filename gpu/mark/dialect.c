@@ -158,7 +158,9 @@ static void modernise(struct ug_marker *marker, const struct ug_declaration *fun
     if (function->name == function->start + ug_is(tokens, function->start, "static"))
         ug_replace(tokens, function->name,
                    ug_format(marker->arena, "int %s", ug_current_name(tokens, function->name)));
-    if (ug_is(tokens, function->body - 1, ";")) {
+    if (ug_is(tokens, function->body - 1, ";") ||
+        (ug_is_name(tokens, open + 1) && ug_is(tokens, open + 2, ", )") &&
+         !ug_has_fact(tokens, open + 1, UG_TYPE_NAME))) {
         for (int name = open + 1; name < close; name += 2)
             ug_replace(tokens, name, old_style_parameter(tokens, function, name));
         ug_erase(tokens, close + 1, function->body - 1);

@@ -119,7 +119,6 @@ static void find_owners(struct ug_marker *marker)
     }
 }
 
-/* Removes the body, and any member initialisers, of a function; `instead` takes their place. */
 static void replace_body(struct ug_marker *marker, const struct ug_declaration *function,
                          const char *instead)
 {
@@ -140,7 +139,7 @@ static void settle_users_function(struct ug_marker *marker, struct ug_item *item
         replace_body(marker, function, body.text);
     } else if (!item->is_reached && !function->in_function &&
                !ug_specifier(tokens, function, "constexpr auto") &&
-               ug_is(tokens, function->body - 1, ") noexcept")) {
+               ug_is(tokens, function->body - 1, ") ; noexcept")) {
         replace_body(marker, function, ";"); /* less to compile, and less to go wrong */
     }
 }

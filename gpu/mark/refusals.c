@@ -49,11 +49,12 @@ const char *ug_explain_refusal(struct ug_arena *arena, const struct ug_diagnosti
     for (size_t k = 0; k < UG_COUNT(by_message); k++)
         if (strstr(error->message, by_message[k].sign))
             return ug_format(arena, "%s (nvcc says: %s)",
-                             explain(arena, &by_message[k], error->place.line), error->message);
+                             explain(arena, &by_message[k], error->place.line),
+                             ug_describe(arena, error));
     return ug_format(arena,
                      "line %d cannot be lifted, because nvcc does not take it as device code (%s): "
                      "move it out of the functions that `run` calls" OTHERWISE,
-                     error->place.line, error->message);
+                     error->place.line, ug_describe(arena, error));
 }
 
 const char *ug_refusal_of(const struct ug_marker *marker, const struct ug_declaration *function)

@@ -100,7 +100,8 @@ static void read_parentheses(struct reader *reader, int open)
     const struct ug_tokens *tokens = reader->scope.tokens;
     if (ug_is(tokens, open - 1, ATTRIBUTE))
         reader->result.spaces |= spaces_in(tokens, open);
-    if (ug_is(tokens, open - 1, NOT_A_NAME) || reader->result.parameters || reader->name_is_final)
+    if (ug_is(tokens, open - 1, NOT_A_NAME) || reader->declarator.initialiser ||
+        reader->result.parameters || reader->name_is_final)
         return;
     if (ug_is(tokens, open + 1, "* &") && ug_is(tokens, ug_group_end(tokens, open) + 1, "( ["))
         read_nested_declarator(reader, open);
@@ -146,7 +147,8 @@ static int skip_initialiser(const struct ug_tokens *tokens, int at)
         if (!ug_is(tokens, at, "<"))
             return at - 1;
         int close = ug_angle_end(tokens, at);
-        if (close && ug_is(tokens, close + 1, "( { :: ;"))
+        if (close && !ug_is_name(tokens, close + 1) &&
+            !ug_is(tokens, ug_skip_to(tokens, at, "= >"), "="))
             at = close;
     }
 }

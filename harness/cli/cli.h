@@ -11,6 +11,7 @@ int ug_command_bisect(int argc, char **argv);
 int ug_command_budget(int argc, char **argv);
 int ug_command_check(int argc, char **argv);
 int ug_command_compare(int argc, char **argv);
+int ug_command_init(int argc, char **argv);
 int ug_command_report(int argc, char **argv);
 
 /* These print "ulpgate: ..." on stderr, and return the exit status of an error. */

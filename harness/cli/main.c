@@ -9,6 +9,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"check", "run cases, and say whether each passes, drifts or has a bug", ug_command_check},
+    {"init", "write a first case file from a kernel and its original", ug_command_init},
     {"bisect", "find the smallest value of a param at which a case fails", ug_command_bisect},
     {"budget", "propose error budgets for a case", ug_command_budget},
     {"compare", "compare two dumped arrays", ug_command_compare},

@@ -195,6 +195,13 @@ static const struct row {
     {"json", "FILE", "write the result, with every binade; FILE may be -", UG_FOR_SWEEP, read_text,
      AT(reports[UG_REPORT_JSON])},
 
+    {"kernel", "NAME", "the kernel to launch (the one most like a function of ORIGINAL)",
+     UG_FOR_INIT, read_text, AT(kernel)},
+    {"function", "NAME", "the function of ORIGINAL to call", UG_FOR_INIT, read_text, AT(function)},
+    {"flags", "FLAGS", "your compiler flags, such as -Iinclude", UG_FOR_INIT, read_each, AT(flags)},
+    {"output", "FILE", "the file to write (case.yaml); FILE may be -", UG_FOR_INIT, read_text,
+     AT(output), 'o'},
+
     {"device", "DEVICE", "auto, gpu, gpu:N or emulated; gpu fails where there is none",
      UG_FOR_RUNS | UG_FOR_SWEEP, read_device, AT(model.options)},
     {"set", "NAME=VALUE", "change a param", UG_FOR_RUNS, read_setting, AT(settings)},

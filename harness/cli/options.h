@@ -14,6 +14,7 @@ enum {
     UG_FOR_COMPARE = 32,
     UG_FOR_SHOW = 64,
     UG_FOR_SWEEP = 1024,
+    UG_FOR_INIT = 2048,
 };
 
 struct ug_optional {
@@ -46,6 +47,8 @@ struct ug_options {
     const char *against, *x_range, *y_range;
     int samples, precision, timeout;
     bool cuda_math;
+
+    const char *kernel, *function, *output;
 };
 
 struct ug_usage {

@@ -24,10 +24,10 @@ static const char private_names[] =
 TEST(the_two_builds_name_private_kernels_and_variables_alike)
 {
     put_text(*state, "port.cu", private_names);
-    struct bench *bench =
-        open_case(*state, FOUR_FLOATS
-                  "params: {which: 1}\nport:\n  source: port.cu\n  flags: --use_fast_math\n"
-                  "  run: fill<which><<<1, 1>>>(y); erf<<<1, 1>>>(y, 1);\n");
+    struct bench *bench = open_case(
+        *state, FOUR_FLOATS
+        "params: {which: 1}\nport:\n  source: port.cu\n  flags: --use_fast_math -DT=float\n"
+        "  run: fill<which><<<1, 1>>>(y); erf<<<1, 1>>>(y, 1);\n");
     struct ug_lifted analysis = analysed(bench, UG_PORT), shipping;
     assert_done(bench,
                 ug_lift_shipping(bench->arena, &bench->builds[UG_PORT], &shipping, &bench->err));
@@ -107,7 +107,8 @@ TEST(literals_keep_their_text_and_line)
 
 TEST(only_a_variable_that_is_reached_counts_as_state)
 {
-    const char *source = "int calls;\nvoid counted(void) { calls++; }\nint plain(void) { return *\"a\"; }\n";
+    const char *source =
+        "int calls;\nvoid counted(void) { calls++; }\nint plain(void) { return *\"a\"; }\n";
     struct bench *bench = open_original(*state, "state.c", source, "counted();");
     assert_true(ug_uses_static_variables(bench->arena, analysed(bench, UG_ORIGINAL).ptx));
     bench = open_original(*state, "state.c", source, "plain();");

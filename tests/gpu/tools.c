@@ -75,7 +75,8 @@ TEST(each_flag_goes_to_the_compiler_that_takes_it)
                            "-std=c++20"};
     struct ug_flags flags =
         ug_sort_flags(arena, &(struct ug_code){"/root", .flags = {given, UG_COUNT(given)}});
-    assert_list(arena, flags.preprocessor, "-I /root/inc -D N=4");
+    assert_list(arena, flags.preprocessor, "-I /root/inc");
+    assert_list(arena, flags.late_macros, "N=4");
     assert_list(arena, flags.gcc, "-O3 -fopenmp -Wall");
     assert_list(arena, flags.nvcc,
                 "-use_fast_math -fmad=false -Xcompiler -O3 -Xcompiler -fopenmp -Xcompiler -Wall");

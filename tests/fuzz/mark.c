@@ -1,0 +1,44 @@
+/* tests/fuzz/mark.c: a libFuzzer target for the marking pass. The first byte chooses C or C++,
+ * and which repair applies to the first few lines. */
+#include "gpu/mark/mark.h"
+#include "tests/fuzz/target.h"
+
+enum { REPAIRED_LINES = 12 };
+
+static size_t count_lines(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += *text == '\n';
+    return count;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (!size)
+        return 0;
+    struct ug_arena arena = {0};
+    bool is_c = bytes[0] & 1;
+    const char *file = is_c ? "/a.c" : "/a.cpp";
+    const char *text = ug_format(&arena, "# 1 \"%s\"\n%.*s", file, (int)size - 1,
+                                 ug_strndup(&arena, (const char *)bytes + 1, size - 1));
+    struct ug_repairs repairs = {0};
+    struct ug_diagnostics errors = {0};
+    for (int line = 1; line <= REPAIRED_LINES; line++) {
+        enum ug_repair_kind kind = bytes[0] / 2 % (UG_REFUSE_FUNCTION + 1);
+        UG_PUSH(&arena, repairs, (struct ug_repair){kind, {file, line}, "a"});
+        UG_PUSH(&arena, errors,
+                (struct ug_diagnostic){{file, line}, {file, line}, "constant value", ""});
+    }
+    struct ug_marked marked;
+    struct ug_error err;
+    if (ug_mark(&arena, text, "/cuda/", is_c, repairs, &marked, &err)) {
+        /* Only a raw string can take a line break with it when it is removed or copied. */
+        if (!strstr(text, "R\"") && !strstr(text, "\\\n") &&
+            count_lines(marked.text) != count_lines(text) + 5)
+            abort();
+        ug_plan_repairs(&arena, &marked, errors, &repairs);
+    }
+    ug_arena_free(&arena);
+    return 0;
+}
