@@ -194,8 +194,8 @@ static bool make_analysis(struct ug_workshop *shop, const void *context, struct 
         struct ug_arena scratch = {0};
         struct ug_marked marked;
         const char *log = NULL;
-        bool is_marked = ug_mark(&scratch, text, build->tools->home,
-                                 driver->language == UG_LANGUAGE_C, repairs, &marked, err);
+        bool is_marked = ug_mark_source(&scratch, text, build->tools->home,
+                                        driver->language == UG_LANGUAGE_C, repairs, &marked, err);
         done = is_marked && compile_marked(shop, driver, marked.text, &log, err);
         again = false;
         if (done) {

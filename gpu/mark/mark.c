@@ -191,8 +191,8 @@ static void assign_space(struct ug_marker *marker, const struct ug_item *item)
         ug_wrap(marker->tokens, declaration->start, declaration->start, space, NULL);
 }
 
-bool ug_mark(struct ug_arena *arena, const char *text, const char *toolkit, bool is_c,
-             struct ug_repairs repairs, struct ug_marked *marked, struct ug_error *err)
+bool ug_mark_source(struct ug_arena *arena, const char *text, const char *toolkit, bool is_c,
+                    struct ug_repairs repairs, struct ug_marked *marked, struct ug_error *err)
 {
     struct ug_marker *marker = UG_NEW(arena, struct ug_marker, 1);
     *marker = (struct ug_marker){arena,           UG_NEW(arena, struct ug_tokens, 1),

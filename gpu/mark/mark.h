@@ -36,8 +36,8 @@ struct ug_marked {
 };
 
 /* `toolkit` is how the paths of CUDA's headers begin. `is_c` makes the `run` block C. */
-bool ug_mark(struct ug_arena *arena, const char *text, const char *toolkit, bool is_c,
-             struct ug_repairs repairs, struct ug_marked *marked, struct ug_error *err);
+bool ug_mark_source(struct ug_arena *arena, const char *text, const char *toolkit, bool is_c,
+                    struct ug_repairs repairs, struct ug_marked *marked, struct ug_error *err);
 
 /* Adds repairs for the errors that compiling `marked` gave. False if it finds none to add. */
 bool ug_plan_repairs(struct ug_arena *arena, const struct ug_marked *marked,

@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     }
     struct ug_marked marked;
     struct ug_error err;
-    if (ug_mark(&arena, text, "/cuda/", is_c, repairs, &marked, &err)) {
+    if (ug_mark_source(&arena, text, "/cuda/", is_c, repairs, &marked, &err)) {
         /* Only a raw string can take a line break with it when it is removed or copied. */
         if (!strstr(text, "R\"") && !strstr(text, "\\\n") &&
             count_lines(marked.text) != count_lines(text) + 5)
