@@ -6,9 +6,9 @@
 
 enum { LONGEST_SHIFT = 4, WIDEST_BORDER = 4 };
 
-struct ug_marks ug_mark(struct ug_inquiry *inquiry, size_t k, const struct ug_array *outputs,
-                        bool (*test)(const struct ug_inquiry *inquiry, size_t k,
-                                     const struct ug_array *outputs, size_t i))
+struct ug_marks ug_mark_wrong(struct ug_inquiry *inquiry, size_t k, const struct ug_array *outputs,
+                              bool (*test)(const struct ug_inquiry *inquiry, size_t k,
+                                           const struct ug_array *outputs, size_t i))
 {
     struct ug_marks marks = {0};
     uint8_t *marked = NULL;

@@ -7,9 +7,9 @@ struct ug_marks {
     size_t count, first, last;
 };
 
-struct ug_marks ug_mark(struct ug_inquiry *inquiry, size_t k, const struct ug_array *outputs,
-                        bool (*test)(const struct ug_inquiry *inquiry, size_t k,
-                                     const struct ug_array *outputs, size_t i));
+struct ug_marks ug_mark_wrong(struct ug_inquiry *inquiry, size_t k, const struct ug_array *outputs,
+                              bool (*test)(const struct ug_inquiry *inquiry, size_t k,
+                                           const struct ug_array *outputs, size_t i));
 
 /* Where they lie: "the last 3 of 1027 elements". At least one must be marked. */
 const char *ug_describe_marks(struct ug_arena *arena, const struct ug_subject *subject,

@@ -20,7 +20,7 @@ void ug_note_gap(struct ug_inquiry *inquiry, struct ug_finding *finding, const s
             inquiry->result->precision ? ", without rounding" : "");
     UG_NOTE(inquiry, finding, subject->check->golden ? "golden" : "original", UG_NOWHERE, "%s = %s",
             ug_element_name(inquiry, k, i), ug_value_text(scratch, subject->stick.want, i));
-    struct ug_marks marks = ug_mark(inquiry, k, port, ug_differs);
+    struct ug_marks marks = ug_mark_wrong(inquiry, k, port, ug_differs);
     const char *values = ug_describe_values(scratch, subject, &marks, &port[k]);
     UG_NOTE(inquiry, finding, "pattern", UG_NOWHERE, "%s%s%s",
             ug_describe_marks(scratch, subject, &marks), values ? "; " : "", values ? values : "");
@@ -123,7 +123,8 @@ static size_t choose_probes(const struct search *search, struct ug_probe *probes
     struct ug_inquiry *inquiry = search->inquiry;
     size_t k = search->gap->output, count = 0;
     const struct ug_subject *subject = &inquiry->subjects[k];
-    struct ug_marks marks = ug_mark(inquiry, k, inquiry->exact[UG_PORT]->run.outputs, ug_differs);
+    struct ug_marks marks =
+        ug_mark_wrong(inquiry, k, inquiry->exact[UG_PORT]->run.outputs, ug_differs);
     probes[count++] = (struct ug_probe){k, search->gap->index, .wrong = true};
     size_t seen[2] = {0}, taken[2] = {0}, wanted[2] = {RIGHT_PROBES, WRONG_PROBES - 1};
     size_t totals[2] = {subject->count - marks.count, marks.count - 1};

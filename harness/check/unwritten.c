@@ -78,7 +78,7 @@ bool ug_find_unwritten(struct ug_inquiry *inquiry)
         const struct ug_array *want = inquiry->subjects[k].stick.want;
         if (!want || !outputs[k].flags)
             continue;
-        struct ug_marks missing = ug_mark(inquiry, k, outputs, is_missing);
+        struct ug_marks missing = ug_mark_wrong(inquiry, k, outputs, is_missing);
         if (missing.count)
             report(inquiry, k, &missing);
     }
