@@ -49,15 +49,13 @@ core = static_library('ulpgate-core', sources, include_directories: root, depend
 core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: libraries)
 
 subdir('harness')
-if has_check
-  ulpgate = executable('ulpgate', 'harness/cli/alone.c', link_with: cli, dependencies: core_dep,
-                       install: true)
-  programs = [ulpgate]
-  mpi = dependency('ompi-c', required: get_option('mpi'))
-  if mpi.found()
-    programs += executable('ulpgate-mpi', 'harness/cli/mpi.c', link_with: cli,
-                           dependencies: [core_dep, mpi], install: true)
-  endif
+ulpgate = executable('ulpgate', 'harness/cli/alone.c', link_with: cli, dependencies: core_dep,
+                     install: true)
+programs = [ulpgate]
+mpi = dependency('ompi-c', required: get_option('mpi'))
+if mpi.found()
+  programs += executable('ulpgate-mpi', 'harness/cli/mpi.c', link_with: cli,
+                         dependencies: [core_dep, mpi], install: true)
 endif
 install_data('scripts/install-cuda', rename: 'ulpgate-install-cuda',
              install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')

@@ -9,14 +9,12 @@ install_man('../docs/ulpgate.1')
 install_data('cli/completion.bash', rename: 'ulpgate',
              install_dir: get_option('datadir') / 'bash-completion/completions')
 
-if has_check
-  library = both_libraries(
-    'ulpgate', 'ulpgate.c', objects: core.extract_all_objects(recursive: true),
-    include_directories: root, dependencies: libraries, gnu_symbol_visibility: 'hidden',
-    version: meson.project_version(), install: true,
-  )
-  install_headers('ulpgate.h', 'ulpgate_cmocka.h')
-  import('pkgconfig').generate(library, description: 'Checks CUDA ports against an MPFR reference')
-  ulpgate_dep = declare_dependency(link_with: library, include_directories: include_directories('.'))
-  meson.override_dependency('ulpgate', ulpgate_dep)
-endif
+library = both_libraries(
+  'ulpgate', 'ulpgate.c', objects: core.extract_all_objects(recursive: true),
+  include_directories: root, dependencies: libraries, gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(), install: true,
+)
+install_headers('ulpgate.h', 'ulpgate_cmocka.h')
+import('pkgconfig').generate(library, description: 'Checks CUDA ports against an MPFR reference')
+ulpgate_dep = declare_dependency(link_with: library, include_directories: include_directories('.'))
+meson.override_dependency('ulpgate', ulpgate_dep)

@@ -1,5 +1,3 @@
-has_check = true
-if has_check
 sources += files(
   'arrays.c', 'build.c', 'check.c', 'constants.c', 'device.c', 'drift.c', 'envelope.c',
   'estimate.c', 'faults.c', 'full.c', 'gap.c', 'golden.c', 'inquiry.c', 'ladder.c', 'literals.c',
@@ -7,5 +5,3 @@ sources += files(
   'repeats.c', 'sample.c', 'suspects.c', 'tolerance.c', 'translate.c', 'trial.c', 'unlifted.c',
   'unwritten.c', 'verdict.c',
 )
-sources += files('../../reference/trace/blame.c', '../../reference/trace/diverge.c', '../../reference/trace/graph.c', '../../reference/trace/repair.c')
-endif
