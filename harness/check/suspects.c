@@ -179,6 +179,24 @@ static bool trace(struct search *search)
     return true;
 }
 
+/* Integers and copies leave no dataflow, but the checkers know who stored them. */
+static bool add_last_store(struct search *search)
+{
+    struct ug_inquiry *inquiry = search->inquiry;
+    size_t k = search->gap->output;
+    UG_EACH (suspect, search->suspects)
+        if (!suspect->in_original && ug_is_float(inquiry->subjects[k].type))
+            return true;
+    struct ug_trial *trial =
+        ug_trial(inquiry, UG_PORT, (struct ug_run_options){.check = true, .record = true});
+    if (!UG_RUN(inquiry, trial))
+        return false;
+    if (ug_outputs_of(trial) && trial->run.stores)
+        add(search, (struct ug_suspect){trial->run.stores[k][search->gap->index],
+                                        "the wrong value is stored here"});
+    return true;
+}
+
 static bool find_suspects(struct search *search)
 {
     find_lonely_literals(search);
@@ -186,7 +204,7 @@ static bool find_suspects(struct search *search)
         return false;
     if (search->suspects.count)
         return true;
-    if (!trace(search))
+    if (!trace(search) || !add_last_store(search))
         return false;
     for (size_t n = 0;
          search->inquiry->exact[UG_ORIGINAL] && n < search->lonely[UG_PORT].count && n < 2; n++) {

@@ -104,7 +104,7 @@ static double charge_rounding(const struct ledger *ledger, uint32_t output, bool
         ledger->weights[output] = 1;
     else
         weigh_steering_values(ledger);
-    ug_propagate(tape, last, ledger->weights);
+    ug_spread_weights(tape, last, ledger->weights);
     for (uint32_t at = 1; at <= last; at++) {
         const struct ug_node *node = &tape->nodes[at];
         if (ledger->weights[at] == 0 || (literals_only && node->kind != UG_NODE_LITERAL))

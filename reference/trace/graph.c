@@ -62,7 +62,7 @@ void ug_partials(const struct ug_tape *tape, const struct ug_node *node, double 
     }
 }
 
-void ug_propagate(const struct ug_tape *tape, uint32_t last, double *weights)
+void ug_spread_weights(const struct ug_tape *tape, uint32_t last, double *weights)
 {
     for (uint32_t at = last; at > 0; at--) {
         const struct ug_node *node = &tape->nodes[at];

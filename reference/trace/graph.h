@@ -19,7 +19,7 @@ void ug_partials(const struct ug_tape *tape, const struct ug_node *node, double 
 
 /* On entry `weights` holds, for each node up to `last`, how much it counts by itself. On return it
  * holds the derivative by that node of the weighted sum. */
-void ug_propagate(const struct ug_tape *tape, uint32_t last, double *weights);
+void ug_spread_weights(const struct ug_tape *tape, uint32_t last, double *weights);
 
 /* Sets `bit` in the marks of every node that a node with that bit was computed from. */
 void ug_mark_ancestors(const struct ug_tape *tape, uint8_t *marks, uint8_t bit);

@@ -91,7 +91,7 @@ static void gather_slopes(const struct workshop *shop, size_t probe, struct cand
     const struct ug_tape *tape = shop->tape;
     double *weights = memset(shop->values, 0, tape->count * sizeof *weights);
     weights[shop->outputs[probe]] = 1;
-    ug_propagate(tape, shop->outputs[probe], weights);
+    ug_spread_weights(tape, shop->outputs[probe], weights);
     UG_EACH (at, shop->cone) {
         const struct ug_node *node = &tape->nodes[*at];
         double partials[3];
