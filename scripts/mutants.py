@@ -209,7 +209,7 @@ def benchmark(options: argparse.Namespace, work: Path) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ulpgate", default=str(ROOT / "build/harness/ulpgate"))
+    parser.add_argument("--ulpgate", default=str(ROOT / "build/ulpgate"))
     parser.add_argument("--mutants", type=int, default=350, help="at most this many")
     parser.add_argument("--rewrites", type=int, default=130, help="at most this many")
     parser.add_argument("--case", action="append", choices=SUBJECTS, help="edit only this case")
