@@ -11,7 +11,7 @@ cli_env = test_env + {
   'ULPGATE': ulpgate.full_path(),
   'ULPGATE_LIBRARY_TEST': library_test.full_path(),
 }
-foreach name : ['check', 'reports']
+foreach name : ['check', 'init', 'reports']
   test('cli-' + name, python, args: ['-B', files('test_' + name + '.py')], env: cli_env,
        depends: [programs, library_test], suite: 'cli', timeout: 600)
 endforeach

@@ -79,6 +79,6 @@ static inline void assert_values(const struct ug_array *array, double a, double 
 static inline void assert_place(struct ug_place place, const char *name, int line)
 {
     assert_non_null(place.file);
-    assert_string_equal(strrchr(place.file, '/') + 1, name);
+    assert_string_equal(basename(place.file), name);
     assert_int_equal(place.line, line);
 }
