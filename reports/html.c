@@ -269,7 +269,7 @@ static void write_case(struct page *page, bool open)
          ug_verdict_text(&page->arena, result), gate ? ", " : "", gate);
     HTML(out, "<p class=\"reason\">%s%s%s</p>\n",
          result->from_dumps ? "" : ug_verdict_meaning(result->verdict), result->from_dumps ? "" : " ",
-         ug_reason_is_repeated(result) ? "" : ug_reason_text(result));
+         ug_reason_sentence(&page->arena, result));
     write_findings(page, &result->findings, false);
     write_findings(page, &result->regressions, false);
     write_findings(page, &result->warnings, true);

@@ -57,7 +57,7 @@ static void write_case(FILE *out, const struct ug_result *result)
     const char *gate = ug_gate_text(&arena, result);
     MARKDOWN(out, "### %s\n\n**%s%s%s.** %s\n\n", ug_title_text(&arena, result),
              ug_verdict_text(&arena, result), gate ? ", " : "", gate,
-             ug_reason_is_repeated(result) ? "" : ug_reason_text(result));
+             ug_reason_sentence(&arena, result));
     UG_EACH (finding, result->findings)
         write_finding(out, &arena, result, finding, false);
     UG_EACH (finding, result->regressions)

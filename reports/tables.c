@@ -45,20 +45,20 @@ struct ug_table ug_worst_table(struct ug_arena *arena, const struct ug_output *o
 
 struct ug_table ug_overview_table(struct ug_arena *arena, const struct ug_results *results)
 {
-    struct ug_table table = {.columns = 8, .numeric = 0xb0};
-    ROW(arena, &table, "gate", "case", "verdict", "where", "max ULP", "over budget", "device",
-        "seconds");
+    struct ug_table table = {.columns = 9, .numeric = 0x170};
+    ROW(arena, &table, "gate", "case", "verdict", "where", "max ULP", "budget used", "over budget",
+        "device", "seconds");
     UG_EACH (result, *results) {
         const char *verdict = ug_verdict_text(arena, result), *gate = ug_gate_text(arena, result);
-        const struct ug_errors *worst = ug_worst_errors(result);
-        const char *device = ug_device_text(result);
+        const struct ug_output *worst = ug_worst_output(result);
+        const char *device = ug_device_text(result), *used = worst ? ug_used_text(arena, worst) : NULL;
         size_t over = 0;
         UG_EACH (output, result->outputs)
             over += output->paths[UG_PATH_GPU].over_budget;
         ROW(arena, &table, ug_result_status(result) ? "FAIL" : "ok", ug_title_text(arena, result),
             gate ? ug_format(arena, "%s, %s", verdict, gate) : verdict,
             result->findings.count ? ug_place_text(arena, result->findings.items[0].place) : "",
-            worst ? ug_number_text(arena, worst->max_ulp) : "",
+            worst ? ug_number_text(arena, worst->paths[UG_PATH_GPU].max_ulp) : "", used ? used : "",
             worst ? ug_count_text(arena, over) : "", device ? device : "",
             ug_format(arena, "%.1f", result->seconds));
     }

@@ -215,12 +215,12 @@ static void put_outputs_briefly(struct page *page)
 
 static void put_outputs(struct page *page)
 {
-    const struct ug_errors *worst = ug_worst_errors(page->result);
+    const struct ug_output *worst = ug_worst_output(page->result);
     bool brief = page->result->outputs.count > FULL_OUTPUTS && !page->style.verbose;
     if (brief && worst)
         put_outputs_briefly(page);
     UG_EACH (output, page->result->outputs)
-        if (!brief || (worst == &output->paths[UG_PATH_GPU] && worst->over_budget))
+        if (!brief || (output == worst && output->paths[UG_PATH_GPU].over_budget))
             put_output(page, output);
 }
 
@@ -264,11 +264,11 @@ static void put_footer(struct page *page)
 void ug_text_case(FILE *out, const struct ug_result *result, struct ug_text_style style)
 {
     struct page page = {out, style, result};
-    const char *reason = ug_reason_text(result);
+    const char *reason = ug_reason_sentence(&page.arena, result);
     put(&page, BOLD, ug_format(&page.arena, "%s: ", ug_title_text(&page.arena, result)));
     put_verdict(&page);
     end_line(&page);
-    if (*reason && !ug_reason_is_repeated(result))
+    if (*reason)
         put_wrapped(&page, NULL, 0, reason);
     put_findings(&page, &result->findings, FINDINGS_SHOWN, false);
     put_findings(&page, &result->regressions, FINDINGS_SHOWN, false);
@@ -293,19 +293,27 @@ void ug_text_table(FILE *out, const struct ug_table *table, struct ug_text_style
     ug_arena_free(&page.arena);
 }
 
+static const char *accuracy_text(struct ug_arena *arena, const struct ug_output *output)
+{
+    const char *used = ug_used_text(arena, output);
+    double ulp = output->paths[UG_PATH_GPU].max_ulp;
+    const char *text = ulp == 0 ? ", exact" : ug_format(arena, ", %s ULP", ug_number_text(arena, ulp));
+    return used ? ug_format(arena, "%s, %s of budget", text, used) : text;
+}
+
 void ug_text_line(FILE *out, const struct ug_result *result, size_t title_width,
                   struct ug_text_style style)
 {
     struct page page = {out, style, result};
     struct ug_arena *arena = &page.arena;
-    const struct ug_errors *worst = ug_worst_errors(result);
+    const struct ug_output *worst = ug_worst_output(result);
     bool failed = ug_result_status(result);
     put(&page, failed ? RED : GREEN, failed ? "FAIL  " : "ok    ");
     put(&page, NULL, ug_format(arena, "%s  ", ug_title_text(arena, result)));
     pad_to(&page, 8 + UG_MIN(title_width, (size_t)MAX_TITLE_WIDTH));
     put_verdict(&page);
     if (worst && result->verdict <= UG_DRIFT)
-        put(&page, DIM, ug_format(arena, ", %s ULP", ug_number_text(arena, worst->max_ulp)));
+        put(&page, DIM, accuracy_text(arena, worst));
     else if (result->findings.count && result->findings.items[0].place.file)
         put(&page, DIM,
             ug_format(arena, ", %s", ug_place_text(arena, result->findings.items[0].place)));

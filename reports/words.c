@@ -82,9 +82,10 @@ const char *ug_output_text(struct ug_arena *arena, const struct ug_output *outpu
         size = ug_format(arena, "%s%s%zu", k ? size : "", k ? " x " : "", output->shape.items[k]);
     if (port->histogram.count && port->compared < output->count)
         part = ug_format(arena, " (%s compared)", ug_count_text(arena, port->compared));
-    return ug_format(arena, "%s: %s %s%s, budget: %s", output->name, size,
+    const char *used = ug_used_text(arena, output);
+    return ug_format(arena, "%s: %s %s%s, budget: %s%s", output->name, size,
                      port->present ? ug_types[port->type].name : "elements", part,
-                     ug_budget_text(arena, output));
+                     ug_budget_text(arena, output), used ? ug_format(arena, " (%s used)", used) : "");
 }
 
 const char *ug_finding_label(struct ug_arena *arena, const struct ug_finding *finding,
@@ -132,10 +133,16 @@ const char *ug_reason_text(const struct ug_result *result)
     return result->findings.count ? result->findings.items[0].message : "";
 }
 
-bool ug_reason_is_repeated(const struct ug_result *result)
+const char *ug_reason_sentence(struct ug_arena *arena, const struct ug_result *result)
 {
-    return result->findings.count &&
-           strcasestr(ug_reason_text(result), result->findings.items[0].message);
+    const char *reason = ug_reason_text(result);
+    if (!*reason || (result->findings.count && strstr(reason, result->findings.items[0].message)))
+        return "";
+    char *sentence = ug_format(arena, "%s%s", reason, reason[strlen(reason) - 1] == '.' ? "" : ".");
+    /* Any other first word may be a name from the user's code. */
+    if (!strncmp(sentence, "the ", 4))
+        sentence[0] = 'T';
+    return sentence;
 }
 
 const char *ug_device_text(const struct ug_result *result)
@@ -174,15 +181,23 @@ const char *ug_source_at(const struct ug_result *result, struct ug_place place)
     return NULL;
 }
 
-const struct ug_errors *ug_worst_errors(const struct ug_result *result)
+const struct ug_output *ug_worst_output(const struct ug_result *result)
 {
-    const struct ug_errors *worst = NULL;
+    const struct ug_output *worst = NULL;
     UG_EACH (output, result->outputs) {
         const struct ug_errors *port = &output->paths[UG_PATH_GPU];
-        if (port->present && (!worst || port->budget_used > worst->budget_used))
-            worst = port;
+        if (port->present && (!worst || port->budget_used > worst->paths[UG_PATH_GPU].budget_used))
+            worst = output;
     }
     return worst;
+}
+
+const char *ug_used_text(struct ug_arena *arena, const struct ug_output *output)
+{
+    const struct ug_budget *budget = &output->budget;
+    double used = output->paths[UG_PATH_GPU].budget_used;
+    bool stated = budget->ulp > 0 || budget->rel > 0 || budget->abs > 0 || budget->norm > 0;
+    return stated && used > 0 && used <= 1 ? ug_format(arena, "%.0f%%", ceil(100 * used)) : NULL;
 }
 
 const char *ug_summary_text(struct ug_arena *arena, const struct ug_results *results)

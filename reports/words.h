@@ -26,8 +26,6 @@ const char *ug_verdict_text(struct ug_arena *arena, const struct ug_result *resu
 const char *ug_gate_text(struct ug_arena *arena, const struct ug_result *result);
 /* Never NULL. */
 const char *ug_reason_text(const struct ug_result *result);
-/* Whether the first finding says the same. */
-bool ug_reason_is_repeated(const struct ug_result *result);
 /* One sentence, for a reader who is new to all this. */
 const char *ug_verdict_meaning(enum ug_verdict verdict);
 const char *ug_cause_meaning(enum ug_cause cause);
@@ -39,8 +37,12 @@ const char *ug_file_from_here(struct ug_arena *arena, const struct ug_result *re
                               const char *file);
 /* The stored source line, or NULL. */
 const char *ug_source_at(const struct ug_result *result, struct ug_place place);
-/* The port's errors in the output that is furthest out, or NULL. */
-const struct ug_errors *ug_worst_errors(const struct ug_result *result);
+/* The output that is furthest out on the port's path, or NULL if none was measured. */
+const struct ug_output *ug_worst_output(const struct ug_result *result);
+/* "7%": how much of its budget the port uses. NULL if it is over, exact, or has no stated budget. */
+const char *ug_used_text(struct ug_arena *arena, const struct ug_output *output);
+/* The reason as a sentence, or "" where the first finding says the same. */
+const char *ug_reason_sentence(struct ug_arena *arena, const struct ug_result *result);
 /* "12 cases: 10 pass, 2 bug (1 expected). 1 failed.". */
 const char *ug_summary_text(struct ug_arena *arena, const struct ug_results *results);
 

@@ -26,6 +26,8 @@ bool ug_interrupted(void);
 void ug_die_if_interrupted(void);
 /* Lets a write to a closed pipe, or past a file size limit, fail as any other write does. */
 void ug_survive_failed_writes(void);
+/* Fails, having said so, if any of standard output was lost. */
+bool ug_flush_output(void);
 
 /* Colour on a terminal unless NO_COLOR is set, and the terminal's width. */
 struct ug_text_style ug_style_for(FILE *out);

@@ -10,7 +10,7 @@
 enum { WIDEST_TEXT = 120 };
 
 /* A signal handler can reach nothing but statics. */
-static atomic_bool interrupted;
+static atomic_bool interrupted, pipe_closed;
 static atomic_int caught_signal;
 
 int ug_complain(const char *format, ...)
@@ -73,16 +73,24 @@ void ug_die_if_interrupted(void)
     _exit(128 + caught_signal);
 }
 
-/* SIG_IGN would pass on to compilers and users' programs. */
-static void do_nothing(int number)
+static void note_failed_write(int number)
 {
-    (void)number;
+    if (number == SIGPIPE)
+        pipe_closed = true;
 }
 
+/* SIG_IGN would pass on to compilers and users' programs. */
 void ug_survive_failed_writes(void)
 {
-    handle(SIGPIPE, do_nothing);
-    handle(SIGXFSZ, do_nothing);
+    handle(SIGPIPE, note_failed_write);
+    handle(SIGXFSZ, note_failed_write);
+}
+
+bool ug_flush_output(void)
+{
+    /* A reader that has had enough, such as head, is no failure of ours. */
+    return (fflush(stdout) == 0 && !ferror(stdout)) || pipe_closed ||
+           !ug_complain("cannot write to standard output");
 }
 
 struct ug_text_style ug_style_for(FILE *out)

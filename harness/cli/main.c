@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <signal.h>
 
 #include "harness/case/text.h"
@@ -68,7 +67,5 @@ int main(int argc, char **argv)
     ug_survive_failed_writes();
     int status = dispatch(argc, argv);
     ug_die_if_interrupted();
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return errno == EPIPE ? UG_ERROR : ug_complain("cannot write to standard output");
-    return status;
+    return ug_flush_output() ? status : UG_ERROR;
 }

@@ -19,7 +19,7 @@ function filter() {
 }
 
 function numberIn(text) {
-  const value = Number(text.replaceAll(",", ""));
+  const value = Number(text.replace(/[,%]/g, ""));
   return text === "" ? -1 : Number.isNaN(value) ? Number.MAX_VALUE : value;
 }
 

@@ -1,6 +1,3 @@
-if not import('fs').exists('stored.json')
-  subdir_done()
-endif
 library_test = executable('test-library', 'library.c', include_directories: root,
                           dependencies: [ulpgate_dep, cmocka, dependency('threads'),
                                          cc.find_library('m')])
