@@ -4,6 +4,7 @@ lifter = files(
   'mark/mark.c', 'mark/refusals.c', 'mark/repairs.c',
   'source/declarations.c', 'source/lexer.c', 'source/tokens.c',
 )
+lifter += files('sweep/source.c', 'sweep/widen.c')
 sources += lifter + files(
   'cache.c', 'diagnostics.c', 'driver.c', 'embedded.c', 'flags.c', 'native.c', 'process.c',
   'program.c', 'run_block.c', 'setup.c', 'shipping.c', 'signatures.c', 'toolchain.c',
@@ -14,6 +15,10 @@ as_string = [find_program('sed'), '-f', files('embed.sed'), '@INPUT@']
 foreach name : ['containers.cuh', 'device.cu', 'element.cuh', 'exchange.h', 'host.c', 'load.cu',
                 'prelude.cuh', 'probe.c', 'runner.c']
   sources += custom_target(input: 'runtime' / name, output: name + '.inc', command: as_string,
+                           capture: true)
+endforeach
+foreach name : ['evaluate.cu', 'filter.cu']
+  sources += custom_target(input: 'sweep' / name, output: name + '.inc', command: as_string,
                            capture: true)
 endforeach
 checksum = custom_target(input: lifter, output: 'checksum', capture: true,

@@ -1,63 +1,18 @@
 /* harness/case/code.c: `port`, `original` and `setup`: sources, flags and host code. */
-#include <ctype.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "harness/case/flags.h"
 #include "harness/case/loader.h"
-#include "harness/case/text.h"
 
-typedef UG_LIST(char) letters;
-
-/* Appends the value of the ${name} at *text, and moves to its closing brace. */
-static bool substitute(struct ug_loader *loader, const struct ug_yaml *node, const char **text,
-                       letters *word)
-{
-    const char *start = *text + 2, *end = strchr(start, '}');
-    if (!end)
-        return ug_reject(loader, node, "'${' has no closing '}'");
-    struct ug_guess guess = {ug_strndup(loader->arena, start, (size_t)(end - start))};
-    *text = end;
-    UG_EACH (param, loader->loaded->jobs[UG_PORT].params)
-        if (strcmp(param->name, guess.word) == 0) {
-            for (const char *c = param->text; *c; c++)
-                UG_PUSH(loader->arena, *word, *c);
-            return true;
-        }
-    UG_EACH (param, loader->loaded->jobs[UG_PORT].params)
-        ug_guess_offer(&guess, param->name);
-    return ug_reject(loader, node, "${%s} is not a param%s", guess.word,
-                     ug_guess_hint(loader->arena, &guess));
-}
-
-/* One string is split at blanks, with quotes and backslashes as in a shell. An item of a list is
- * one argument as it stands. Nothing but ${param} is expanded. */
 static bool add_flags(struct ug_loader *loader, const struct ug_yaml *node, bool split,
                       struct ug_code *code)
 {
     const char *text = "";
     if (!(node->kind == UG_YAML_TEXT && !*node->text) && !ug_want_text(loader, node, &text))
         return false;
-    letters word = {0};
-    for (char quote = 0;; text++) {
-        if (!*text && quote)
-            return ug_reject(loader, node, "a %c quote is not closed", quote);
-        if (!*text || (split && !quote && isspace((unsigned char)*text))) {
-            if (word.count)
-                UG_PUSH(loader->arena, code->flags,
-                        ug_strndup(loader->arena, word.items, word.count));
-            word.count = 0;
-            if (!*text)
-                return true;
-        } else if (text[0] == '$' && text[1] == '{') {
-            if (!substitute(loader, node, &text, &word))
-                return false;
-        } else if (split && (quote ? *text == quote : *text == '"' || *text == '\'')) {
-            quote = quote ? 0 : *text;
-        } else {
-            text += split && quote != '\'' && text[0] == '\\' && text[1];
-            UG_PUSH(loader->arena, word, *text);
-        }
-    }
+    return ug_add_flags(loader->arena, code, text, split, &loader->loaded->jobs[UG_PORT],
+                        loader->err) || ug_blame(loader, node);
 }
 
 static bool read_arch(struct ug_loader *loader, const struct ug_yaml *node, const char **arch)

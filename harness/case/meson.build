@@ -1,7 +1,7 @@
 cc.has_header('Random123/philox.h', required: true)
 sources += files(
   'buffers.c', 'case.c', 'checks.c', 'code.c', 'data.c', 'document.c', 'draw.c', 'evaluate.c',
-  'expression.c', 'fill.c', 'library.c', 'literal.c', 'loader.c', 'npy.c', 'params.c', 'table.c',
-  'text.c',
+  'expression.c', 'fill.c', 'flags.c', 'library.c', 'literal.c', 'loader.c', 'npy.c', 'params.c',
+  'table.c', 'text.c',
 )
 install_data('case.schema.json')

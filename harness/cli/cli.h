@@ -13,6 +13,7 @@ int ug_command_check(int argc, char **argv);
 int ug_command_compare(int argc, char **argv);
 int ug_command_init(int argc, char **argv);
 int ug_command_report(int argc, char **argv);
+int ug_command_sweep(int argc, char **argv);
 
 /* These print "ulpgate: ..." on stderr, and return the exit status of an error. */
 UG_PRINTF(1, 2) int ug_complain(const char *format, ...);

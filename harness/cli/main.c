@@ -12,6 +12,7 @@ static const struct command {
     {"bisect", "find the smallest value of a param at which a case fails", ug_command_bisect},
     {"budget", "propose error budgets for a case", ug_command_budget},
     {"compare", "compare two dumped arrays", ug_command_compare},
+    {"sweep", "find the largest error of an expression over every float", ug_command_sweep},
     {"report", "make reports from stored results, or set runs side by side", ug_command_report},
 };
 

@@ -1,0 +1,110 @@
+#include "gpu/sweep/source.h"
+
+#include "gpu/cache.h"
+#include "gpu/embedded.h"
+#include "gpu/flags.h"
+#include "gpu/source/tokens.h"
+#include "gpu/sweep/widen.h"
+
+static const char evaluate_source[] =
+#include "gpu/evaluate.cu.inc"
+    ;
+static const char filter_source[] =
+#include "gpu/filter.cu.inc"
+    ;
+
+struct draft {
+    const char *text;
+    const struct ug_flags *flags;
+    bool with_filter;
+};
+
+bool ug_expression_names(const char *expression, const char *name)
+{
+    struct ug_arena arena = {0};
+    struct ug_tokens tokens;
+    ug_tokenize(&tokens, &arena, expression, NULL);
+    bool found = ug_find(&tokens, 1, tokens.count, name);
+    ug_arena_free(&arena);
+    return found;
+}
+
+static const char *plain_text(struct ug_arena *arena, const struct ug_sweep_text *text)
+{
+    struct ug_writer out = {arena};
+    bool is_half = text->type == UG_HALF, is_bfloat = text->type == UG_BFLOAT16;
+    if (is_half || is_bfloat)
+        ug_putf(&out, "#include <cuda_%s16.h>\n", is_half ? "fp" : "bf");
+    UG_EACH (file, text->code.files)
+        ug_putf(&out, "#include \"%s\"\n", *file);
+    ug_putf(&out,
+            "typedef %s ug_real;\n"
+            "__device__ inline ug_real ug_value(ug_real x, ug_real y) { return (%s\n); }\n"
+            "__device__ inline double ug_reference(ug_real x, ug_real y) { return (%s\n); }\n%s",
+            is_bfloat ? "__nv_bfloat16" : ug_types[text->type].name, text->expression,
+            text->reference, evaluate_source);
+    return ug_written(&out);
+}
+
+static const char *wide_text(struct ug_workshop *shop, const struct draft *draft,
+                             struct ug_error *err)
+{
+    struct ug_arena *arena = shop->arena;
+    const struct ug_toolchain *tools = shop->recipe->tools;
+    const char *plain = ug_save(arena, shop->scratch, UG_SWEEP_FILE, draft->text, err);
+    struct ug_strings command = {0};
+    UG_ADD(arena, &command, tools->nvcc, "-E", ug_format(arena, "-arch=%s", draft->flags->arch));
+    ug_strings_join(arena, &command, draft->flags->preprocessor);
+    ug_strings_join(arena, &command, draft->flags->dialect);
+    UG_ADD(arena, &command, "-o", ug_format(arena, "%s/plain.ii", shop->scratch), plain);
+    const char *expanded = plain && ug_compile(shop, command, NULL, err)
+                               ? ug_load(arena, shop->scratch, "plain.ii", err)
+                               : NULL;
+    return expanded ? ug_widen(arena, expanded, tools->home, "ug_reference") : NULL;
+}
+
+static bool make_source(struct ug_workshop *shop, const void *context, struct ug_error *err)
+{
+    const struct draft *draft = context;
+    const char *text = draft->text;
+    if (draft->with_filter) {
+        const char *wide = wide_text(shop, draft, err);
+        if (!wide)
+            return false;
+        text = ug_format(shop->arena, "%snamespace ug_wide {\n%s}\n%s", text, wide, filter_source);
+    }
+    return ug_save(shop->arena, shop->folder, UG_SWEEP_FILE, text, err);
+}
+
+bool ug_sweep_code(struct ug_arena *arena, const struct ug_toolchain *tools,
+                   const struct ug_sweep_text *text, bool with_filter, struct ug_deadline deadline,
+                   struct ug_code *code, struct ug_error *err)
+{
+    struct ug_flags flags = ug_sort_flags(arena, &text->code);
+    struct draft draft = {plain_text(arena, text), &flags, with_filter};
+    struct ug_recipe recipe = {tools,
+                               deadline,
+                               text->code.root,
+                               .folders = flags.folders,
+                               .make = make_source,
+                               .context = &draft};
+    UG_ADD(arena, &recipe.key, "sweep", ug_lifter_checksum, draft.text,
+           with_filter ? filter_source : "", flags.arch);
+    ug_strings_join(arena, &recipe.key, flags.preprocessor);
+    ug_strings_join(arena, &recipe.key, flags.dialect);
+    const char *folder = ug_cached(arena, &recipe, err);
+    if (!folder)
+        return false;
+    const char *path = ug_format(arena, "%s/" UG_SWEEP_FILE, folder);
+    *code = (struct ug_code){
+        .root = text->code.root,
+        .flags = text->code.flags,
+        .arch = text->code.arch,
+        .run = with_filter ? "ug_filter(x, y, got, want, counts, task, count(x));"
+                           : "ug_evaluate(x, y, got, want, task, count(x));",
+        .run_place = {path, 1},
+        .is_port = true,
+    };
+    UG_PUSH(arena, code->files, path);
+    return true;
+}
