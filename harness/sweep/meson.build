@@ -1,1 +1,4 @@
+if not has_check
+  subdir_done()
+endif
 sources += files('engine.c', 'json.c', 'library.c', 'points.c', 'show.c', 'sweep.c')
