@@ -4,4 +4,4 @@ sources += files(
   'expression.c', 'fill.c', 'flags.c', 'library.c', 'literal.c', 'loader.c', 'npy.c', 'params.c',
   'table.c', 'text.c',
 )
-install_data('case.schema.json')
+install_data('case.schema.json', install_dir: get_option('datadir') / 'ulpgate')
