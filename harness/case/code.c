@@ -12,7 +12,8 @@ static bool add_flags(struct ug_loader *loader, const struct ug_yaml *node, bool
     if (!(node->kind == UG_YAML_TEXT && !*node->text) && !ug_want_text(loader, node, &text))
         return false;
     return ug_add_flags(loader->arena, code, text, split, &loader->loaded->jobs[UG_PORT],
-                        loader->err) || ug_blame(loader, node);
+                        loader->err) ||
+           ug_blame(loader, node);
 }
 
 static bool read_arch(struct ug_loader *loader, const struct ug_yaml *node, const char **arch)

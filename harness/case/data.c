@@ -73,7 +73,7 @@ static bool is_text(const char *path, const char *bytes, size_t size)
     if (has_extension(path, ".bin") || has_extension(path, ".raw"))
         return false;
     for (size_t i = 0; i < size; i++)
-        if ((bytes[i] < ' ' || bytes[i] > '~') && !memchr("\t\r\n", bytes[i], 3))
+        if ((bytes[i] < ' ' || bytes[i] > '~') && !(bytes[i] && strchr("\t\r\n", bytes[i])))
             return false;
     return true;
 }

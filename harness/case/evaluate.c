@@ -278,7 +278,7 @@ static bool evaluate(node *self, const struct batch *batch)
 {
     if (self->operation == UG_EXPR_CHOOSE)
         return choose(self, batch);
-    for (size_t k = 0; k < 3 && self->operands[k]; k++)
+    for (size_t k = 0; k < self->operand_count; k++)
         if (!evaluate(self->operands[k], batch))
             return false;
     switch (self->operation) {

@@ -30,6 +30,7 @@ static node *make(struct ug_arena *arena, enum ug_operation operation, enum ug_t
     made->operands[0] = a;
     made->operands[1] = b;
     made->operands[2] = c;
+    made->operand_count = c ? 3 : b ? 2 : a != NULL;
     made->varies =
         operation == UG_EXPR_INDEX || (a && a->varies) || (b && b->varies) || (c && c->varies);
     return made;

@@ -65,6 +65,7 @@ struct ug_expression {
     enum ug_operation operation;
     enum ug_type type;
     struct ug_expression *operands[3]; /* already converted to the types that it needs */
+    size_t operand_count;
     const struct ug_math_function *function;
     struct ug_draw draw;
     struct ug_buffer buffer; /* of a read, with `field` */

@@ -285,7 +285,7 @@ static bool read_rows(struct table *table, const char *text)
         table->is_comment =
             text[0] == '#' &&
             !(isupper((unsigned char)text[1]) &&
-              memchr("/!?", text[1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")], 3));
+              strspn(text + 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"), "/!?"));
         text += table->is_comment;
         size_t length = strcspn(text, "\n");
         length += text[length] == '\n';

@@ -49,8 +49,10 @@ TEST(a_case_saved_on_windows_is_the_same_case)
     uint16_t utf16[2 * sizeof heat] = {0xfeff};
     size_t units = 1;
     for (const char *c = heat; *c; c++) {
-        if (*c == '\n')
-            utf16[units++] = *end++ = '\r';
+        if (*c == '\n') {
+            *end++ = '\r';
+            utf16[units++] = '\r';
+        }
         utf16[units++] = (unsigned char)(*end++ = *c);
     }
     assert_is_heat(load(*state, utf8));

@@ -2,22 +2,22 @@
 #include "harness/case/npy.h"
 #include "tests/fuzz/target.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const char *name = ug_is_npy((const char *)bytes, size) ? "a.npy" : "a.csv";
-    save(name, bytes, size);
+    const char *name = ug_is_npy((const char *)data, size) ? "a.npy" : "a.csv";
+    save(name, data, size);
     const struct ug_data_request requests[] = {{0}, {"x", true, size % UG_TYPE_COUNT}};
     for (size_t k = 0; k < UG_COUNT(requests); k++) {
         struct ug_arena arena = {0};
-        struct ug_data data;
+        struct ug_data read;
         struct ug_error err;
-        if (ug_data_read(&arena, name, &requests[k], &data, &err)) {
-            size_t count = data.shape.count ? 1 : data.array.count;
-            UG_EACH (extent, data.shape)
+        if (ug_data_read(&arena, name, &requests[k], &read, &err)) {
+            size_t count = read.shape.count ? 1 : read.array.count;
+            UG_EACH (extent, read.shape)
                 count *= *extent;
-            if (count != data.array.count)
+            if (count != read.array.count)
                 abort();
-            ug_array_bits(&data.array, count - 1);
+            ug_array_bits(&read.array, count - 1);
         }
         ug_arena_free(&arena);
     }
