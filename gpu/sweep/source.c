@@ -38,6 +38,7 @@ static const char *plain_text(struct ug_arena *arena, const struct ug_sweep_text
     UG_EACH (file, text->code.files)
         ug_putf(&out, "#include \"%s\"\n", *file);
     ug_putf(&out,
+            "#line 1 \"" UG_SWEEP_FILE "\"\n"
             "typedef %s ug_real;\n"
             "__device__ inline ug_real ug_value(ug_real x, ug_real y) { return (%s\n); }\n"
             "__device__ inline double ug_reference(ug_real x, ug_real y) { return (%s\n); }\n%s",
@@ -51,7 +52,7 @@ static const char *wide_text(struct ug_workshop *shop, const struct draft *draft
 {
     struct ug_arena *arena = shop->arena;
     const struct ug_toolchain *tools = shop->recipe->tools;
-    const char *plain = ug_save(arena, shop->scratch, UG_SWEEP_FILE, draft->text, err);
+    const char *plain = ug_save(arena, shop->scratch, "sweep.cu", draft->text, err);
     struct ug_strings command = {0};
     UG_ADD(arena, &command, tools->nvcc, "-E", ug_format(arena, "-arch=%s", draft->flags->arch));
     ug_strings_join(arena, &command, draft->flags->preprocessor);
@@ -73,7 +74,7 @@ static bool make_source(struct ug_workshop *shop, const void *context, struct ug
             return false;
         text = ug_format(shop->arena, "%snamespace ug_wide {\n%s}\n%s", text, wide, filter_source);
     }
-    return ug_save(shop->arena, shop->folder, UG_SWEEP_FILE, text, err);
+    return ug_save(shop->arena, shop->folder, "sweep.cu", text, err);
 }
 
 bool ug_sweep_code(struct ug_arena *arena, const struct ug_toolchain *tools,
@@ -95,14 +96,14 @@ bool ug_sweep_code(struct ug_arena *arena, const struct ug_toolchain *tools,
     const char *folder = ug_cached(arena, &recipe, err);
     if (!folder)
         return false;
-    const char *path = ug_format(arena, "%s/" UG_SWEEP_FILE, folder);
+    const char *path = ug_format(arena, "%s/sweep.cu", folder);
     *code = (struct ug_code){
         .root = text->code.root,
         .flags = text->code.flags,
         .arch = text->code.arch,
         .run = with_filter ? "ug_filter(x, y, got, want, counts, task, count(x));"
                            : "ug_evaluate(x, y, got, want, task, count(x));",
-        .run_place = {path, 1},
+        .run_place = {UG_SWEEP_FILE, 1},
         .is_port = true,
     };
     UG_PUSH(arena, code->files, path);

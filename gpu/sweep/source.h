@@ -2,8 +2,9 @@
 #pragma once
 #include "gpu/gpu.h"
 
-/* The name of the generated file, as errors and findings give it. */
-#define UG_SWEEP_FILE "ulpgate-sweep.cu"
+/* Where errors and findings place the expression. It lies outside the cache, so that it counts as
+ * the user's code and its literals are lifted. */
+#define UG_SWEEP_FILE "/ulpgate/expression"
 
 struct ug_sweep_text {
     const char *expression, *reference; /* in x and y */

@@ -86,6 +86,16 @@ TEST(a_small_range_is_swept_whole_and_exactly)
     assert_true(sweep.total.worst.ulp == worst && sweep.total.worst.x == worst_x);
 }
 
+/* 0.1f is 0.1 + 1.49e-9, and floats near 0.1 are 2^-27 apart. */
+TEST(a_literal_stands_for_its_decimal_text)
+{
+    struct ug_sweep_request request = request_for("x * (0.2f / 2)");
+    request.x = (struct ug_interval){1, 1};
+    struct ug_sweep sweep = run(*state, request);
+    assert_verdict(&sweep, UG_PASS);
+    assert_true(fabs(sweep.total.worst.ulp - 0.2) < 1e-12);
+}
+
 TEST(a_correctly_rounded_operation_of_two_doubles_is_within_half_an_ulp)
 {
     struct ug_sweep_request request = request_for("x / y");
@@ -189,7 +199,7 @@ TEST(the_filter_finds_the_input_that_mpfr_finds)
 TEST(a_reference_made_of_bit_tricks_is_undecided)
 {
     struct ug_sweep sweep =
-        run(*state, request_for("1.5f * __int_as_float(0x5f3759df - (__float_as_int(x) >> 1))"));
+        run(*state, request_for("1.5f * __int_as_float(0x5f3759df - (__float_as_int(3 * x) >> 1))"));
     assert_verdict(&sweep, UG_UNDECIDED);
     assert_non_null(strstr(sweep.remarks.items[sweep.remarks.count - 1], "--against"));
 }
@@ -227,6 +237,7 @@ int main(void)
         cmocka_unit_test(ranks_follow_the_order_of_the_values),
         cmocka_unit_test(samples_reach_every_binade_and_stay_in_range),
         cmocka_unit_test(a_small_range_is_swept_whole_and_exactly),
+        cmocka_unit_test(a_literal_stands_for_its_decimal_text),
         cmocka_unit_test(a_correctly_rounded_operation_of_two_doubles_is_within_half_an_ulp),
         cmocka_unit_test(cancellation_raises_the_precision_of_the_reference),
         cmocka_unit_test(a_users_function_is_judged_against_what_it_stands_for),
