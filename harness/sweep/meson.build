@@ -1,4 +1,1 @@
-if not has_check
-  subdir_done()
-endif
 sources += files('engine.c', 'json.c', 'library.c', 'points.c', 'show.c', 'sweep.c')
