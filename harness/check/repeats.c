@@ -64,8 +64,9 @@ static bool run_batch(struct ug_repeats *repeats, int count)
         if (repeats->made < UG_VOTERS)
             repeats->first[repeats->made] = outputs;
     }
-    return batch->run.end == UG_NATIVE_FINISHED ||
-           ug_translate_fault(inquiry, &batch->run, repeats->made);
+    if (batch->run.end != UG_NATIVE_FINISHED)
+ ug_translate_fault(inquiry, &batch->run, repeats->made);
+ return true;
 }
 
 bool ug_start_repeats(struct ug_repeats *repeats)

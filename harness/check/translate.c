@@ -59,21 +59,16 @@ static struct reading read_fault(const struct ug_inquiry *inquiry, const struct 
         "look for host code that reads device memory, or that exits on an error"};
 }
 
-bool ug_translate_fault(struct ug_inquiry *inquiry, const struct ug_native_run *run, int good_runs)
+void ug_translate_fault(struct ug_inquiry *inquiry, const struct ug_native_run *run, int good_runs)
 {
     struct ug_place place = run->place.file ? run->place : ug_launch_place(inquiry);
-    if (run->end == UG_NATIVE_TIMED_OUT && ug_deadline_passed(inquiry->deadline))
-        return ug_fail(inquiry->error, UG_CAUSE_LIMIT, place,
-                       "the GPU's run was interrupted, or outlasted the timeout of %g s",
-                       inquiry->spec->timeout);
     UG_EACH (finding, inquiry->result->findings)
         if (finding->cause == UG_CAUSE_STACK) {
             UG_NOTE(inquiry, finding, "on the GPU", UG_NOWHERE, "this shows only as: %s",
                     run->message);
-            return true;
-        }
+            return;
+}
     struct reading reading = read_fault(inquiry, run, good_runs);
     UG_FIND(inquiry, reading.cause, place, "%s: %s", reading.meaning, run->message)->hint =
         reading.hint;
-    return true;
 }

@@ -2,6 +2,5 @@
 #pragma once
 #include "harness/check/inquiry.h"
 
-/* Adds a finding for a run that did not finish, after `good_runs` that did. False if it only ran
- * out of the case's time. */
-bool ug_translate_fault(struct ug_inquiry *inquiry, const struct ug_native_run *run, int good_runs);
+/* Adds a finding for a run that did not finish, after `good_runs` that did. */
+void ug_translate_fault(struct ug_inquiry *inquiry, const struct ug_native_run *run, int good_runs);

@@ -33,7 +33,7 @@ bool ug_judge_unlifted(struct ug_inquiry *inquiry)
         return false;
     if (host && !host->run.finished)
         return ug_fail(inquiry->error,
-                       host->run.end == UG_NATIVE_TIMED_OUT ? UG_CAUSE_LIMIT : UG_CAUSE_CASE,
+                       UG_CAUSE_CASE,
                        inquiry->spec->code[UG_ORIGINAL].run_place,
                        "the original did not finish: %s", host->run.message);
     for (size_t k = 0; k < inquiry->subject_count; k++) {

@@ -90,10 +90,10 @@ static double element(int which, int i, struct data a)
     case FAULTY_ORIGINAL:
         return a.x[i + 1]; /* [overrun] */
     case TWO_FACED_ORIGINAL:
-#ifdef __CUDACC__
-        return x;
-#else
+#ifdef __OPTIMIZE__
         return 2 * x;
+#else
+        return x;
 #endif
     case POLYNOMIAL:
         return x * exp((0.75 * x * x + 1.25 * x - 2.5) / 8);
