@@ -154,8 +154,10 @@ static void write_source_line(struct page *page, const struct ug_source_line *li
     if (!mark)
         mark = mark_at(&page->result->warnings, line->place, false);
     HTML(page->out, "<tr class=\"%s%s\"><th>%d</th><td>%s</td><td class=\"mark\">%s</td></tr>\n",
-         blame ? "blamed" : mark ? "involved" : "", after_gap ? " gap" : "", line->place.line,
-         line->text, mark);
+         blame  ? "blamed"
+         : mark ? "involved"
+                : "",
+         after_gap ? " gap" : "", line->place.line, line->text, mark);
 }
 
 /* The lines of one file, from `line` on. */
@@ -163,7 +165,8 @@ static void write_listing(struct page *page, const struct ug_source_line *line)
 {
     const struct ug_source_line *first = line;
     const struct ug_source_line *end = page->result->source.items + page->result->source.count;
-    HTML(page->out, "<div class=\"scroll listing\"><table><caption>%s</caption>\n", line->place.file);
+    HTML(page->out, "<div class=\"scroll listing\"><table><caption>%s</caption>\n",
+         line->place.file);
     for (; line < end && !strcmp(line->place.file, first->place.file); line++)
         write_source_line(page, line, line > first && line[-1].place.line + 1 != line->place.line);
     fputs("</table></div>\n", page->out);
@@ -187,9 +190,10 @@ static void write_source(struct page *page)
 static void write_charts(struct page *page, const struct ug_output *output)
 {
     FILE *out = page->out;
-    fputs("<div class=\"charts\">\n<figure><figcaption><b>How large the errors are.</b> Elements by "
-          "error, on a log scale. Red is over budget.</figcaption>\n",
-          out);
+    fputs(
+        "<div class=\"charts\">\n<figure><figcaption><b>How large the errors are.</b> Elements by "
+        "error, on a log scale. Red is over budget.</figcaption>\n",
+        out);
     ug_svg_histograms(out, page->result, output);
     fputs("</figure>\n<figure><figcaption><b>Where they are.</b> The worst error, in ULPs, in each "
           "part of the output.</figcaption>\n",
@@ -197,8 +201,8 @@ static void write_charts(struct page *page, const struct ug_output *output)
     ug_svg_map(out, output);
     fputs("</figure>\n", out);
     if (output->ladder.count > 1) {
-        fputs("<figure><figcaption><b>What more precision does.</b> Rounding error falls away; a "
-              "logic bug stays. Relative to the largest value.</figcaption>\n",
+        fputs("<figure><figcaption><b>What more precision does.</b> Relative error falls away if it is "
+              "rounding, and stays if it is a logic bug.</figcaption>\n",
               out);
         ug_svg_ladder(out, output);
         fputs("</figure>\n", out);
@@ -216,13 +220,18 @@ static void write_accuracy(struct page *page, const struct ug_errors *port)
         HTML(page->out, "<p>All %s values are within budget.", count);
     if (port->max_ulp == 0)
         fputs(" Each is exact.", page->out);
+    else if (port->max_norm > 0 && port->max_norm < 0.001 && port->max_rel > 100 * port->max_norm)
+        HTML(page->out,
+             " None is off by more than %s of the largest; the errors of many ULPs are in values "
+             "near zero.",
+             ug_number_text(&page->arena, port->max_norm));
     else if (ug_is_float(port->type) && port->max_rel > 0 && port->max_rel < 0.1)
         HTML(page->out, " The worst is right to about %.0f of the %.0f digits that a %s holds.",
              fmin(floor(-log10(port->max_rel)), floor(ug_types[port->type].precision * log10(2))),
              floor(ug_types[port->type].precision * log10(2)), ug_types[port->type].name);
     else if (port->max_norm > 0 && isfinite(port->max_norm))
-        HTML(page->out, " The largest error is %s times the largest value.",
-             ug_number_text(&page->arena, port->max_norm));
+        HTML(page->out, " The largest error is %s%% of the largest value.",
+             ug_number_text(&page->arena, 100 * port->max_norm));
     fputs("</p>\n", page->out);
 }
 
@@ -265,11 +274,12 @@ static void write_case(struct page *page, bool open)
     const char *gate = ug_gate_text(&page->arena, result);
     HTML(out, "<details class=\"case\" id=\"case-%zu\"%s><summary><h2>%s</h2> ", page->number,
          open ? " open" : "", ug_title_text(&page->arena, result));
-    HTML(out, "<span class=\"badge %s\">%s%s%s</span></summary>\n", ug_verdict_name(result->verdict),
-         ug_verdict_text(&page->arena, result), gate ? ", " : "", gate);
+    HTML(out, "<span class=\"badge %s\">%s%s%s</span></summary>\n",
+         ug_verdict_name(result->verdict), ug_verdict_text(&page->arena, result), gate ? ", " : "",
+         gate);
     HTML(out, "<p class=\"reason\">%s%s%s</p>\n",
-         result->from_dumps ? "" : ug_verdict_meaning(result->verdict), result->from_dumps ? "" : " ",
-         ug_reason_sentence(&page->arena, result));
+         result->from_dumps ? "" : ug_verdict_meaning(result->verdict),
+         result->from_dumps ? "" : " ", ug_reason_sentence(&page->arena, result));
     write_findings(page, &result->findings, false);
     write_findings(page, &result->regressions, false);
     write_findings(page, &result->warnings, true);

@@ -5,7 +5,7 @@ static const char *const verdicts[UG_VERDICT_COUNT] = {
     [UG_DRIFT] = "The port computes the right thing, but rounding makes it less accurate than the "
                  "case asks.",
     [UG_ERROR] = "The case could not be run, so nothing is known about the port.",
-    [UG_BUG] = "The code is wrong. More precision or a looser budget would not make it right.",
+    [UG_BUG] = "There is a fault that is not rounding. More precision would not cure it.",
     [UG_FLAKY] = "The device gave different answers for the same input, and nothing in the code "
                  "explains it.",
     [UG_UNDECIDED] = "The evidence does not separate rounding from a bug.",

@@ -76,6 +76,15 @@ static const char *slot_text(struct ug_arena *arena, struct scale scale, int slo
     return ug_number_text(arena, ug_bin_limit(slot));
 }
 
+/* One digit is all that an axis has room for. */
+static const char *tick_text(struct ug_arena *arena, struct scale scale, int slot)
+{
+    double limit = ug_bin_limit(slot), decade = pow(10, floor(log10(limit)));
+    if (slot > scale.last || limit < 1e5)
+        return slot_text(arena, scale, slot);
+    return ug_number_text(arena, round(limit / decade) * decade);
+}
+
 /* Whether a slot gets a label, among at most `most`. The last always does. */
 static bool is_labelled(struct scale scale, int slot, int most)
 {
@@ -98,8 +107,10 @@ static void draw_bins(FILE *out, struct ug_arena *arena, const struct ug_errors 
     UG_EACH (bin, errors->histogram) {
         int slot = slot_of(scale, bin->bin);
         /* Logarithmic, so that one bad element among millions still shows. */
-        double height = frame.height * fmin(1, log(2.0 * bin->count + 1) / log(2.0 * errors->compared + 3));
-        double over = bin->over_budget ? fmax(2, height * bin->over_budget / UG_MAX(1, bin->count)) : 0;
+        double height =
+            frame.height * fmin(1, log(2.0 * bin->count + 1) / log(2.0 * errors->compared + 3));
+        double over =
+            bin->over_budget ? fmax(2, height * bin->over_budget / UG_MAX(1, bin->count)) : 0;
         const char *tip = ug_format(arena, "%s elements up to %s ULP, %s over budget",
                                     ug_count_text(arena, bin->count), slot_text(arena, scale, slot),
                                     ug_count_text(arena, bin->over_budget));
@@ -141,9 +152,9 @@ void ug_svg_histograms(FILE *out, const struct ug_result *result, const struct u
         frame.top += band;
     }
     for (int slot = 0; slot < scale.slots; slot++)
-        if (is_labelled(scale, slot, 9))
+        if (is_labelled(scale, slot, 8))
             label(out, frame.left + (slot + 0.5) * step, HEIGHT - 22, "middle",
-                  slot_text(&arena, scale, slot));
+                  tick_text(&arena, scale, slot));
     label(out, frame.left + frame.width / 2, HEIGHT - 5, "middle small", "error up to, in ULPs");
     fputs("</svg>\n", out);
     ug_arena_free(&arena);
@@ -160,14 +171,16 @@ static void draw_strip(FILE *out, struct ug_arena *arena, const struct ug_output
         if (!is_labelled(scale, slot, 8))
             continue;
         rule(out, "grid", frame.left, floor - (slot + 1) * rise, frame.width, 0);
-        label(out, frame.left - 6, floor - (slot + 1) * rise + 4, "end", slot_text(arena, scale, slot));
+        label(out, frame.left - 6, floor - (slot + 1) * rise + 4, "end",
+              tick_text(arena, scale, slot));
     }
     for (int over = 0; over <= UG_CELL_OVER; over += UG_CELL_OVER) {
         SVG(out, "<path class=\"cells %s\" d=\"", over ? "over" : "within");
         UG_EACH (cell, map->cells)
             if (*cell != UG_CELL_EMPTY && (*cell & UG_CELL_OVER) == over)
-                SVG(out, "M%.2f %.1fh%.2fV%.1fh-%.2fz", frame.left + (cell - map->cells.items) * step,
-                    floor, step, floor - (slot_of(scale, *cell & ~UG_CELL_OVER) + 1) * rise, step);
+                SVG(out, "M%.2f %.1fh%.2fV%.1fh-%.2fz",
+                    frame.left + (cell - map->cells.items) * step, floor, step,
+                    floor - (slot_of(scale, *cell & ~UG_CELL_OVER) + 1) * rise, step);
         fputs("\"/>\n", out);
     }
     if (budget_position(output) >= 0)
@@ -183,7 +196,9 @@ static int shade_of(struct scale scale, uint8_t cell)
 {
     if (cell & UG_CELL_OVER)
         return SHADES;
-    return cell == UG_CELL_EMPTY ? -1 : (slot_of(scale, cell) * (SHADES - 1) + scale.slots - 2) / (scale.slots - 1);
+    return cell == UG_CELL_EMPTY
+               ? -1
+               : (slot_of(scale, cell) * (SHADES - 1) + scale.slots - 2) / (scale.slots - 1);
 }
 
 /* Runs of cells with one shade make one rectangle of a path. */
@@ -218,8 +233,8 @@ static void draw_picture(FILE *out, struct ug_arena *arena, const struct ug_outp
     struct frame frame = {52, 6, WIDTH - 190, HEIGHT - 42};
     for (int shade = 0; shade <= SHADES; shade++) {
         const char *classes = shade < SHADES ? ug_format(arena, "shade%d", shade) : "over";
-        SVG(out, "<path class=\"cells %s\" transform=\"translate(%g %g) scale(%g %g)\" d=\"", classes,
-            frame.left, frame.top, frame.width / map->columns, frame.height / map->rows);
+        SVG(out, "<path class=\"cells %s\" transform=\"translate(%g %g) scale(%g %g)\" d=\"",
+            classes, frame.left, frame.top, frame.width / map->columns, frame.height / map->rows);
         draw_shade(out, map, scale, shade);
         fputs("\"/>\n", out);
         const char *limit = slot_text(arena, scale, shade * scale.last / (SHADES - 1));
@@ -232,7 +247,8 @@ static void draw_picture(FILE *out, struct ug_arena *arena, const struct ug_outp
     }
     double floor = frame.top + frame.height;
     label(out, frame.left - 6, frame.top + 9, "end", "0");
-    label(out, frame.left - 6, floor, "end", ug_count_text(arena, UG_MAX(1, output->count / width) - 1));
+    label(out, frame.left - 6, floor, "end",
+          ug_count_text(arena, UG_MAX(1, output->count / width) - 1));
     label(out, frame.left, floor + 14, "", "0");
     label(out, frame.left + frame.width, floor + 14, "end", ug_count_text(arena, width - 1));
     label(out, frame.left + frame.width / 2, HEIGHT - 5, "middle small",
@@ -271,7 +287,8 @@ void ug_svg_ladder(FILE *out, const struct ug_output *output)
     for (int k = 0; k <= 4; k++) {
         double y = frame.top + k * frame.height / 4, decade = highest + k * (lowest - highest) / 4;
         rule(out, k < 4 ? "grid" : "axis", frame.left, y, frame.width, 0);
-        label(out, frame.left - 6, y + 4, "end", decade ? ug_format(&arena, "1e%.0f", decade) : "1");
+        label(out, frame.left - 6, y + 4, "end",
+              decade ? ug_format(&arena, "1e%.0f", decade) : "1");
     }
     double last_x = 0, last_y = 0, step = frame.width / output->ladder.count;
     UG_EACH (rung, output->ladder) {

@@ -24,7 +24,11 @@ struct ug_table ug_paths_table(struct ug_arena *arena, const struct ug_result *r
             continue;
         const double numbers[] = {errors->max_ulp, errors->mean_ulp, errors->p50_ulp,
                                   errors->p99_ulp, errors->max_rel,  errors->max_abs};
-        ROW(arena, &table, ug_path_text(result, path));
+        const struct ug_errors *port = &output->paths[UG_PATH_GPU];
+        bool other_ulps = path == UG_PATH_CPU && port->present && errors->type != port->type;
+        ROW(arena, &table,
+            other_ulps ? ug_format(arena, "original, CPU %s", ug_types[errors->type].name)
+                       : ug_path_text(result, path));
         for (size_t k = 0; k < UG_COUNT(numbers); k++)
             UG_PUSH(arena, table.cells, ug_number_text(arena, numbers[k]));
         ROW(arena, &table, ug_count_text(arena, errors->over_budget));

@@ -4,7 +4,7 @@
 #include "harness/suite/task.h"
 
 /* These bound a report's size, whatever the source is like. */
-enum { CONTEXT = 6, MAX_PLACES = 48, MAX_LINE_BYTES = 240, MAX_SOURCE_BYTES = 64 << 20 };
+enum { CONTEXT = 8, MAX_PLACES = 48, MAX_LINE_BYTES = 240, MAX_SOURCE_BYTES = 64 << 20 };
 
 struct places {
     struct ug_place items[MAX_PLACES];

@@ -178,13 +178,13 @@ TEST(numbers_have_three_digits)
 TEST(source_is_quoted_alike_from_a_windows_file)
 {
     put_text(*state, "w.cu",
-             "\xef\xbb\xbfone\r\n\r\nthree\r\n4\r\n5\r\n6\r\n7\r\n8\r\n9\r\n10\r\n");
+             "\xef\xbb\xbfone\r\n\r\nthree\r\n4\r\n5\r\n6\r\n7\r\n8\r\n9\r\n10\r\n11\r\n12\r\n");
     struct ug_result result = {.root = ((struct folder *)*state)->path};
     ug_finding_add(ARENA, &result.findings, UG_CAUSE_RACE, (struct ug_place){"w.cu", 3}, "here");
     ug_finding_add(ARENA, &result.findings, UG_CAUSE_RACE, (struct ug_place){"gone.cu", 3},
                    "there");
     ug_quote_source(&result);
-    assert_int_equal(result.source.count, 9);
+    assert_int_equal(result.source.count, 11);
     assert_string_equal(ug_source_at(&result, (struct ug_place){"w.cu", 1}), "one");
     assert_string_equal(ug_source_at(&result, (struct ug_place){"w.cu", 3}), "three");
     ug_arena_free(&result.arena);
