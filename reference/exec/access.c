@@ -34,16 +34,17 @@ UG_INLINE bool aim(struct ug_machine *m, uint32_t *left, uint64_t size, bool wri
 {
     const struct ug_insn *insn = m->insn;
     const struct ug_frame *frame = m->frame;
-    const uint64_t *bases = frame->bits + (size_t)insn->a * frame->width;
+    const uint64_t *bases = frame->file.bits + (size_t)insn->a * frame->file.width;
     uint32_t first = __builtin_ctz(*left);
     uint64_t address = ug_address_of(insn, bases[first]);
     target->region = ug_resolve(m, address, writes);
     target->mask = 0;
     if (target->region.storage && size <= target->region.size)
-        target->mask = *left & ~(frame->width == 1 ? strays(target, bases, size, 1, insn)
-                                                   : strays(target, bases, size, UG_LANES, insn));
-    if (m->checks && (frame->tagged[insn->a] & *left))
-        UG_EACH_LANE (lane, frame->tagged[insn->a] & *left)
+        target->mask =
+            *left & ~(frame->file.width == 1 ? strays(target, bases, size, 1, insn)
+                                             : strays(target, bases, size, UG_LANES, insn));
+    if (m->checks && (frame->file.tagged[insn->a] & *left))
+        UG_EACH_LANE (lane, frame->file.tagged[insn->a] & *left)
             ug_report_unwritten(m, lane, ug_get(frame, insn->a, lane).tag, "is used in an address");
     if (!(target->mask >> first & 1)) {
         ug_report_bad_access(m, first, address, size, writes);
@@ -97,8 +98,8 @@ UG_INLINE uint32_t load_words(struct ug_machine *m, const struct target *target,
 {
     const struct ug_storage *storage = target->region.storage;
     uint32_t reg = m->insn->regs[element], mask = target->mask, tagged = 0, mixed = 0;
-    uint64_t *restrict bits = m->frame->bits + (size_t)reg * UG_LANES;
-    ug_tag *restrict tags = m->frame->tags + (size_t)reg * UG_LANES;
+    uint64_t *restrict bits = m->frame->file.bits + (size_t)reg * UG_LANES;
+    ug_tag *restrict tags = m->frame->file.tags + (size_t)reg * UG_LANES;
     const uint8_t *bytes = storage->bytes + element * size;
     if (target->in_a_row && m->insn->dst_count == 1) {
         const uint8_t *row = bytes + target->offsets[0];
@@ -110,9 +111,12 @@ UG_INLINE uint32_t load_words(struct ug_machine *m, const struct target *target,
             bits[lane] = size == 4 ? *(const ug_word *)(bytes + position(target, lane))
                                    : *(const ug_long_word *)(bytes + position(target, lane));
     }
-    if (!storage->tags && storage->fill)
-        UG_EACH_LANE (lane, tagged = mask)
-            tags[lane] = storage->fill;
+    if (!storage->tags && storage->fill) {
+        ug_tag fill = storage->fill;
+        for (uint32_t lane = 0; lane < UG_LANES; lane++)
+            tags[lane] = (tags[lane] & ((mask >> lane & 1) - 1)) | (fill & -(mask >> lane & 1));
+        tagged = mask;
+    }
     if (storage->tags && target->in_a_row && m->insn->dst_count == 1) {
         const ug_tag *row = storage->tags + target->offsets[0] / 4;
         for (uint32_t lane = 0; lane < UG_LANES; lane++) {
@@ -128,7 +132,7 @@ UG_INLINE uint32_t load_words(struct ug_machine *m, const struct target *target,
             mixed |= (uint32_t)(word[0] != word[size == 8]) << lane;
         }
     }
-    m->frame->tagged[reg] = (m->frame->tagged[reg] & ~mask) | tagged;
+    m->frame->file.tagged[reg] = (m->frame->file.tagged[reg] & ~mask) | tagged;
     return mixed | (m->checks ? tagged : 0);
 }
 
@@ -136,7 +140,7 @@ UG_VECTORISED void ug_access_load(struct ug_machine *m, uint32_t mask)
 {
     const struct ug_insn *insn = m->insn;
     unsigned size = ug_types[insn->type].size;
-    bool in_words = size >= 4 && m->frame->width > 1 && !(insn->flags & UG_UNALIGNED);
+    bool in_words = size >= 4 && m->frame->file.width > 1 && !(insn->flags & UG_UNALIGNED);
     m->warp->polled |= insn->flags & (UG_VOLATILE | UG_STRONG);
     for (struct target target; mask;) {
         if (!aim(m, &mask, (uint64_t)size * insn->dst_count, false, &target))
@@ -176,12 +180,19 @@ UG_INLINE uint32_t store_words(struct ug_machine *m, const struct target *target
 {
     struct ug_storage *storage = target->region.storage;
     uint32_t reg = m->insn->regs[1 + element], changed = 0,
-             tagged = m->frame->tagged[reg] & target->mask;
-    if (tagged && (m->checks || size == 8))
+             tagged = m->frame->file.tagged[reg] & target->mask;
+
+    const uint64_t *restrict bits = m->frame->file.bits + (size_t)reg * UG_LANES;
+    const ug_tag *restrict tags = m->frame->file.tags + (size_t)reg * UG_LANES;
+    uint32_t pairs = 0, unlike = 0;
+    for (uint32_t lane = 0; lane < UG_LANES; lane++) {
+        pairs |= (uint32_t)(size == 8 && ug_is_pair(tags[lane])) << lane;
+        unlike |= (uint32_t)((tags[lane] & -(tagged >> lane & 1)) != storage->fill) << lane;
+    }
+    if (m->checks ? tagged : tagged & pairs)
         return store_slowly(m, target, element);
-    const uint64_t *restrict bits = m->frame->bits + (size_t)reg * UG_LANES;
-    const ug_tag *restrict tags = m->frame->tags + (size_t)reg * UG_LANES;
-    ug_tag *restrict words = tagged || storage->fill ? ug_own_tags(m, storage) : storage->tags;
+    ug_tag *restrict words =
+        !storage->tags && (unlike & target->mask) ? ug_own_tags(m, storage) : storage->tags;
     if (target->in_a_row && m->insn->src_count == 2 && size == 4) {
         ug_word *restrict row = (ug_word *)(storage->bytes + target->offsets[0]);
         for (uint32_t lane = 0; lane < UG_LANES; lane++) {
@@ -207,7 +218,7 @@ UG_VECTORISED void ug_access_store(struct ug_machine *m, uint32_t mask)
 {
     const struct ug_insn *insn = m->insn;
     unsigned size = ug_types[insn->type].size, count = insn->src_count - 1U;
-    bool in_words = size >= 4 && m->frame->width > 1 && !(insn->flags & UG_UNALIGNED);
+    bool in_words = size >= 4 && m->frame->file.width > 1 && !(insn->flags & UG_UNALIGNED);
     if (m->checks && (insn->flags & UG_RELEASE) && m->warp->block)
         ug_races_fence(m, mask);
     for (struct target target; mask;) {

@@ -23,13 +23,20 @@ uint64_t ug_random_below(struct ug_machine *m, uint64_t limit)
 
 static void choose_fast_cases(struct ug_machine *m)
 {
-    bool plain_floats = !m->wide && m->ieee.direction == UG_NEAREST;
-    for (size_t fast = 0; fast < (plain_floats ? UG_COUNT(m->cases) : UG_FAST_ADD_F32); fast++)
-        m->cases[fast] = (uint8_t)fast;
+    uint8_t *plain = m->cases[false], *tagged = m->cases[true];
+    for (int fast = 0; fast < UG_FAST_ADD_F32; fast++)
+        plain[fast] = fast;
+    for (int fast = UG_FAST_ADD_F32; fast < UG_FAST_WIDE; fast++) {
+        plain[fast] = m->wide ? UG_FAST_WIDE : m->ieee.direction ? UG_FAST_NONE : fast;
+        tagged[fast] = m->wide ? UG_FAST_WIDE : UG_FAST_NONE;
+    }
+    for (int fast = UG_FAST_LOAD32; m->wide && fast <= UG_FAST_BRANCH; fast++)
+        tagged[fast] = fast;
+    tagged[UG_FAST_MOV] = UG_FAST_TAGGED_MOV;
     if (m->keeps_stores)
-        m->cases[UG_FAST_STORE32] = m->cases[UG_FAST_STORE64] = UG_FAST_NONE;
+        plain[UG_FAST_STORE32] = plain[UG_FAST_STORE64] = UG_FAST_NONE;
     if (m->wide && m->options->record)
-        m->cases[UG_FAST_ADD32] = m->cases[UG_FAST_MUL32] = m->cases[UG_FAST_MAD32] = UG_FAST_NONE;
+        plain[UG_FAST_ADD32] = plain[UG_FAST_MUL32] = plain[UG_FAST_MAD32] = UG_FAST_NONE;
 }
 
 static void place_variables(struct ug_machine *m)

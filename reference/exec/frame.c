@@ -8,7 +8,7 @@ enum { ROW_ALIGNMENT = 64 };
 
 static void fill_row(struct ug_frame *frame, uint32_t reg, struct ug_cell cell)
 {
-    for (uint32_t lane = 0; lane < frame->width; lane++)
+    for (uint32_t lane = 0; lane < frame->file.width; lane++)
         ug_set(frame, reg, lane, cell);
 }
 
@@ -37,10 +37,9 @@ static struct ug_frame *new_frame(struct ug_machine *m, const struct ug_function
     size_t cells = body->values.count * width;
     char *rows = ug_alloc(&m->arena, cells * sizeof(uint64_t) + ROW_ALIGNMENT);
     struct ug_frame *frame = UG_NEW(&m->arena, struct ug_frame, 1);
-    *frame = (struct ug_frame){(uint64_t *)(rows + -(uintptr_t)rows % ROW_ALIGNMENT),
-                               UG_NEW(&m->arena, ug_tag, cells),
-                               UG_NEW(&m->arena, uint32_t, body->values.count),
-                               width,
+    *frame = (struct ug_frame){{(uint64_t *)(rows + -(uintptr_t)rows % ROW_ALIGNMENT),
+                                UG_NEW(&m->arena, ug_tag, cells),
+                                UG_NEW(&m->arena, uint32_t, body->values.count), width},
                                .function = function,
                                .stack_start = UINT64_MAX};
     m->frame_bytes += cells * (sizeof(uint64_t) + sizeof(ug_tag));
@@ -119,12 +118,12 @@ struct ug_frame *ug_push_frame(struct ug_machine *m, const struct ug_function *f
         *spare = frame->caller;
         /* A spare frame's entries may have been collected. */
         size_t first = function->first_variable, count = function->laid_out.values.count;
-        memset(frame->tagged + first, 0, (count - first) * sizeof *frame->tagged);
+        memset(frame->file.tagged + first, 0, (count - first) * sizeof *frame->file.tagged);
     } else {
         frame = new_frame(m, function, m->warp->width);
     }
     for (uint32_t reg = 1; reg <= function->laid_out.param_count; reg++)
-        frame->tagged[reg] = 0;
+        frame->file.tagged[reg] = 0;
     frame->lanes = lanes;
     frame->caller = caller;
     frame->call = caller ? m->insn : NULL;
@@ -157,7 +156,7 @@ void ug_leave_frame(struct ug_machine *m, struct ug_frame *frame, uint32_t lanes
         return;
     if (frame->function->has_alloca)
         free_allocas(m, frame);
-    struct ug_frame **spare = spare_frames(m, frame->function, frame->width);
+    struct ug_frame **spare = spare_frames(m, frame->function, frame->file.width);
     frame->caller = *spare;
     *spare = frame;
 }

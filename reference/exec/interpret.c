@@ -32,10 +32,6 @@
 #define RESULT_F64(expression) RESULT(ug_double_bits(expression))
 #define F32(bits) ug_float_of(bits)
 #define F64(bits) ug_double_of(bits)
-#define OUTCOME_IN(outcomes, x, y)                                                                 \
-    (uint64_t)((((x) < (y)) & (outcomes)) | (((x) == (y)) & (outcomes) >> 1) |                     \
-               (((x) > (y)) & (outcomes) >> 2) |                                                   \
-               ((((x) != (x)) | ((y) != (y))) & (outcomes) >> 3))
 
 /* Through double, which is exact for 32 bits and, unlike integer division, has a vector form. A
  * zero divisor gives all ones, as on the GPU. */
@@ -76,16 +72,16 @@ UG_INLINE bool host_load(struct ug_machine *m, struct ug_frame *frame, const str
 {
     uint64_t at;
     const struct ug_storage *storage =
-        host_word(m, frame->bits[pc->a] + pc->offset, size, false, &at);
+        host_word(m, frame->file.bits[pc->a] + pc->offset, size, false, &at);
     if (!storage)
         return false;
     ug_tag tag = storage->tags ? storage->tags[at / 4] : storage->fill;
     if ((tag && m->checks) || (size == 8 && storage->tags && storage->tags[at / 4 + 1] != tag))
         return false;
     const uint8_t *bytes = storage->bytes + at;
-    frame->bits[pc->d] = size == 4 ? *(const ug_word *)bytes : *(const ug_long_word *)bytes;
-    frame->tags[pc->d] = tag;
-    frame->tagged[pc->d] = tag != 0;
+    frame->file.bits[pc->d] = size == 4 ? *(const ug_word *)bytes : *(const ug_long_word *)bytes;
+    frame->file.tags[pc->d] = tag;
+    frame->file.tagged[pc->d] = tag != 0;
     return true;
 }
 
@@ -93,13 +89,29 @@ UG_INLINE bool host_store(struct ug_machine *m, struct ug_frame *frame, const st
                           const unsigned size)
 {
     uint64_t at;
-    struct ug_storage *storage = host_word(m, frame->bits[pc->a] + pc->offset, size, true, &at);
-    if (!storage || (!storage->tags && storage->fill))
+    struct ug_storage *storage =
+        host_word(m, frame->file.bits[pc->a] + pc->offset, size, true, &at);
+    ug_tag tag = frame->file.tagged[pc->b] ? frame->file.tags[pc->b] : 0;
+    if (!storage || (!storage->tags && storage->fill != tag) || (size == 8 && ug_is_pair(tag)))
         return false;
-    memcpy(storage->bytes + at, &frame->bits[pc->b], size);
+    memcpy(storage->bytes + at, &frame->file.bits[pc->b], size);
     if (storage->tags)
-        storage->tags[at / 4] = storage->tags[at / 4 + (size == 8)] = 0;
+        storage->tags[at / 4] = storage->tags[at / 4 + (size == 8)] = tag;
     return true;
+}
+
+UG_INLINE void move(const struct ug_registers *file, const struct ug_insn *pc, uint32_t mask,
+                    const uint64_t *active, const int width)
+{
+    size_t to = (size_t)pc->d * width, from = (size_t)pc->a * width;
+    uint64_t *bits = file->bits;
+    ug_tag *tags = file->tags;
+    INDEPENDENT_TURNS for (int lane = 0; lane < width; lane++)
+    {
+        bits[to + lane] = (bits[from + lane] & active[lane]) | (bits[to + lane] & ~active[lane]);
+        tags[to + lane] = (tags[from + lane] & active[lane]) | (tags[to + lane] & ~active[lane]);
+    }
+    file->tagged[pc->d] = (file->tagged[pc->d] & ~mask) | (file->tagged[pc->a] & mask);
 }
 
 UG_INLINE uint32_t lanes_where(const uint64_t *predicate, const int width)
@@ -115,8 +127,8 @@ UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const str
 {
     struct ug_frame *frame = group->frame;
     struct ug_warp *warp = m->warp;
-    uint64_t *const bits = frame->bits, active[UG_LANES];
-    uint32_t *const tagged = frame->tagged;
+    uint64_t *const bits = frame->file.bits, active[UG_LANES];
+    uint32_t *const tagged = frame->file.tagged;
     const uint32_t mask = width == 1 ? 1 : group->mask;
     const struct ug_insn *pc = group->pc, *counted = pc;
     bool needs_scheduler = false;
@@ -125,7 +137,7 @@ UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const str
     m->frame = frame;
     for (; width == 1 || pc < stop; pc++) {
         unsigned fast =
-            (tagged[pc->a] | tagged[pc->b] | tagged[pc->c]) & mask ? 0 : m->cases[pc->fast];
+            m->cases[((tagged[pc->a] | tagged[pc->b] | tagged[pc->c]) & mask) != 0][pc->fast];
         // clang-format off
         switch (fast) {
         case UG_FAST_MOV: RESULT(a)
@@ -187,12 +199,20 @@ UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const str
         // clang-format on
         case UG_FAST_COMPARE_F32: {
             int outcomes = pc->mode;
-            RESULT(OUTCOME_IN(outcomes, F32(a), F32(b)))
+            RESULT(UG_OUTCOME_IN(outcomes, F32(a), F32(b)))
         }
         case UG_FAST_COMPARE_F64: {
             int outcomes = pc->mode;
-            RESULT(OUTCOME_IN(outcomes, F64(a), F64(b)))
+            RESULT(UG_OUTCOME_IN(outcomes, F64(a), F64(b)))
         }
+        case UG_FAST_WIDE:
+            if (ug_wide_is_short(m->wide))
+                break;
+            ug_wide_lanes(m->wide, pc, ug_site(frame, pc), &frame->file, mask);
+            continue;
+        case UG_FAST_TAGGED_MOV:
+            move(&frame->file, pc, mask, active, width);
+            continue;
         case UG_FAST_LOAD32:
             if (width == 1 && host_load(m, frame, pc, 4))
                 continue;
@@ -255,5 +275,6 @@ UG_VECTORISED static bool interpret_warp(struct ug_machine *m, struct ug_group *
 
 bool ug_interpret(struct ug_machine *m, struct ug_group *group, const struct ug_insn *stop)
 {
-    return group->frame->width == 1 ? interpret_host(m, group) : interpret_warp(m, group, stop);
+    return group->frame->file.width == 1 ? interpret_host(m, group)
+                                         : interpret_warp(m, group, stop);
 }

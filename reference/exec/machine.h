@@ -6,19 +6,7 @@
 #include "reference/number/ieee.h"
 #include "reference/number/wide.h"
 
-enum { UG_LANES = 32, UG_BARRIERS = 16 };
-
-#define UG_EACH_LANE(lane, mask)                                                                   \
-    for (uint32_t lanes_left = (mask), (lane);                                                     \
-         lanes_left && ((lane) = __builtin_ctz(lanes_left), true); lanes_left &= lanes_left - 1)
-
-/* Code that loops over a whole warp is compiled once for each generation of vector unit. */
-#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12 && !defined(__SANITIZE_ADDRESS__)
-#define UG_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define UG_VECTORISED
-#endif
-#define UG_INLINE static inline __attribute__((always_inline))
+enum { UG_BARRIERS = 16 };
 
 enum ug_owner { UG_ON_HOST = 1, UG_ON_DEVICE = 2, UG_ANYWHERE = 3 };
 
@@ -45,12 +33,8 @@ struct ug_region {
     uint64_t base, size, start, stride;
 };
 
-/* Registers are [register][lane]. A lane's tag counts only while its bit in `tagged` is set. */
 struct ug_frame {
-    uint64_t *bits;
-    ug_tag *tags;
-    uint32_t *tagged;
-    uint32_t width;
+    struct ug_registers file;
     uint32_t lanes; /* those that have not returned */
     const struct ug_function *function;
     struct ug_frame *caller; /* or, once unused, the next spare frame */
@@ -127,7 +111,8 @@ struct ug_machine {
     struct ug_wide *wide; /* NULL in IEEE */
     struct ug_ieee ieee;
     bool checks, keeps_stores;
-    uint8_t cases[256]; /* ug_insn.fast, for those that this run may take */
+    /* By ug_insn.fast, the interpreter's case in this run: with plain sources, and with tagged. */
+    uint8_t cases[2][256];
 
     /* Where the instruction being executed is. */
     struct ug_warp *warp;
@@ -160,16 +145,12 @@ struct ug_machine {
 
 static inline struct ug_cell ug_get(const struct ug_frame *frame, uint32_t reg, uint32_t lane)
 {
-    size_t at = (size_t)reg * frame->width + lane;
-    return (struct ug_cell){frame->bits[at], frame->tagged[reg] >> lane & 1 ? frame->tags[at] : 0};
+    return ug_cell_at(&frame->file, reg, lane);
 }
 
 static inline void ug_set(struct ug_frame *frame, uint32_t reg, uint32_t lane, struct ug_cell cell)
 {
-    size_t at = (size_t)reg * frame->width + lane;
-    frame->bits[at] = cell.bits;
-    frame->tags[at] = cell.tag;
-    frame->tagged[reg] = (frame->tagged[reg] & ~(1U << lane)) | (uint32_t)(cell.tag != 0) << lane;
+    ug_set_cell(&frame->file, reg, lane, cell);
 }
 
 static inline uint32_t ug_site(const struct ug_frame *frame, const struct ug_insn *insn)

@@ -110,6 +110,8 @@ static struct ug_cell result_of(struct ug_machine *m, uint32_t lane, struct ug_c
     const struct ug_insn *insn = m->insn;
     unsigned size = ug_types[insn->type].size;
     switch (insn->op) {
+    case UG_OP_MOV:
+        return x[0];
     case UG_OP_SELECT:
         if (m->checks && x[2].tag)
             return (struct ug_cell){x[!x[2].bits].bits, ug_unwritten_result(m, lane, &x[2], 1)};
@@ -134,26 +136,13 @@ UG_INLINE void broadcast(struct ug_frame *frame, uint32_t reg, uint32_t mask, st
             ug_set(frame, reg, lane, cell);
         return;
     }
-    uint64_t *bits = frame->bits + (size_t)reg * UG_LANES;
-    ug_tag *tags = frame->tags + (size_t)reg * UG_LANES;
+    uint64_t *bits = frame->file.bits + (size_t)reg * UG_LANES;
+    ug_tag *tags = frame->file.tags + (size_t)reg * UG_LANES;
     for (size_t lane = 0; lane < UG_LANES; lane++)
         bits[lane] = cell.bits;
     for (size_t lane = 0; cell.tag && lane < UG_LANES; lane++)
         tags[lane] = cell.tag;
-    frame->tagged[reg] = cell.tag ? mask : 0;
-}
-
-UG_INLINE void move(struct ug_frame *frame, const struct ug_insn *insn, uint32_t mask)
-{
-    if (mask != UINT32_MAX) {
-        UG_EACH_LANE (lane, mask)
-            ug_set(frame, insn->d, lane, ug_get(frame, insn->a, lane));
-        return;
-    }
-    size_t to = (size_t)insn->d * UG_LANES, from = (size_t)insn->a * UG_LANES;
-    memmove(frame->bits + to, frame->bits + from, UG_LANES * sizeof *frame->bits);
-    memmove(frame->tags + to, frame->tags + from, UG_LANES * sizeof *frame->tags);
-    frame->tagged[insn->d] = frame->tagged[insn->a];
+    frame->file.tagged[reg] = cell.tag ? mask : 0;
 }
 
 UG_INLINE void load_params(struct ug_machine *m, uint32_t mask)
@@ -177,10 +166,10 @@ UG_INLINE void read_special(struct ug_machine *m, uint32_t mask)
         broadcast(m->frame, insn->d, mask, (struct ug_cell){special(m, 0, mask)});
     } else if (insn->mode == UG_SPECIAL_THREAD && mask == UINT32_MAX) {
         const uint16_t *indices = &m->launch->thread_index[insn->offset][m->warp->index * UG_LANES];
-        uint64_t *bits = m->frame->bits + (size_t)insn->d * UG_LANES;
+        uint64_t *bits = m->frame->file.bits + (size_t)insn->d * UG_LANES;
         for (size_t lane = 0; lane < UG_LANES; lane++)
             bits[lane] = indices[lane];
-        m->frame->tagged[insn->d] = 0;
+        m->frame->file.tagged[insn->d] = 0;
     } else {
         UG_EACH_LANE (lane, mask)
             ug_set(m->frame, insn->d, lane, (struct ug_cell){special(m, lane, mask)});
@@ -191,6 +180,10 @@ static void compute(struct ug_machine *m, uint32_t mask)
 {
     const struct ug_insn *insn = m->insn;
     struct ug_frame *frame = m->frame;
+    if (m->wide && insn->op >= UG_OP_FLOAT && insn->op <= UG_OP_FROM_INTEGER) {
+        ug_wide_lanes(m->wide, insn, ug_site_now(m), &frame->file, mask);
+        return;
+    }
     UG_EACH_LANE (lane, mask) {
         struct ug_cell x[4] = {0};
         for (size_t k = 0; k < insn->src_count; k++)
@@ -206,9 +199,7 @@ UG_VECTORISED void ug_step(struct ug_machine *m, uint32_t mask)
     if (m->stopped)
         return;
     switch (m->insn->op) {
-    case UG_OP_MOV:
-        move(m->frame, m->insn, mask);
-        break;
+
     case UG_OP_UNDEFINED:
         broadcast(m->frame, m->insn->d, mask, (struct ug_cell){0, m->checks ? UG_FRESH : 0});
         break;

@@ -3,8 +3,8 @@
 
 ug_tag ug_join_tags(struct ug_machine *m, ug_tag low, ug_tag high, unsigned size)
 {
-    if (!low && !high)
-        return 0;
+    if (low == high && (!low || (m->wide && !ug_is_pair(low))))
+        return low;
     if (m->wide)
         return ug_wide_join(m->wide, low, high, size);
     uint32_t own = (1U << size) - 1, bytes = (low & own) | (high & own) << size;
@@ -14,7 +14,7 @@ ug_tag ug_join_tags(struct ug_machine *m, ug_tag low, ug_tag high, unsigned size
 ug_tag ug_tag_part(const struct ug_machine *m, ug_tag tag, unsigned at, unsigned size)
 {
     if (m->wide)
-        return tag < UG_FIRST_ENTRY ? tag : ug_wide_part(m->wide, tag, at, size);
+        return ug_is_pair(tag) ? ug_wide_part(m->wide, tag, at, size) : tag;
     uint32_t bytes = (tag & UG_FRESH) >> at & ((1U << size) - 1);
     return bytes ? (tag & ~UG_FRESH) | bytes : 0;
 }
@@ -42,8 +42,9 @@ void ug_make_room(struct ug_machine *m)
     UG_EACH (each, m->frames) {
         const struct ug_frame *frame = *each;
         for (size_t reg = frame->lanes ? frame->function->laid_out.values.count : 0; reg--;)
-            if (frame->tagged[reg])
-                ug_wide_mark(m->wide, &frame->tags[reg * frame->width], frame->width);
+            if (frame->file.tagged[reg])
+                ug_wide_mark(m->wide, &frame->file.tags[reg * frame->file.width],
+                             frame->file.width);
     }
     if (!ug_wide_end_marking(m->wide))
         ug_give_up(m, UG_CAUSE_LIMIT, "out of memory: try a smaller size, or `small`");

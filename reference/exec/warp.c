@@ -34,8 +34,8 @@ void ug_start_warp(struct ug_machine *m, struct ug_warp *warp, const struct ug_f
     warp->live = frame ? lanes : 0;
     warp->group_count = frame != NULL;
     warp->groups[0] = (struct ug_group){frame, kernel->laid_out.code.items, lanes};
-    for (uint32_t lane = 0; frame && lane < frame->width; lane++)
-        frame->bits[frame->width + lane] = params;
+    for (uint32_t lane = 0; frame && lane < frame->file.width; lane++)
+        frame->file.bits[frame->file.width + lane] = params;
 }
 
 static void remove_group(struct ug_warp *warp, struct ug_group *group)

@@ -31,3 +31,9 @@ static inline int ug_outcome(double a, double b)
 {
     return a < b ? UG_LESS : a > b ? UG_GREATER : a == b ? UG_EQUAL : UG_UNORDERED;
 }
+
+/* outcomes & ug_outcome(x, y), as 0 or 1, in a form that vectorises. */
+#define UG_OUTCOME_IN(outcomes, x, y)                                                              \
+    (uint64_t)((((x) < (y)) & (outcomes)) | (((x) == (y)) & (outcomes) >> 1) |                     \
+               (((x) > (y)) & (outcomes) >> 2) |                                                   \
+               ((((x) != (x)) | ((y) != (y))) & (outcomes) >> 3))

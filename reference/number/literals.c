@@ -202,8 +202,8 @@ static ug_tag make_entry(struct ug_wide *wide, const struct ug_constant *constan
     return ug_keep(wide, tag, &number, constant->type, constant->bits).tag;
 }
 
-static struct ug_known_literal learn(struct ug_wide *wide, enum ug_type type, uint64_t bits,
-                                     uint32_t site)
+struct ug_known_literal ug_learn_literal(struct ug_wide *wide, enum ug_type type, uint64_t bits,
+                                         uint32_t site)
 {
     struct ug_arena *arena = &wide->run->arena;
     uint64_t key[] = {bits, type};
@@ -222,15 +222,9 @@ static struct ug_known_literal learn(struct ug_wide *wide, enum ug_type type, ui
     known.used = rounds ? make_entry(wide, constant, meaning, true) : known.exact;
     UG_PUSH(arena, wide->literals, known);
     *number = (uint32_t)wide->literals.count;
+    if (*number <= UINT16_MAX)
+        wide->literal_sizes[*number] = (float)ug_value_of(type, bits);
     return known;
-}
-
-ug_tag ug_literal_entry(struct ug_wide *wide, enum ug_type type, uint64_t bits, uint32_t site)
-{
-    struct ug_known_literal *recent = &wide->recent[bits * 0x9e3779b97f4a7c15U >> 56];
-    if (recent->bits != bits || recent->type != type)
-        *recent = learn(wide, type, bits, site);
-    return wide->promoted[site] ? recent->exact : recent->used;
 }
 
 void ug_note_derived(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,

@@ -4,23 +4,6 @@
 /* The significand bits of IEEE binary128, which is what a line of doubles is promoted to. */
 enum { QUAD_PRECISION = 113 };
 
-double ug_mp_nearest(const struct ug_wide *wide, mpfr_srcptr x, bool *is_exact)
-{
-    mpfr_exp_t exponent = x->_mpfr_exp;
-    if (exponent < -1000 || exponent > 1000) {
-        double nearest = mpfr_get_d(x, MPFR_RNDN);
-        *is_exact = !mpfr_regular_p(x) || mpfr_cmp_d(x, nearest) == 0;
-        return nearest;
-    }
-    uint64_t top = x->_mpfr_d[wide->limb_count - 1], rest = 0;
-    for (size_t k = 0; k + 1 < wide->limb_count; k++)
-        rest |= x->_mpfr_d[k];
-    *is_exact = !rest && !(top & 0x7ff);
-    uint64_t rounds_up = (top >> 10 & 1) && (rest || (top & 0xbff));
-    uint64_t bits = ((uint64_t)(exponent + 1021) << 52) + (top >> 11) + rounds_up;
-    return ug_double_of(bits | (uint64_t)(x->_mpfr_sign < 0) << 63);
-}
-
 /* What is left when three quarters of the bits cancel is taken for the rounding of a true tie. */
 static bool is_residue(struct ug_wide *wide, mpfr_srcptr rest, mpfr_srcptr of)
 {
@@ -69,16 +52,13 @@ static void settle_remainder(struct ug_wide *wide, mpfr_ptr result, const struct
         mpfr_set_zero(result, x[0].exact._mpfr_sign);
 }
 
-/* Code adds 1.5 * 2^23, or 2^23, to a float to round it to an integer. */
 static bool is_magic(const struct ug_number *x, enum ug_type type)
 {
-    double ratio = fabs(x->value) / (double)(1ULL << (ug_types[type].precision - 1));
-    return (x->history.traits & UG_FROM_LITERALS) && (ratio == 1.5 || ratio == 1) &&
-           type >= UG_FLOAT;
+    return (x->history.traits & UG_FROM_LITERALS) && ug_is_magic(x->value, type);
 }
 
-static void settle_sum(struct ug_wide *wide, const struct ug_insn *insn, mpfr_ptr result,
-                       const struct ug_number x[3])
+void ug_mp_settle_sum(struct ug_wide *wide, const struct ug_insn *insn, mpfr_ptr result,
+                      const struct ug_number x[3])
 {
     const struct ug_number *last = &x[insn->mode == UG_FN_FMA ? 2 : 1];
     if (result->_mpfr_exp == ug_types[insn->type].precision &&
@@ -203,17 +183,13 @@ float ug_mp_apply(struct ug_wide *wide, const struct ug_insn *insn, uint32_t sit
 {
     int fn = insn->mode;
     mpfr_ptr exact = &result->exact;
-    if (fn == UG_FN_MUL)
-        result->is_wide = mpfr_mul(exact, &x[0].exact, &x[1].exact, MPFR_RNDN);
-    else if (fn == UG_FN_ADD)
-        result->is_wide = mpfr_add(exact, &x[0].exact, &x[1].exact, MPFR_RNDN);
-    else if (fn >= UG_FN_RINT && fn <= UG_FN_ROUND && has_ties(wide))
+    if (fn >= UG_FN_RINT && fn <= UG_FN_ROUND && has_ties(wide))
         round_to_integer(wide, fn, exact, &x[0].exact);
     else
         result->is_wide =
             ug_function_exact(fn, exact, (mpfr_srcptr[3]){&x[0].exact, &x[1].exact, &x[2].exact});
     if (fn <= UG_FN_FMA && fn != UG_FN_MUL)
-        settle_sum(wide, insn, exact, x);
+        ug_mp_settle_sum(wide, insn, exact, x);
     else if (fn == UG_FN_FMOD && has_ties(wide))
         settle_remainder(wide, exact, x);
     return has_ties(wide) ? 0 : ug_mp_settle(wide, insn, site, result, x);

@@ -3,17 +3,12 @@
 
 #include <stdlib.h>
 
-enum { MIN_ENTRIES = 1 << 14, MAX_ENTRIES = 1 << 30, TAGS_SCANNED_PER_ENTRY = 8 };
-
-static bool is_pair(const struct ug_wide *wide, ug_tag tag)
-{
-    return tag >= UG_FIRST_ENTRY && ug_entry(wide, tag)->history.pair_size;
-}
+enum { MIN_ENTRIES = 1 << 14, MAX_ENTRIES = UG_PAIR_BIT, TAGS_SCANNED_PER_ENTRY = 8 };
 
 /* A pair holds only smaller pairs, which bounds every walk over them. */
 static ug_tag within(const struct ug_wide *wide, ug_tag tag, unsigned size)
 {
-    while (is_pair(wide, tag) && ug_entry(wide, tag)->history.pair_size >= size)
+    while (ug_is_pair(tag) && ug_entry(wide, tag)->history.pair_size >= size)
         tag = ug_entry(wide, tag)->parts[0];
     return tag;
 }
@@ -22,7 +17,7 @@ ug_tag ug_wide_join(struct ug_wide *wide, ug_tag low, ug_tag high, unsigned size
 {
     low = within(wide, low, size);
     high = within(wide, high, size);
-    if (low == high && !is_pair(wide, low))
+    if (low == high && !ug_is_pair(low))
         return low;
     ug_tag tag = ug_new_entry(wide);
     struct ug_entry *entry = ug_entry(wide, tag);
@@ -30,13 +25,13 @@ ug_tag ug_wide_join(struct ug_wide *wide, ug_tag low, ug_tag high, unsigned size
     entry->history = (struct ug_history){.pair_size = size};
     entry->parts[0] = low;
     entry->parts[1] = high;
-    return tag;
+    return tag | UG_PAIR_BIT;
 }
 
 ug_tag ug_wide_part(const struct ug_wide *wide, ug_tag tag, unsigned at, unsigned size)
 {
-    for (unsigned half;
-         is_pair(wide, tag) && (half = ug_entry(wide, tag)->history.pair_size) >= size; at %= half)
+    for (unsigned half; ug_is_pair(tag) && (half = ug_entry(wide, tag)->history.pair_size) >= size;
+         at %= half)
         tag = at < 2 * half ? ug_entry(wide, tag)->parts[at / half] : 0;
     return tag;
 }
@@ -60,13 +55,13 @@ ug_tag ug_wide_through_integer(struct ug_wide *wide, const struct ug_insn *insn,
         return 0;
     bool assembles = insn->op == UG_OP_OR || insn->op == UG_OP_PRMT || insn->op == UG_OP_BFI;
     for (size_t k = 0; k < insn->src_count; k++) {
-        if (x[k].tag >= UG_FIRST_ENTRY && tag >= UG_FIRST_ENTRY && assembles)
+        if (ug_has_entry(x[k].tag) && ug_has_entry(tag) && assembles)
             tag = ug_wide_join(wide, tag, x[k].tag, ug_types[insn->type].size / 2);
-        else if (x[k].tag >= UG_FIRST_ENTRY && (tag < UG_FIRST_ENTRY || result == x[k].bits))
+        else if (ug_has_entry(x[k].tag) && (!ug_has_entry(tag) || result == x[k].bits))
             tag = x[k].tag;
-        else if (x[k].tag == UG_TAG_FLOAT && tag < UG_TAG_LOST)
-            tag = keeps_digits(insn, x, k, result) ? UG_TAG_FLOAT : UG_TAG_LOST;
-        else if (x[k].tag == UG_TAG_LOST && tag < UG_FIRST_ENTRY)
+        else if ((x[k].tag == UG_TAG_FLOAT || (x[k].tag & UG_RESIDUAL_BIT)) && tag < UG_TAG_LOST)
+            tag = keeps_digits(insn, x, k, result) ? x[k].tag : UG_TAG_LOST;
+        else if (x[k].tag == UG_TAG_LOST && !ug_has_entry(tag))
             tag = UG_TAG_LOST;
     }
     return tag;
@@ -74,15 +69,15 @@ ug_tag ug_wide_through_integer(struct ug_wide *wide, const struct ug_insn *insn,
 
 int ug_wide_break_tie(struct ug_wide *wide, ug_tag a, ug_tag b)
 {
-    if (a == b || (a < UG_FIRST_ENTRY && b < UG_FIRST_ENTRY) || is_pair(wide, a) ||
-        is_pair(wide, b))
+    if ((a | b) & UG_RESIDUAL_BIT)
+        return ug_outcome(ug_with_residual(1, a), ug_with_residual(1, b));
+    if (a == b || (!ug_has_entry(a) && !ug_has_entry(b)) || ug_is_pair(a) || ug_is_pair(b))
         return UG_EQUAL;
-    if (a < UG_FIRST_ENTRY) {
+    if (!ug_has_entry(a)) {
         int reversed = ug_wide_break_tie(wide, b, a);
         return reversed == UG_EQUAL ? UG_EQUAL : reversed ^ (UG_LESS | UG_GREATER);
     }
-    struct ug_entry *left = ug_entry(wide, a),
-                    *right = b < UG_FIRST_ENTRY ? NULL : ug_entry(wide, b);
+    struct ug_entry *left = ug_entry(wide, a), *right = !ug_has_entry(b) ? NULL : ug_entry(wide, b);
     if (isnan(left->narrow) || (right && right->narrow != left->narrow))
         return UG_EQUAL;
     if (!wide->in_mpfr)
@@ -110,11 +105,11 @@ void ug_wide_mark(struct ug_wide *wide, const ug_tag *tags, size_t count)
 {
     wide->scanned += count;
     for (size_t i = 0; i < count; i++) {
-        ug_tag tag = tags[i];
-        if (tag < UG_FIRST_ENTRY || (wide->marks[tag / 64] >> tag % 64 & 1))
+        ug_tag tag = tags[i], index = tag & (UG_PAIR_BIT - 1);
+        if (!ug_has_entry(tag) || (wide->marks[index / 64] >> index % 64 & 1))
             continue;
-        wide->marks[tag / 64] |= 1ULL << tag % 64;
-        if (is_pair(wide, tag))
+        wide->marks[index / 64] |= 1ULL << index % 64;
+        if (ug_is_pair(tag))
             ug_wide_mark(wide, ug_entry(wide, tag)->parts, 2);
     }
 }

@@ -10,7 +10,10 @@
 enum {
     UG_TAINTED = 1,       /* it depends on a loss */
     UG_FROM_LITERALS = 2, /* it depends on nothing but literals */
+    UG_COMPARED = 1,
+    UG_COMPUTED = 2, /* the uses of a literal */
     UG_MAX_LIMBS = 256,
+    UG_RECENT_BITS = 11,
 };
 
 /* What is known of a value besides its digits. */
@@ -18,7 +21,7 @@ struct ug_history {
     uint32_t node;
     uint16_t literal; /* from 1: the constant that it is a multiple of */
     uint8_t traits;
-    uint8_t pair_size; /* not 0 in an entry that is two tags, each for this many bytes */
+    uint8_t pair_size; /* in a pair: the bytes that each of its tags is for */
 };
 
 struct ug_entry {
@@ -66,17 +69,21 @@ struct ug_wide {
     struct ug_spellings *spellings;
     UG_LIST(struct ug_known_literal) literals; /* in the order of run->constants */
     struct ug_dictionary literal_numbers;
-    struct ug_known_literal recent[256];
+    struct ug_known_literal recent[1 << UG_RECENT_BITS];
+    /* By ug_history.literal. */
+    uint8_t literal_uses[UINT16_MAX + 1];
+    float literal_sizes[UINT16_MAX + 1];
 
     struct ug_tape tape;
     size_t tape_capacity;
     bool recording;
     mp_limb_t spare[5][UG_MAX_LIMBS]; /* three operands, and two for work */
+    double rows[3][UG_LANES];
 };
 
 static inline struct ug_entry *ug_entry(const struct ug_wide *wide, ug_tag tag)
 {
-    return (struct ug_entry *)(wide->entries + tag * wide->stride);
+    return (struct ug_entry *)(wide->entries + (tag & (UG_PAIR_BIT - 1)) * wide->stride);
 }
 
 static inline ug_tag ug_new_entry(struct ug_wide *wide)
@@ -124,8 +131,45 @@ static inline ug_tag ug_begin_number(struct ug_wide *wide, struct ug_number *num
     return tag;
 }
 
+struct ug_known_literal ug_learn_literal(struct ug_wide *wide, enum ug_type type, uint64_t bits,
+                                         uint32_t site);
+
 /* The entry of the literal with this magnitude, as an operation at `site` sees it. */
-ug_tag ug_literal_entry(struct ug_wide *wide, enum ug_type type, uint64_t bits, uint32_t site);
+static inline ug_tag ug_literal_entry(struct ug_wide *wide, enum ug_type type, uint64_t bits,
+                                      uint32_t site)
+{
+    struct ug_known_literal *recent =
+        &wide->recent[bits * 0x9e3779b97f4a7c15U >> (64 - UG_RECENT_BITS)];
+    if (recent->bits != bits || recent->type != type)
+        *recent = ug_learn_literal(wide, type, bits, site);
+    return wide->promoted[site] ? recent->exact : recent->used;
+}
+
+/* For a normal float, or zero, that `wide` was rounded to. The sign of either does not matter. */
+static inline ug_tag ug_residual_of(double wide, float narrow)
+{
+    return UG_RESIDUAL_BIT |
+           ((ug_tag)(ug_double_bits(wide) - ug_double_bits(narrow)) & (UG_PAIR_BIT - 1));
+}
+
+static inline double ug_with_residual(float narrow, ug_tag tag)
+{
+    int32_t residual = (int32_t)(tag << 2) >> 2 & (int32_t)tag >> 31;
+    return ug_double_of(ug_double_bits(narrow) + (uint64_t)(int64_t)residual);
+}
+
+/* Code adds 1.5 * 2^23, or 2^23, to a float to round it to an integer; likewise for double. */
+static inline bool ug_is_magic(double literal, enum ug_type type)
+{
+    double size = fabs(literal);
+    return type == UG_FLOAT ? size == 0x1.8p23 || size == 0x1p23
+                            : type == UG_DOUBLE && (size == 0x1.8p52 || size == 0x1p52);
+}
+
+/* Does what it can of an operation on floats or doubles, and returns the lanes that are left. */
+uint32_t ug_double_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
+                         const struct ug_registers *file, uint32_t mask);
+
 void ug_note_derived(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
                      const struct ug_number *number, uint64_t bits);
 /* 0 if the run is not recorded, or has grown too long. */
@@ -136,8 +180,25 @@ float ug_mp_apply(struct ug_wide *wide, const struct ug_insn *insn, uint32_t sit
                   struct ug_number *result, const struct ug_number x[3]);
 float ug_mp_settle(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
                    struct ug_number *result, const struct ug_number x[3]);
+void ug_mp_settle_sum(struct ug_wide *wide, const struct ug_insn *insn, mpfr_ptr result,
+                      const struct ug_number x[3]);
 int ug_mp_compare(struct ug_wide *wide, const struct ug_number *a, const struct ug_number *b);
 void ug_mp_round_to_type(struct ug_wide *wide, mpfr_ptr x, enum ug_type type,
                          enum ug_rounding rounding, bool promoted);
 /* The double nearest to x. `is_exact` says whether that is x. */
-double ug_mp_nearest(const struct ug_wide *wide, mpfr_srcptr x, bool *is_exact);
+UG_INLINE double ug_mp_nearest(const struct ug_wide *wide, mpfr_srcptr x, bool *is_exact)
+{
+    mpfr_exp_t exponent = x->_mpfr_exp;
+    if (exponent < -1000 || exponent > 1000) {
+        double nearest = mpfr_get_d(x, MPFR_RNDN);
+        *is_exact = !mpfr_regular_p(x) || mpfr_cmp_d(x, nearest) == 0;
+        return nearest;
+    }
+    uint64_t top = x->_mpfr_d[wide->limb_count - 1], rest = 0;
+    for (size_t k = 0; k + 1 < wide->limb_count; k++)
+        rest |= x->_mpfr_d[k];
+    *is_exact = !rest && !(top & 0x7ff);
+    uint64_t rounds_up = (top >> 10 & 1) && (rest || (top & 0xbff));
+    uint64_t bits = ((uint64_t)(exponent + 1021) << 52) + (top >> 11) + rounds_up;
+    return ug_double_of(bits | (uint64_t)(x->_mpfr_sign < 0) << 63);
+}

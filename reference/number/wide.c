@@ -1,4 +1,5 @@
 /* reference/number/wide.c: from bits and tags to numbers, through an operation, and back. */
+#include <float.h>
 #include <stdlib.h>
 
 #include "reference/number/pool.h"
@@ -51,6 +52,10 @@ struct ug_wide *ug_wide_open(const struct ug_program *program, const struct ug_j
 void ug_wide_close(struct ug_wide *wide)
 {
     struct ug_run *run = wide->run;
+    for (size_t k = 0; k < UG_MIN(run->constants.count, UINT16_MAX); k++) {
+        run->constants.items[k].compared = wide->literal_uses[k + 1] & UG_COMPARED;
+        run->constants.items[k].computed = wide->literal_uses[k + 1] & UG_COMPUTED;
+    }
     if (wide->recording && run->tape) {
         run->tape->nodes = wide->tape.nodes;
         run->tape->count = wide->tape.count;
@@ -71,7 +76,7 @@ static void count_loss(struct ug_wide *wide, uint32_t site, struct ug_number *nu
     wide->lost_at[site] = true;
 }
 
-static void widen(const struct ug_wide *wide, struct ug_number *number, mp_limb_t *limbs)
+UG_INLINE void widen(const struct ug_wide *wide, struct ug_number *number, mp_limb_t *limbs)
 {
     uint64_t bits = ug_double_bits(number->value);
     number->exact = ug_borrow(wide, limbs, (mpfr_exp_t)(bits >> 52 & 0x7ff) - 1022, bits >> 63);
@@ -89,34 +94,26 @@ static void widen(const struct ug_wide *wide, struct ug_number *number, mp_limb_
  * value came from, so both are tried; a half that has no entry may always be the one. */
 static ug_tag matching(const struct ug_wide *wide, ug_tag tag, double magnitude)
 {
-    if (tag < UG_FIRST_ENTRY)
-        return tag;
+    if (!ug_has_entry(tag))
+        return tag & UG_RESIDUAL_BIT ? 0 : tag;
     const struct ug_entry *entry = ug_entry(wide, tag);
-    if (!entry->history.pair_size) {
+    if (!ug_is_pair(tag)) {
         bool matches = entry->narrow == magnitude || (isnan(entry->narrow) && isnan(magnitude));
         return matches ? tag : magnitude == 0 ? 0 : UG_TAG_LOST;
     }
     ug_tag low = matching(wide, entry->parts[0], magnitude);
     ug_tag high = matching(wide, entry->parts[1], magnitude);
-    return low >= UG_FIRST_ENTRY || high >= UG_FIRST_ENTRY ? UG_MAX(low, high) : UG_MIN(low, high);
+    return ug_has_entry(low) || ug_has_entry(high) ? UG_MAX(low, high) : UG_MIN(low, high);
 }
 
-static ug_tag find_entry(struct ug_wide *wide, enum ug_type type, struct ug_cell cell, double value,
-                         uint32_t site)
+static ug_tag find_entry(struct ug_wide *wide, enum ug_type type, ug_tag tag, double value)
 {
+    ug_tag found = matching(wide, tag, fabs(value));
+    if (type != UG_DOUBLE || !ug_is_pair(tag) || ug_has_entry(found))
+        return found;
     /* A double made of two unrelated words is neither of them. */
-    if (type == UG_DOUBLE && cell.tag >= UG_FIRST_ENTRY &&
-        ug_entry(wide, cell.tag)->history.pair_size) {
-        const ug_tag *parts = ug_entry(wide, cell.tag)->parts;
-        if (UG_MAX(parts[0], parts[1]) >= UG_TAG_LOST &&
-            matching(wide, cell.tag, fabs(value)) < UG_FIRST_ENTRY)
-            return UG_TAG_LOST;
-    }
-    ug_tag tag = matching(wide, cell.tag, fabs(value));
-    if (tag != UG_TAG_LITERAL)
-        return tag;
-    uint64_t magnitude = cell.bits & ~0ULL >> (65 - 8 * ug_types[type].size);
-    return magnitude && isfinite(value) ? ug_literal_entry(wide, type, magnitude, site) : 0;
+    const ug_tag *parts = ug_entry(wide, tag)->parts;
+    return UG_MAX(parts[0], parts[1]) >= UG_TAG_LOST ? UG_TAG_LOST : found;
 }
 
 static void give_node(struct ug_wide *wide, enum ug_type type, struct ug_number *number)
@@ -135,19 +132,22 @@ static void give_node(struct ug_wide *wide, enum ug_type type, struct ug_number 
                                                                   type});
 }
 
-static inline __attribute__((always_inline)) void unpack(struct ug_wide *wide, enum ug_type type,
-                                                         struct ug_cell cell, uint32_t site, int k,
-                                                         struct ug_number *number)
+/* `plain` is the reference's own case, known at compile time: MPFR, exact, and not recorded. */
+UG_INLINE void unpack(struct ug_wide *wide, enum ug_type type, struct ug_cell cell, uint32_t site,
+                      int k, struct ug_number *number, const bool plain)
 {
     double value = number->value = ug_value_of(type, cell.bits);
     ug_tag tag = cell.tag;
-    if (tag >= UG_FIRST_ENTRY ? ug_entry(wide, tag)->narrow != fabs(value) : tag == UG_TAG_LITERAL)
-        tag = find_entry(wide, type, cell, value, site);
-    number->is_wide = tag >= UG_FIRST_ENTRY;
+    if (ug_has_entry(tag) && ug_entry(wide, tag)->narrow != fabs(value))
+        tag = find_entry(wide, type, tag, value);
+    if (tag == UG_TAG_LITERAL && value != 0 && isfinite(value))
+        tag =
+            ug_literal_entry(wide, type, cell.bits & ~0ULL >> (65 - 8 * ug_types[type].size), site);
+    number->is_wide = ug_has_entry(tag);
     if (number->is_wide) {
         struct ug_entry *entry = ug_entry(wide, tag);
         number->history = entry->history;
-        if (wide->in_mpfr)
+        if (plain || wide->in_mpfr)
             number->exact = ug_borrow(wide, entry->limbs, entry->exponent, signbit(value));
         else
             number->value = copysign(entry->magnitude, value);
@@ -155,67 +155,69 @@ static inline __attribute__((always_inline)) void unpack(struct ug_wide *wide, e
         number->history = (struct ug_history){0};
         if (tag == UG_TAG_LOST)
             count_loss(wide, site, number);
-        if (wide->in_mpfr)
+        if (plain || wide->in_mpfr)
             widen(wide, number, wide->spare[k]);
+        else if (type == UG_FLOAT && isnormal((float)value))
+            number->value = ug_with_residual((float)value, tag);
     }
-    if (wide->recording)
+    if (!plain && wide->recording)
         give_node(wide, type, number);
 }
 
-static struct ug_constant *literal_of(const struct ug_wide *wide, const struct ug_number *number)
-{
-    return number->history.literal ? &wide->run->constants.items[number->history.literal - 1]
-                                   : NULL;
-}
-
-static double size_of(const struct ug_constant *constant)
-{
-    return ug_value_of(constant->type, constant->bits);
-}
-
 /* A product keeps the smallest literal in it: a tolerance is often scaled before it is compared. */
-static struct ug_history inherit(struct ug_wide *wide, const struct ug_insn *insn,
-                                 const struct ug_number x[3])
+UG_INLINE struct ug_history inherit(struct ug_wide *wide, int fn, const struct ug_number x[3],
+                                    int count)
 {
-    struct ug_history history = {.traits = UG_FROM_LITERALS};
-    int fn = insn->mode;
+    uint8_t any = 0, all = UG_FROM_LITERALS;
+    uint16_t kept = 0;
     bool scales = fn == UG_FN_MUL || fn == UG_FN_CONVERT || fn == UG_FN_NEG || fn == UG_FN_ABS;
-    struct ug_constant *kept = NULL;
-    for (size_t k = 0; k < insn->src_count; k++) {
-        history.traits = (history.traits | (x[k].history.traits & UG_TAINTED)) &
-                         (x[k].history.traits | UG_TAINTED);
-        struct ug_constant *literal = literal_of(wide, &x[k]);
-        if (!literal)
-            continue;
-        if (scales && (!kept || size_of(literal) < size_of(kept))) {
-            struct ug_constant *displaced = kept;
-            history.literal = x[k].history.literal;
-            kept = literal;
-            literal = displaced;
+    for (int k = 0; k < count; k++) {
+        uint16_t literal = x[k].history.literal;
+        any |= x[k].history.traits;
+        all &= x[k].history.traits;
+        if (literal && scales &&
+            (!kept || wide->literal_sizes[literal] < wide->literal_sizes[kept])) {
+            literal = kept;
+            kept = x[k].history.literal;
         }
         if (literal && literal != kept)
-            literal->computed = true;
+            wide->literal_uses[literal] |= UG_COMPUTED;
     }
-    return history;
+    return (struct ug_history){0, kept, all | (any & UG_TAINTED)};
 }
 
-static struct ug_cell pack(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
-                           ug_tag tag, struct ug_number *result)
+UG_INLINE struct ug_cell pack(struct ug_wide *wide, const struct ug_insn *insn, enum ug_type type,
+                              uint32_t site, ug_tag tag, struct ug_number *result, const bool plain)
 {
-    bool is_exact = true;
-    if (wide->in_mpfr)
+    bool is_exact = true, in_mpfr = plain || wide->in_mpfr;
+    if (in_mpfr)
         result->value = ug_mp_nearest(wide, &result->exact, &is_exact);
-    uint64_t bits = ug_nearest_bits(insn->type, result->value);
-    struct ug_activity *activity = &wide->run->activity.items[insn->id];
-    activity->count++;
-    activity->magnitude += isfinite(result->value) ? fabs(result->value) : 0;
+    uint64_t bits = ug_nearest_bits(type, result->value);
+    double narrow = ug_value_of(type, bits);
     struct ug_history history = result->history;
-    if ((history.traits & UG_FROM_LITERALS) && wide->in_mpfr && !wide->derived_at[insn->id])
+    if ((history.traits & UG_FROM_LITERALS) && in_mpfr && !wide->derived_at[insn->id])
         ug_note_derived(wide, insn, site, result, bits);
-    if (is_exact && !result->is_wide && !history.node && !history.literal && !history.traits &&
-        ug_value_of(insn->type, bits) == result->value)
-        return (struct ug_cell){bits, insn->type >= UG_FLOAT ? UG_TAG_FLOAT : 0};
-    return ug_keep(wide, tag, result, insn->type, bits);
+    bool has_history =
+        in_mpfr ? history.node || history.literal || history.traits : history.traits & UG_TAINTED;
+    if (!result->is_wide && is_exact && !has_history && narrow == result->value)
+        return (struct ug_cell){bits, type >= UG_FLOAT ? UG_TAG_FLOAT : 0};
+    if (!in_mpfr && !has_history && type == UG_FLOAT && isnormal((float)narrow))
+        return (struct ug_cell){bits, ug_residual_of(result->value, (float)narrow)};
+    return ug_keep(wide, tag, result, type, bits);
+}
+
+static double size_of(double value)
+{
+    return isfinite(value) ? fabs(value) : 0;
+}
+
+static struct ug_cell pack_and_count(struct ug_wide *wide, const struct ug_insn *insn,
+                                     uint32_t site, ug_tag tag, struct ug_number *result)
+{
+    struct ug_cell cell = pack(wide, insn, insn->type, site, tag, result, false);
+    wide->run->activity.items[insn->id].count++;
+    wide->run->activity.items[insn->id].magnitude += size_of(result->value);
+    return cell;
 }
 
 static double in_double(const struct ug_insn *insn, const struct ug_number x[3])
@@ -224,9 +226,8 @@ static double in_double(const struct ug_insn *insn, const struct ug_number x[3])
     if (insn->type != UG_FLOAT || !(fabs(value) >= 0x1p23 && fabs(value) < 0x1p24) ||
         insn->mode > UG_FN_FMA || insn->mode == UG_FN_MUL)
         return value;
-    /* Code adds 1.5 * 2^23, or 2^23, to a float to round it to an integer. */
     for (size_t k = 0; k < insn->src_count; k++)
-        if (x[k].history.literal && (fabs(x[k].value) == 0x1.8p23 || fabs(x[k].value) == 0x1p23))
+        if (x[k].history.literal && ug_is_magic(x[k].value, UG_FLOAT))
             return roundeven(value);
     return value;
 }
@@ -236,10 +237,10 @@ static struct ug_cell operate(struct ug_wide *wide, const struct ug_insn *insn, 
 {
     struct ug_number result;
     ug_tag tag = ug_begin_number(wide, &result);
-    result.history = inherit(wide, insn, x);
+    result.history = inherit(wide, insn->mode, x, insn->src_count);
     if (!wide->in_mpfr) {
         result.value = in_double(insn, x);
-        return pack(wide, insn, site, tag, &result);
+        return pack_and_count(wide, insn, site, tag, &result);
     }
     float error = ug_mp_apply(wide, insn, site, &result, x);
     if (wide->recording)
@@ -252,7 +253,7 @@ static struct ug_cell operate(struct ug_wide *wide, const struct ug_insn *insn, 
                                    UG_NODE_OPERATION,
                                    insn->mode,
                                    insn->type});
-    return pack(wide, insn, site, tag, &result);
+    return pack_and_count(wide, insn, site, tag, &result);
 }
 
 static struct ug_cell from_integer(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
@@ -266,7 +267,7 @@ static struct ug_cell from_integer(struct ug_wide *wide, const struct ug_insn *i
         count_loss(wide, site, &result);
     result.value = is_signed ? (double)(int64_t)whole : (double)whole;
     if (!wide->in_mpfr)
-        return pack(wide, insn, site, tag, &result);
+        return pack_and_count(wide, insn, site, tag, &result);
     if (is_signed)
         mpfr_set_si(&result.exact, (long)whole, MPFR_RNDN);
     else
@@ -275,7 +276,7 @@ static struct ug_cell from_integer(struct ug_wide *wide, const struct ug_insn *i
     result.history.node =
         ug_add_node(wide, (struct ug_node){result.value, .site = site, insn->id, error,
                                            UG_NODE_GIVEN, .type = insn->type});
-    return pack(wide, insn, site, tag, &result);
+    return pack_and_count(wide, insn, site, tag, &result);
 }
 
 static struct ug_cell to_integer(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
@@ -284,7 +285,7 @@ static struct ug_cell to_integer(struct ug_wide *wide, const struct ug_insn *ins
     struct ug_insn rounding = {UG_OP_FLOAT, UG_DOUBLE, UG_DOUBLE, UG_FN_RINT + insn->rounding,
                                .src_count = 1};
     struct ug_number whole = {.exact = ug_borrow(wide, wide->spare[1], 0, false)};
-    inherit(wide, &rounding, x);
+    inherit(wide, rounding.mode, x, 1);
     if (wide->in_mpfr)
         ug_mp_apply(wide, &rounding, site, &whole, x);
     long double value =
@@ -296,8 +297,7 @@ static struct ug_cell to_integer(struct ug_wide *wide, const struct ug_insn *ins
 static bool compare(struct ug_wide *wide, const struct ug_insn *insn, const struct ug_number x[3])
 {
     for (int k = 0; k < 2; k++)
-        if (x[k].history.literal)
-            literal_of(wide, &x[k])->compared = true;
+        wide->literal_uses[x[k].history.literal] |= UG_COMPARED;
     return insn->mode &
            (wide->in_mpfr ? ug_mp_compare(wide, &x[0], &x[1]) : ug_outcome(x[0].value, x[1].value));
 }
@@ -322,7 +322,7 @@ struct ug_cell ug_wide_apply(struct ug_wide *wide, const struct ug_insn *insn, u
     struct ug_number x[3];
     for (int k = 0; k < 3; k++) {
         if (k < insn->src_count) {
-            unpack(wide, insn->from, cells[k], site, k, &x[k]);
+            unpack(wide, insn->from, cells[k], site, k, &x[k], false);
         } else {
             x[k].value = 0;
             x[k].history = (struct ug_history){0};
@@ -338,6 +338,73 @@ struct ug_cell ug_wide_apply(struct ug_wide *wide, const struct ug_insn *insn, u
         return (struct ug_cell){classify(wide, insn, x)};
     default:
         return to_integer(wide, insn, site, x);
+    }
+}
+
+UG_INLINE int arithmetic(int fn, mpfr_ptr result, const struct ug_number x[3])
+{
+    if (fn == UG_FN_MUL)
+        return mpfr_mul(result, &x[0].exact, &x[1].exact, MPFR_RNDN);
+    if (fn == UG_FN_DIV)
+        return mpfr_div(result, &x[0].exact, &x[1].exact, MPFR_RNDN);
+    return (fn == UG_FN_ADD ? mpfr_add : mpfr_sub)(result, &x[0].exact, &x[1].exact, MPFR_RNDN);
+}
+
+/* The four operations that most of a reference run is made of. Lanes often have the operands of
+ * their neighbour, and then share its result. */
+UG_INLINE void plain_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
+                           const struct ug_registers *registers, uint32_t mask,
+                           const enum ug_type type)
+{
+    const struct ug_registers file = *registers;
+    struct ug_cell last[2] = {{.tag = UINT32_MAX}}, cell = {0};
+    double magnitude = 0, size = 0;
+    int fn = insn->mode;
+    UG_EACH_LANE (lane, mask) {
+        struct ug_cell a = ug_cell_at(&file, insn->a, lane), b = ug_cell_at(&file, insn->b, lane);
+        if (a.tag != last[0].tag || b.tag != last[1].tag || a.bits != last[0].bits ||
+            b.bits != last[1].bits) {
+            struct ug_number x[3], result;
+            unpack(wide, type, last[0] = a, site, 0, &x[0], true);
+            unpack(wide, type, last[1] = b, site, 1, &x[1], true);
+            ug_tag tag = ug_begin_number(wide, &result);
+            result.history = inherit(wide, fn, x, 2);
+            result.is_wide = arithmetic(fn, &result.exact, x);
+            mpfr_exp_t exponent = result.exact._mpfr_exp;
+            if (fn <= UG_FN_SUB &&
+                (exponent == (type == UG_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG) ||
+                 !mpfr_regular_p(&result.exact) || exponent + 32 < x[1].exact._mpfr_exp))
+                ug_mp_settle_sum(wide, insn, &result.exact, x);
+            cell = pack(wide, insn, type, site, tag, &result, true);
+            size = size_of(result.value);
+        }
+        magnitude += size;
+        ug_set_cell(&file, insn->d, lane, cell);
+    }
+    wide->run->activity.items[insn->id].count += file.width == 1 ? 1 : __builtin_popcount(mask);
+    wide->run->activity.items[insn->id].magnitude += magnitude;
+}
+
+UG_VECTORISED void ug_wide_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
+                                 const struct ug_registers *file, uint32_t mask)
+{
+    bool is_arithmetic =
+        insn->op == UG_OP_FLOAT && insn->type >= UG_FLOAT && insn->from >= UG_FLOAT;
+    if (wide->in_mpfr && is_arithmetic && insn->mode <= UG_FN_DIV && insn->mode != UG_FN_FMA &&
+        wide->options->model == UG_MODEL_EXACT && !wide->recording) {
+        if (insn->type == UG_FLOAT)
+            plain_lanes(wide, insn, site, file, mask, UG_FLOAT);
+        else
+            plain_lanes(wide, insn, site, file, mask, UG_DOUBLE);
+        return;
+    }
+    if (!wide->in_mpfr && file->width > 1 &&
+        (is_arithmetic || (insn->op == UG_OP_FLOAT_COMPARE && insn->from >= UG_FLOAT)))
+        mask = ug_double_lanes(wide, insn, site, file, mask);
+    UG_EACH_LANE (lane, mask) {
+        struct ug_cell x[] = {ug_cell_at(file, insn->a, lane), ug_cell_at(file, insn->b, lane),
+                              ug_cell_at(file, insn->c, lane)};
+        ug_set_cell(file, insn->d, lane, ug_wide_apply(wide, insn, site, x));
     }
 }
 
@@ -375,9 +442,8 @@ uint32_t ug_wide_output(struct ug_wide *wide, enum ug_type type, struct ug_cell 
                         struct ug_array *array, size_t i)
 {
     struct ug_number number;
-    unpack(wide, type, cell, 0, 0, &number);
-    if (number.history.literal)
-        literal_of(wide, &number)->computed = true;
+    unpack(wide, type, cell, 0, 0, &number, false);
+    wide->literal_uses[number.history.literal] |= UG_COMPUTED;
     if (number.history.traits & UG_TAINTED) {
         array->flags =
             array->flags ? array->flags : UG_NEW(&wide->run->arena, uint8_t, array->count);

@@ -5,9 +5,8 @@
  * copy tags blindly. A float operation uses the entry while the bits still match it, and takes the
  * sign from the bits; if they do not match, the value was taken apart, and that is a loss. */
 #pragma once
+#include "reference/number/lanes.h"
 #include "reference/ptx/program.h"
-
-typedef uint32_t ug_tag;
 
 /* With the tag 0, the bits are the value. */
 enum {
@@ -15,12 +14,21 @@ enum {
     UG_TAG_FLOAT,       /* the bits are the value, and were last seen as a float */
     UG_TAG_LOST,        /* the bits were made from a float's by integer arithmetic */
     UG_FIRST_ENTRY,
+    UG_PAIR_BIT = 1 << 30, /* the entry is two tags */
 };
+/* The double path's floats need no entry: the rest of the tag is what the double has beyond them.
+ */
+#define UG_RESIDUAL_BIT 0x80000000U
 
-struct ug_cell {
-    uint64_t bits;
-    ug_tag tag;
-};
+static inline bool ug_has_entry(ug_tag tag)
+{
+    return (int32_t)tag >= UG_FIRST_ENTRY;
+}
+
+static inline bool ug_is_pair(ug_tag tag)
+{
+    return (int32_t)tag >= UG_PAIR_BIT;
+}
 
 struct ug_wide;
 
@@ -32,6 +40,9 @@ void ug_wide_close(struct ug_wide *wide);
 /* Any of the operations from UG_OP_FLOAT to UG_OP_FROM_INTEGER. */
 struct ug_cell ug_wide_apply(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
                              const struct ug_cell x[3]);
+/* The same, from registers to a register. */
+void ug_wide_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
+                   const struct ug_registers *file, uint32_t mask);
 
 /* A register or word that holds two values of `size` bytes, and the `size` bytes of one from `at`.
  */

@@ -214,6 +214,9 @@ enum ug_fast {
     UG_FAST_SQRT_F64,
     UG_FAST_COMPARE_F64,
     UG_FAST_F64_OF_S32,
+    /* What a run puts in the place of others. */
+    UG_FAST_WIDE,
+    UG_FAST_TAGGED_MOV,
 };
 
 enum { UG_MAX_OPERANDS = 128 };
