@@ -75,6 +75,11 @@ static int kind_of(const struct ug_machine *m, struct ug_record record)
     return (int)(m->races->meanings.items[record.time] % UG_ACCESS_KINDS);
 }
 
+static uint32_t site_of(const struct ug_machine *m, struct ug_record record)
+{
+    return m->races->meanings.items[record.time] / UG_ACCESS_KINDS;
+}
+
 static bool is_write(int kind)
 {
     return kind != UG_READ && kind != UG_ATOMIC_READ;
@@ -125,45 +130,57 @@ UG_INLINE int distance_to(const struct access *access, struct ug_record record, 
                                            : 2;
 }
 
+static void describe(const struct access *access, struct ug_finding *finding,
+                     struct ug_record earlier, uint32_t lane, uint64_t cell)
+{
+    static const char *const others[] = {"", "another thread of the same warp",
+                                         "another warp of the same block", "another block"};
+    struct ug_machine *m = access->m;
+    struct ug_arena *arena = &m->run->arena;
+    uint32_t sites[] = {ug_site_now(m), site_of(m, earlier)}, shift = access->thread_shift;
+    int kinds[] = {access->kind, kind_of(m, earlier)},
+        distance = distance_to(access, earlier, access->first_thread + lane);
+    struct ug_thread threads[] = {ug_thread_now(m, lane),
+                                  {earlier.thread >> shift, earlier.thread & ((1U << shift) - 1)}};
+    /* The finding is at the plain write, if there is one. */
+    int first = kinds[0] != UG_WRITE && (kinds[1] == UG_WRITE || kinds[1] == UG_SAME_WRITE);
+    const char *element = ug_name_cell(m, access->region, (int64_t)(cell << access->shadow->shift),
+                                       (unsigned)UG_MIN(access->size, 8U), finding);
+    if (finding->cause == UG_CAUSE_SAME_VALUE) {
+        finding->message = ug_format(
+            arena, "several threads store the same value in %s, with nothing to order them",
+            element);
+        finding->hint =
+            "harmless while the values agree; one thread, or an atomic, would make it certain";
+    } else {
+        finding->message =
+            ug_format(arena, "%s is %s here and %s by %s, with nothing to order the two", element,
+                      verb_of(kinds[first]), verb_of(kinds[!first]), others[distance]);
+        finding->hint = usual_fix(distance, kinds, sites[0] == sites[1]);
+    }
+    for (int k = 0; k < 2; k++)
+        ug_finding_note(arena, finding, label_of(kinds[k ^ first]),
+                        ug_place_of(m, sites[k ^ first]), "%s",
+                        ug_name_thread(m, threads[k ^ first]));
+    finding->place = finding->notes.items[0].place;
+    ug_blame_lane(m, finding, lane);
+    ug_locate_thread(m, threads[first], finding->block, finding->thread);
+}
+
+/* Of all the races between two lines, the one shown is between the threads farthest apart: a fix
+ * for that one covers the rest. */
 static void report(const struct access *access, enum ug_cause cause, struct ug_record earlier,
                    uint32_t lane, uint64_t cell)
 {
     struct ug_machine *m = access->m;
-    uint32_t sites[] = {ug_site_now(m), m->races->meanings.items[earlier.time] / UG_ACCESS_KINDS};
-    if (!ug_is_news(m, cause, sites[0], sites[1]))
-        return;
-    static const char *const others[] = {"", "another thread of the same warp",
-                                         "another warp of the same block", "another block"};
-    int kinds[] = {access->kind, kind_of(m, earlier)},
-        distance = distance_to(access, earlier, access->first_thread + lane);
-    struct ug_thread threads[] = {ug_thread_now(m, lane),
-                                  {earlier.thread >> access->thread_shift,
-                                   earlier.thread & ((1U << access->thread_shift) - 1)}};
-    /* The finding is at the plain write, if there is one. */
-    int first = kinds[0] != UG_WRITE && (kinds[1] == UG_WRITE || kinds[1] == UG_SAME_WRITE);
-    struct ug_finding named = {0}, *finding;
-    const char *element = ug_name_cell(m, access->region, (int64_t)(cell << access->shadow->shift),
-                                       (unsigned)UG_MIN(access->size, 8U), &named);
-    if (cause == UG_CAUSE_SAME_VALUE) {
-        finding = ug_report(
-            m, cause, sites[0],
-            "several threads store the same value in %s, with nothing to order them", element);
-        finding->hint =
-            "harmless while the values agree; one thread, or an atomic, would make it certain";
-    } else {
-        finding = ug_report(m, cause, sites[first],
-                            "%s is %s here and %s by %s, with nothing to order the two", element,
-                            verb_of(kinds[first]), verb_of(kinds[!first]), others[distance]);
-        finding->hint = usual_fix(distance, kinds, sites[0] == sites[1]);
-    }
-    finding->buffer = named.buffer;
-    finding->index = named.index;
-    for (int k = 0; k < 2; k++)
-        ug_finding_note(&m->run->arena, finding, label_of(kinds[k ^ first]),
-                        ug_place_of(m, sites[k ^ first]), "%s",
-                        ug_name_thread(m, threads[k ^ first]));
-    ug_blame_lane(m, finding, lane);
-    ug_locate_thread(m, threads[first], finding->block, finding->thread);
+    uint32_t site = ug_site_now(m);
+    struct ug_finding *fresh = ug_is_news(m, cause, site, site_of(m, earlier))
+                                   ? ug_report(m, cause, site, "%s", "")
+                                   : NULL;
+    struct ug_finding *wider =
+        ug_outreach(m, distance_to(access, earlier, access->first_thread + lane));
+    if (fresh || wider)
+        describe(access, fresh ? fresh : wider, earlier, lane, cell);
 }
 
 UG_INLINE bool is_unordered(const struct access *access, enum plane plane, uint64_t cell,

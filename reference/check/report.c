@@ -25,6 +25,30 @@ static int rank_of(enum ug_cause cause)
     return rank;
 }
 
+/* A read that comes too early, because nothing orders it after the write, is only that race. */
+static bool is_side_of_a_race(const struct ug_findings *findings,
+                              const struct ug_finding *unwritten)
+{
+    UG_EACH (race, *findings)
+        UG_EACH (note, race->notes)
+            if (race->cause == UG_CAUSE_RACE && unwritten->buffer &&
+                strcmp(race->buffer, unwritten->buffer) == 0 &&
+                note->place.line == unwritten->place.line)
+                return true;
+    return false;
+}
+
+static void drop_consequences(struct ug_machine *m)
+{
+    struct ug_findings *findings = &m->run->findings;
+    size_t kept = 0;
+    for (size_t k = 0; k < findings->count; k++)
+        if (findings->items[k].cause != UG_CAUSE_UNINITIALISED ||
+            !is_side_of_a_race(findings, &findings->items[k]))
+            findings->items[kept++] = findings->items[k];
+    findings->count = kept;
+}
+
 void ug_reports_close(struct ug_machine *m)
 {
     struct ug_finding *findings = m->run->findings.items;
@@ -46,6 +70,7 @@ void ug_reports_close(struct ug_machine *m)
         findings[at] = finding;
         tallies[at] = tally;
     }
+    drop_consequences(m);
 }
 
 bool ug_is_news(struct ug_machine *m, enum ug_cause cause, uint32_t site, uint32_t other_site)
@@ -54,19 +79,29 @@ bool ug_is_news(struct ug_machine *m, enum ug_cause cause, uint32_t site, uint32
     uint32_t key[] = {cause, UG_MIN(site, other_site), UG_MAX(site, other_site)};
     if (memcmp(key, reports->last_key, sizeof key) != 0) {
         uint32_t *number = ug_dictionary_at(&m->arena, &reports->numbers, key, sizeof key);
-        if (!*number) {
-            bool is_warning = ug_cause_verdict(cause) == UG_PASS;
-            bool has_room = (is_warning ? m->run->warnings : m->run->findings).count < MAX_FINDINGS;
+        bool is_warning = ug_cause_verdict(cause) == UG_PASS, is_first = !*number;
+        bool has_room = (is_warning ? m->run->warnings : m->run->findings).count < MAX_FINDINGS;
+        if (is_first)
             *number =
                 is_warning || !has_room ? IS_NOT_COUNTED : (uint32_t)reports->tallies.count + 1;
-            return has_room;
-        }
         memcpy(reports->last_key, key, sizeof key);
         reports->last_number = *number;
+        if (is_first)
+            return has_room;
     }
     if (reports->last_number != IS_NOT_COUNTED)
         reports->tallies.items[reports->last_number - 1].repeats++;
     return false;
+}
+
+struct ug_finding *ug_outreach(struct ug_machine *m, int reach)
+{
+    uint32_t number = m->reports->last_number;
+    if (number == IS_NOT_COUNTED || m->reports->tallies.items[number - 1].reach >= reach)
+        return NULL;
+    m->reports->tallies.items[number - 1].reach = reach;
+    m->run->findings.items[number - 1].notes.count = 0;
+    return &m->run->findings.items[number - 1];
 }
 
 struct ug_finding *ug_report(struct ug_machine *m, enum ug_cause cause, uint32_t site,

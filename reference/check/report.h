@@ -17,6 +17,7 @@ struct ug_origin {
 
 struct ug_tally {
     uint64_t repeats, launch;
+    int reach; /* of a race: how far apart the threads in its finding are */
 };
 
 struct ug_reports {
@@ -27,6 +28,8 @@ struct ug_reports {
     uint32_t *last_origin; /* by site */
 };
 
+/* After ug_is_news was false: the earlier finding, emptied for rewriting, if its reach was less. */
+struct ug_finding *ug_outreach(struct ug_machine *m, int reach);
 void ug_locate_thread(const struct ug_machine *m, struct ug_thread thread, uint32_t block[3],
                       uint32_t index[3]);
 const char *ug_name_position(struct ug_machine *m, const uint32_t block[3],

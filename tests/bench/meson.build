@@ -1,0 +1,13 @@
+originals = static_library(
+  'bench-originals',
+  '../../cases/vector-add/original.c', '../../cases/heat-step/original.c',
+  '../../cases/matrix-product/original.c', '../../cases/softmax/original.c',
+  '../../cases/flash/original/flash.c', '../../cases/flash/original/helmholtz.c',
+  '../../cases/flash/original/saturation.c',
+  c_args: ['-O2', '-fno-rounding-math', '-w'],
+  build_by_default: false,
+)
+benchmark('executor',
+          executable('bench-executor', 'executor.c', 'workloads.c', dependencies: core_dep,
+                     link_with: originals, build_by_default: false),
+          env: test_env, workdir: meson.project_source_root(), timeout: 900, verbose: true)
