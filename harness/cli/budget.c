@@ -66,7 +66,9 @@ static int print_proposal(struct ug_arena *arena, const char *name, struct ug_pr
 
 static int propose(struct ug_options *options, struct ug_results *results)
 {
+    bool drifts = false;
     UG_EACH (result, *results) {
+        drifts |= result->verdict == UG_DRIFT;
         if (result->verdict == UG_PASS || result->verdict == UG_DRIFT)
             continue;
         result->expect = NULL;
@@ -81,6 +83,8 @@ static int propose(struct ug_options *options, struct ug_results *results)
     printf("# %g times the worst rounding error over %d seed%s, rounded up.\n"
            "# Keep each check's other keys, such as where and method.\ncheck:\n",
            options->margin, options->seeds, options->seeds == 1 ? "" : "s");
+    if (drifts)
+        puts("  # The case drifts over its present budget; `ulpgate check` says what would cure that.");
     UG_EACH (output, results->items[0].outputs)
         status |= print_proposal(&options->arena, output->name,
                                  ug_propose(results, output->name, options->margin));

@@ -104,9 +104,9 @@ static int run_suite(struct ug_options *options, struct suite *suite, struct ug_
     for (size_t k = suite->published; k < suite->tasks.count; k++)
         ug_arena_free(&suite->results[k].arena);
     int status = ug_publish_end(&suite->publisher);
-    if (suite->publisher.written)
+    if (suite->publisher.written || !suite->finished)
         ug_journal_discard(&suite->journal);
-    else if (suite->journal.folder && suite->finished)
+    else if (suite->journal.folder)
         ug_complain("%zu of %zu cases are done; the same command with --resume keeps them",
                     suite->finished, suite->tasks.count);
     return status;
