@@ -12,3 +12,4 @@ sources += files(
   'check/bounds.c', 'check/control.c', 'check/launch.c', 'check/order.c', 'check/race.c',
   'check/report.c', 'check/stack.c', 'check/unwritten.c',
 )
+sources += files('trace/blame.c', 'trace/diverge.c', 'trace/graph.c', 'trace/repair.c')
