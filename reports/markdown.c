@@ -55,9 +55,9 @@ static void write_case(FILE *out, const struct ug_result *result)
 {
     struct ug_arena arena = {0};
     const char *gate = ug_gate_text(&arena, result);
-    MARKDOWN(out, "### %s\n\n**%s%s%s.** %s\n\n", ug_title_text(&arena, result),
-             ug_verdict_text(&arena, result), gate ? ", " : "", gate,
-             ug_reason_sentence(&arena, result));
+    const char *reason = ug_reason_sentence(&arena, result);
+    MARKDOWN(out, "### %s\n\n**%s%s%s.**%s%s\n\n", ug_title_text(&arena, result),
+             ug_verdict_text(&arena, result), gate ? ", " : "", gate, *reason ? " " : "", reason);
     UG_EACH (finding, result->findings)
         write_finding(out, &arena, result, finding, false);
     UG_EACH (finding, result->regressions)

@@ -46,7 +46,9 @@ def marked(value, mark, key=None):
 
 class Reports(CommandTest):
     def render(self, form, mark=""):
-        (self.folder / "in.json").write_text(json.dumps(marked(json.loads(STORED.read_text()), mark)))
+        (self.folder / "in.json").write_text(
+            json.dumps(marked(json.loads(STORED.read_text()), mark))
+        )
         return self.ulpgate(3, "report", "in.json", f"--{form}", "-").stdout
 
     def assert_stays_text(self, to_page):
@@ -75,7 +77,9 @@ class Reports(CommandTest):
 
     def test_junit_counts_failures_and_keeps_text(self):
         suite = ET.fromstring(self.render("junit", HOSTILE + "\x01"))[0]
-        self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")], ["4", "2", "0"])
+        self.assertEqual(
+            [suite.get(key) for key in ("tests", "failures", "errors")], ["4", "2", "0"]
+        )
         self.assertEqual(len(suite.findall("testcase/failure")), 2)
         self.assertTrue(suite[0].get("name").endswith(HOSTILE + "\ufffd"))
 
@@ -99,7 +103,12 @@ class Reports(CommandTest):
         path = self.folder / "r.html"
         path.write_text(page.replace("</body>", f"<script>{script}</script></body>"))
         flags = "--headless --no-sandbox --disable-gpu --disable-background-networking --dump-dom"
-        browser = ["chromium", *flags.split(), f"--user-data-dir={self.folder}/profile", path.as_uri()]
+        browser = [
+            "chromium",
+            *flags.split(),
+            f"--user-data-dir={self.folder}/profile",
+            path.as_uri(),
+        ]
         dom = subprocess.run(browser, capture_output=True, text=True, check=True).stdout
         seen = json.loads(re.search("<title>(.*)</title>", dom)[1])
         self.assertEqual(seen["byName"], sorted(seen["all"]))
@@ -198,7 +207,9 @@ class CommandLine(CommandTest):
         self.assertEqual(self.complete("check", "--device", "e"), ["emulated"])
 
     def complete(self, *words):
-        script = '. "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _ulpgate; echo "${COMPREPLY[@]}"'
+        script = (
+            '. "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _ulpgate; echo "${COMPREPLY[@]}"'
+        )
         shell = ["bash", "-c", script, ROOT / "harness/cli/completion.bash", ULPGATE, *words]
         return subprocess.check_output(shell, text=True).split()
 
