@@ -1,5 +1,7 @@
 #include "harness/case/draw.h"
 
+/* Philox needs none of the vector headers, whose old-style declarations draw warnings. */
+#define R123_USE_SSE 0
 #include <Random123/philox.h>
 #include <math.h>
 

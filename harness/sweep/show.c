@@ -72,7 +72,9 @@ static stretches join_binades(struct ug_arena *arena, const struct ug_sweep *swe
 static const char *edge_text(struct ug_arena *arena, enum ug_type type, size_t biased)
 {
     int bias = ug_types[type].max_exponent, exponent = (int)biased - bias;
-    return !biased ? "0" : exponent > bias ? "inf" : ug_format(arena, "2^%d", exponent);
+    if (exponent > bias)
+        return exponent > bias + 1 ? "nan" : "inf";
+    return biased ? ug_format(arena, "2^%d", exponent) : "0";
 }
 
 static void add_cells(struct ug_arena *arena, struct ug_table *table, const char *const *cells)
@@ -118,8 +120,9 @@ void ug_sweep_show(FILE *out, const struct ug_sweep *sweep, struct ug_text_style
              ug_format(&arena, "%.17g", worst->want), request->text.reference,
              ug_count_text(&arena, sweep->precision));
     fprintf(out, "  inputs  %s, %s\n", ug_count_text(&arena, sweep->total.tested),
-            sweep->exhaustive ? ug_format(&arena, "every %s", ug_types[request->text.type].name)
-                              : "sampled, with a search around the worst");
+            sweep->exhaustive
+                ? ug_format(&arena, "every %s in range", ug_types[request->text.type].name)
+                : "sampled, with a search around the worst");
     ug_print(out, UG_AS_TERMINAL, "  device  %s\n", device_text(sweep));
     UG_EACH (remark, sweep->remarks)
         ug_print(out, UG_AS_TERMINAL, "  note    %s\n", *remark);
