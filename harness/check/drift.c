@@ -1,6 +1,7 @@
 /* harness/check/drift.c: why a faithful port is over budget, which lines are to blame, and what
  * would mend it. Each cause and each remedy is tried, by a run with that one thing changed. */
 #include "harness/check/arrays.h"
+#include "harness/check/constants.h"
 #include "harness/check/envelope.h"
 #include "harness/check/steps.h"
 #include "harness/check/trial.h"
@@ -254,6 +255,15 @@ static void note_blame(const struct drift *drift, const struct ug_blame *blame,
                            "would name one");
 }
 
+static void note_matches(struct ug_inquiry *inquiry, struct ug_finding *finding)
+{
+    for (size_t n = 0; n < UG_MIN(inquiry->matched.count, MOST_LINES); n++) {
+        const struct ug_constant *match = &inquiry->matched.items[n];
+        UG_NOTE(inquiry, finding, "literal", match->place, "%.9g stands for the original's %.17g",
+                ug_decode(match->type, match->bits), ug_number_of(match).high);
+    }
+}
+
 static void note_method(const struct drift *drift, struct ug_finding *finding)
 {
     struct ug_inquiry *inquiry = drift->inquiry;
@@ -292,6 +302,8 @@ bool ug_judge_drift(struct ug_inquiry *inquiry)
     UG_NOTE(inquiry, finding, "worst", UG_NOWHERE, "%s is %s, and should be %s",
             ug_element_name(inquiry, drift.k, worst->index), worst->got, worst->want);
     note_blame(&drift, &blame, finding);
+    if (drift.cause == UG_CAUSE_CONSTANT)
+        note_matches(inquiry, finding);
     if (!inquiry->options->verdict_only && !note_remedies(&drift, &blame, finding))
         return false;
     note_method(&drift, finding);

@@ -60,7 +60,9 @@ static void warn_if_loose(struct ug_inquiry *inquiry, const struct ug_subject *s
     for (size_t i = 0; i < subject->count && !ug_too_many_over(stick, over); i++)
         over += ug_is_compared(subject, i) &&
                 !(fabs(ug_array_at(stick->want, i)) <= ug_allowed_error(stick, i));
-    if (!subject->count || ug_too_many_over(stick, over))
+    /* A status beside other outputs is meant to be all zeros. */
+    bool is_status = !ug_is_float(subject->type) && stick->scale == 0 && inquiry->subject_count > 1;
+    if (!subject->count || is_status || ug_too_many_over(stick, over))
         return;
     UG_WARN(inquiry, UG_CAUSE_LOOSE_BUDGET, subject->check->place,
             "an output of all zeros would pass the budget of %s", subject->check->name)

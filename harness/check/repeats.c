@@ -65,8 +65,8 @@ static bool run_batch(struct ug_repeats *repeats, int count)
             repeats->first[repeats->made] = outputs;
     }
     if (batch->run.end != UG_NATIVE_FINISHED)
- ug_translate_fault(inquiry, &batch->run, repeats->made);
- return true;
+        ug_translate_fault(inquiry, &batch->run, repeats->made);
+    return true;
 }
 
 bool ug_start_repeats(struct ug_repeats *repeats)

@@ -5,7 +5,7 @@
 #include "harness/check/gap.h"
 #include "harness/check/trial.h"
 
-enum { FEWEST_BLOCKS = 4, MOST_BLOCKS = 64, AFFORDABLE_STEPS = 1 << 22 };
+enum { FEWEST_BLOCKS = 4, MOST_BLOCKS = 64, AFFORDABLE_STEPS = 1 << 18 };
 
 static struct ug_trial *run_sample(struct ug_inquiry *inquiry, struct ug_trial *trial,
                                    uint64_t blocks)

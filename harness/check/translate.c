@@ -67,7 +67,7 @@ void ug_translate_fault(struct ug_inquiry *inquiry, const struct ug_native_run *
             UG_NOTE(inquiry, finding, "on the GPU", UG_NOWHERE, "this shows only as: %s",
                     run->message);
             return;
-}
+        }
     struct reading reading = read_fault(inquiry, run, good_runs);
     UG_FIND(inquiry, reading.cause, place, "%s: %s", reading.meaning, run->message)->hint =
         reading.hint;

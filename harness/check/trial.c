@@ -199,7 +199,8 @@ bool ug_native_ran(struct ug_inquiry *inquiry, const struct ug_native *native)
 {
     if (native && !native->ran)
         *inquiry->error = native->error;
-    else if (native && native->run.end == UG_NATIVE_TIMED_OUT && ug_deadline_passed(inquiry->deadline))
+    else if (native && native->run.end == UG_NATIVE_TIMED_OUT &&
+             ug_deadline_passed(inquiry->deadline))
         return ug_fail(inquiry->error, UG_CAUSE_LIMIT, inquiry->spec->code[native->side].run_place,
                        "the native run was interrupted, or outlasted the timeout of %g s",
                        inquiry->spec->timeout);

@@ -32,9 +32,7 @@ bool ug_judge_unlifted(struct ug_inquiry *inquiry)
     if (!ug_native_ran(inquiry, host))
         return false;
     if (host && !host->run.finished)
-        return ug_fail(inquiry->error,
-                       UG_CAUSE_CASE,
-                       inquiry->spec->code[UG_ORIGINAL].run_place,
+        return ug_fail(inquiry->error, UG_CAUSE_CASE, inquiry->spec->code[UG_ORIGINAL].run_place,
                        "the original did not finish: %s", host->run.message);
     for (size_t k = 0; k < inquiry->subject_count; k++) {
         struct ug_subject *subject = &inquiry->subjects[k];

@@ -37,12 +37,19 @@ const struct ug_allowance *ug_allowance_for(const struct ug_case *spec,
     return NULL;
 }
 
-static void make_relative(struct ug_place *place, const char *root)
+/* A file outside the root stays absolute, unless it lies beside or just above it. */
+static void make_relative(struct ug_arena *arena, struct ug_place *place, const char *root)
 {
-    size_t length = root ? strlen(root) : 0;
-    if (length && place->file && strncmp(place->file, root, length) == 0 &&
-        place->file[length] == '/')
-        place->file += length + 1;
+    static const char *const ways_up[] = {"", "../", "../../"};
+    size_t length = root && place->file ? strlen(root) : 0;
+    for (size_t up = 0; up < UG_COUNT(ways_up) && length; up++) {
+        if (strncmp(place->file, root, length) == 0 && place->file[length] == '/') {
+            place->file = ug_format(arena, "%s%s", ways_up[up], place->file + length + 1);
+            return;
+        }
+        while (length && root[--length] != '/')
+            continue;
+    }
 }
 
 static int rank(const struct ug_finding *finding)
@@ -60,9 +67,9 @@ static void tidy(const struct ug_case *spec, struct ug_arena *arena, struct ug_f
         const struct ug_allowance *allowance = ug_allowance_for(spec, finding);
         if (allowance)
             finding->allowed = ug_strdup(arena, allowance->why ? allowance->why : "");
-        make_relative(&finding->place, spec->root);
+        make_relative(arena, &finding->place, spec->root);
         UG_EACH (note, finding->notes)
-            make_relative(&note->place, spec->root);
+            make_relative(arena, &note->place, spec->root);
     }
     for (size_t i = 1; i < list->count; i++) {
         struct ug_finding finding = list->items[i];

@@ -121,12 +121,23 @@ static void walk_back(struct ug_arena *scratch, struct side *side, const struct 
     }
 }
 
+/* By its derivative: the loser of a maximum feeds nothing, and nor does a masked term. */
+static void mark_feeding(struct side *side, uint32_t output)
+{
+    struct ug_arena scratch = {0};
+    double *weights = UG_NEW(&scratch, double, side->tape->count);
+    weights[output] = 1;
+    ug_spread_weights(side->tape, output, weights);
+    for (uint32_t at = 1; at <= output; at++)
+        side->marks[at] |= weights[at] != 0 ? FEEDS : 0;
+    ug_arena_free(&scratch);
+}
+
 static void find_inputs(struct ug_arena *scratch, struct side *side, size_t buffers,
                         const struct ug_probe *worst)
 {
     const struct ug_tape *tape = side->tape;
-    side->marks[output_node(side, worst)] |= FEEDS;
-    ug_mark_ancestors(tape, side->marks, FEEDS);
+    mark_feeding(side, output_node(side, worst));
     side->inputs = UG_NEW(scratch, uint8_t *, buffers);
     side->extents = UG_NEW(scratch, size_t, buffers);
     for (int pass = 0; pass < 2; pass++) {
@@ -180,8 +191,8 @@ static void score_sites(struct side *side)
     for (size_t site = 1; site < side->tape->site_count; site++) {
         struct evidence *e = &side->sites[site];
         e->score = (e->partings > 0) + e->always_parts +
-                   (e->stray_input  ? 2
-                    : e->lost_input ? 1
+                   (e->stray_input  ? 4
+                    : e->lost_input ? 3
                                     : 0) +
                    0.5 * (double)e->partings / (double)most;
     }

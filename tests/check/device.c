@@ -52,7 +52,8 @@ bool __wrap_ug_native_run(struct ug_arena *arena, const struct ug_build *build,
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-#define ON_GPU(behaviour, ...) (mock = (behaviour), CHECK(__VA_ARGS__, .options.device = UG_DEVICE_GPU))
+#define ON_GPU(behaviour, ...)                                                                     \
+    (mock = (behaviour), CHECK(__VA_ARGS__, .options.device = UG_DEVICE_GPU))
 #define MOCK(...) ((struct mock){__VA_ARGS__})
 #define SMALL .n = 4096, .extra = "small: {n: 64}"
 #define UNLIFTED .n = 128, .extra = "lift: false"
@@ -82,7 +83,8 @@ TEST(a_fault_on_the_gpu_is_translated)
     assert_verdict(ON_GPU(MOCK(UG_NATIVE_DEVICE_FAULT, 714), TENTH), "bug/stack");
     assert_verdict(ON_GPU(MOCK(UG_NATIVE_DEVICE_FAULT, 700), TENTH, UNLIFTED), "bug/out-of-bounds");
     assert_verdict(ON_GPU(MOCK(UG_NATIVE_TIMED_OUT), TENTH), "bug/hang");
-    assert_verdict(ON_GPU(MOCK(UG_NATIVE_DEVICE_FAULT, 700, 2), TENTH, .options.repeat = 5), "flaky");
+    assert_verdict(ON_GPU(MOCK(UG_NATIVE_DEVICE_FAULT, 700, 2), TENTH, .options.repeat = 5),
+                   "flaky");
 }
 
 TEST(without_lifting_the_budget_alone_judges)
@@ -98,7 +100,8 @@ TEST(the_full_size_is_compared_with_the_native_original)
 {
     const struct ug_result *result = ON_GPU(MOCK(0), TENTH, SMALL);
     assert_verdict(result, "pass");
-    assert_true(has_remark(result, "all 4096 elements of y were compared with the native original"));
+    assert_true(
+        has_remark(result, "all 4096 elements of y were compared with the native original"));
 }
 
 TEST(at_full_size_only_a_gross_difference_is_a_bug)

@@ -37,7 +37,8 @@ TEST(a_long_literal_with_no_counterpart_gets_a_floor)
 
 TEST(a_floor_over_the_budget_leaves_the_case_undecided)
 {
-    assert_blamed(CHECK(DECAY, .steps = 10000, .n = 2, .check = "y: {rel: 1e-5}"), "undecided/literals", "decay");
+    assert_blamed(CHECK(DECAY, .steps = 10000, .n = 2, .check = "y: {rel: 1e-5}"),
+                  "undecided/literals", "decay");
     assert_verdict(CHECK(DECAY, .steps = 2, .n = 2, .check = "y: {rel: 1e-5}"), "pass");
 }
 
@@ -49,7 +50,8 @@ TEST(a_stray_term_is_a_bug_however_far_within_budget)
 
 TEST(exact_ties_fake_no_gap)
 {
-    static const enum scenario tied[] = {CELL_INDEX, TIME_LOOP, ROOT_OF_ZERO, FIXED_POINT, THRESHOLD};
+    static const enum scenario tied[] = {CELL_INDEX, TIME_LOOP, ROOT_OF_ZERO, FIXED_POINT,
+                                         THRESHOLD};
     for (size_t i = 0; i < UG_COUNT(tied); i++)
         assert_verdict(CHECK(tied[i], .n = 299, .check = "y: {abs: 4}"), "pass");
 }

@@ -30,7 +30,8 @@ TEST(an_output_that_the_original_never_writes_is_an_error)
 TEST(a_compaction_is_compared_as_a_set)
 {
     assert_verdict(CHECK(COMPACTION, .n = 200, .check = "y: {ulp: 0, unordered: true}"), "pass");
-    assert_verdict(CHECK(COMPACTION, 1, .n = 200, .check = "y: {ulp: 0, unordered: true}"), "bug/logic");
+    assert_verdict(CHECK(COMPACTION, 1, .n = 200, .check = "y: {ulp: 0, unordered: true}"),
+                   "bug/logic");
 }
 
 TEST(what_depends_on_the_order_of_atomics_is_never_logic)
@@ -43,7 +44,8 @@ TEST(what_depends_on_the_order_of_atomics_is_never_logic)
 
 TEST(outliers_may_be_over_budget)
 {
-    struct trial trial = {QUADRATIC, .n = 100, .fill = "i < 2 ? 301.7 + i : 2.5", .check = "y: {ulp: 16, outliers: 0.02}"};
+    struct trial trial = {QUADRATIC, .n = 100, .fill = "i < 2 ? 301.7 + i : 2.5",
+                          .check = "y: {ulp: 16, outliers: 0.02}"};
     assert_verdict(check_trial(*state, trial), "pass");
     trial.check = "y: {ulp: 16, outliers: 0.01}";
     assert_verdict(check_trial(*state, trial), "drift");
@@ -55,10 +57,13 @@ TEST(an_allowed_finding_is_listed_and_decides_nothing)
     assert_verdict(result, "bug/race");
     assert_true(result->outputs.items[0].paths[UG_PATH_GPU].present);
     assert_false(result->logic_compared);
-    result = CHECK(RACY_MAXIMUM, .n = 128, .extra = "allow: [{cause: race, at: port.cu, why: all store 1}]");
+    result = CHECK(RACY_MAXIMUM, .n = 128,
+                   .extra = "allow: [{cause: race, at: port.cu, why: all store 1}]");
     assert_verdict(result, "pass");
     assert_string_equal(result->findings.items[0].allowed, "all store 1");
-    assert_verdict(CHECK(RACY_MAXIMUM, .n = 128, .extra = "allow: [{cause: race, at: 'port.cu:1', why: no}]"), "bug/race");
+    assert_verdict(
+        CHECK(RACY_MAXIMUM, .n = 128, .extra = "allow: [{cause: race, at: 'port.cu:1', why: no}]"),
+        "bug/race");
 }
 
 TEST(an_allowed_logic_gap_is_not_counted_as_drift)
@@ -96,8 +101,8 @@ TEST(a_golden_array_is_allowed_its_own_rounding_and_no_more)
         double error;
         const char *verdict;
     } rows[] = {
-        {UG_DOUBLE, 0, "pass"},  {UG_DOUBLE, 1e-9, "bug/logic"},
-        {UG_FLOAT, 0, "pass"},   {UG_FLOAT, 1.5e-5, "undecided/reference"},
+        {UG_DOUBLE, 0, "pass"},        {UG_DOUBLE, 1e-9, "bug/logic"},
+        {UG_FLOAT, 0, "pass"},         {UG_FLOAT, 1.5e-5, "undecided/reference"},
         {UG_FLOAT, 1e-3, "bug/logic"},
     };
     for (size_t i = 0; i < UG_COUNT(rows); i++)
@@ -116,14 +121,16 @@ TEST(dump_writes_every_path)
 {
     const char *folder = path_in(*state, "dump");
     assert_verdict(CHECK(TENTH, .options.dump_folder = folder), "pass");
-    static const char *const names[] = {"dump/y.gpu.npy", "dump/y.cpu.npy", "dump/y.double.npy", "dump/y.reference.npy"};
+    static const char *const names[] = {"dump/y.gpu.npy", "dump/y.cpu.npy", "dump/y.double.npy",
+                                        "dump/y.reference.npy"};
     for (size_t i = 0; i < UG_COUNT(names); i++)
         assert_int_equal(access(path_in(*state, names[i]), R_OK), 0);
 }
 
 TEST(drift_vanishes_up_the_ladder_and_a_bug_stays)
 {
-    const struct ug_output *drift = CHECK(POLYNOMIAL)->outputs.items, *bug = CHECK(POLYNOMIAL, 1)->outputs.items;
+    const struct ug_output *drift = CHECK(POLYNOMIAL)->outputs.items,
+                           *bug = CHECK(POLYNOMIAL, 1)->outputs.items;
     assert_int_equal(drift->ladder.count, 3);
     assert_true(drift->ladder.items[0].error > 1e-9 && drift->ladder.items[1].error < 1e-14 &&
                 drift->ladder.items[2].error < 1e-30);
@@ -132,13 +139,14 @@ TEST(drift_vanishes_up_the_ladder_and_a_bug_stays)
 
 TEST(the_result_is_the_same_for_any_number_of_jobs)
 {
-    struct trial trial = {ATOMIC_SUM, .n = 999, .fill = "uniform(-1e3, 1e3)", .check = "y: {ulp: 0}",
-                          .options = {.jobs = 1, .full_envelope = true}};
+    struct trial trial = {ATOMIC_SUM, .n = 999, .fill = "uniform(-1e3, 1e3)",
+                          .check = "y: {ulp: 0}", .options = {.jobs = 1, .full_envelope = true}};
     const struct ug_result *alone = check_trial(*state, trial);
     trial.options.jobs = 7;
     const struct ug_result *together = check_trial(*state, trial);
     assert_string_equal(alone->reason, together->reason);
-    assert_true(alone->outputs.items[0].envelope.max_ulp == together->outputs.items[0].envelope.max_ulp);
+    assert_true(alone->outputs.items[0].envelope.max_ulp ==
+                together->outputs.items[0].envelope.max_ulp);
 }
 
 TEST(a_sample_of_blocks_finds_what_only_the_full_size_shows)
@@ -162,7 +170,8 @@ TEST(the_full_size_is_held_to_the_launch_limits)
 
 TEST(a_case_that_would_take_hours_is_refused_with_the_way_out)
 {
-    const struct ug_result *result = CHECK(LONG_LOOP, .n = 2000000, .steps = 400000, .check = "k: {}");
+    const struct ug_result *result =
+        CHECK(LONG_LOOP, .n = 2000000, .steps = 400000, .check = "k: {}");
     assert_verdict(result, "error/limit");
     assert_non_null(strstr(result->reason, "small"));
 }

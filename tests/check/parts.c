@@ -15,9 +15,12 @@ TEST(the_gravest_finding_that_is_not_allowed_decides)
     struct ug_case spec = {.root = "/case", .allowances = {&allowance, 1}};
     struct ug_result result = {0};
     struct ug_arena *arena = &result.arena;
-    ug_finding_add(arena, &result.findings, UG_CAUSE_RACE, (struct ug_place){"/case/port.cu", 3}, "a");
-    ug_finding_add(arena, &result.findings, UG_CAUSE_ROUNDING, (struct ug_place){"/case2/port.cu", 3}, "b");
-    ug_finding_add(arena, &result.findings, UG_CAUSE_RACE, (struct ug_place){"/case/import.cu", 3}, "c");
+    ug_finding_add(arena, &result.findings, UG_CAUSE_RACE, (struct ug_place){"/case/port.cu", 3},
+                   "a");
+    ug_finding_add(arena, &result.findings, UG_CAUSE_ROUNDING,
+                   (struct ug_place){"/case2/port.cu", 3}, "b");
+    ug_finding_add(arena, &result.findings, UG_CAUSE_RACE, (struct ug_place){"/case/import.cu", 3},
+                   "c");
     ug_pronounce(&spec, &result);
     assert_int_equal(result.verdict, UG_BUG);
     assert_string_equal(result.reason, "c");
@@ -32,7 +35,8 @@ static const char *described(struct folder *folder, const char *picture, size_t 
 {
     size_t count = strlen(picture), shape[] = {columns ? count / columns : 0, columns};
     uint8_t *marked = ug_alloc(&folder->arena, count);
-    struct ug_marks marks = {marked, 0, strcspn(picture, "#"), (size_t)(strrchr(picture, '#') - picture)};
+    struct ug_marks marks = {marked, 0, strcspn(picture, "#"),
+                             (size_t)(strrchr(picture, '#') - picture)};
     for (size_t i = 0; i < count; i++)
         marks.count += marked[i] = picture[i] == '#';
     struct ug_check check = {.shape = {shape, columns ? 2 : 0}};
@@ -41,12 +45,16 @@ static const char *described(struct folder *folder, const char *picture, size_t 
 
 TEST(the_pattern_of_wrong_elements_is_put_in_words)
 {
-    assert_string_equal(described(*state, ".......###", 0), "the last 3 of 10 elements, from index 7");
+    assert_string_equal(described(*state, ".......###", 0),
+                        "the last 3 of 10 elements, from index 7");
     assert_string_equal(described(*state, "#.........", 0), "only the first of 10 elements");
     assert_string_equal(described(*state, "..###.....", 0), "elements 2 to 4 of 10");
-    assert_string_equal(described(*state, "...#...#...#...#....", 0), "4 of 20 elements: 1 in every 4, from index 3");
-    assert_string_equal(described(*state, "#####..##..#####", 4), "12 of 16 elements, all within 1 of the boundary");
-    assert_string_equal(described(*state, "..#..##.#.......", 0), "4 of 16 elements, between index 2 and 8");
+    assert_string_equal(described(*state, "...#...#...#...#....", 0),
+                        "4 of 20 elements: 1 in every 4, from index 3");
+    assert_string_equal(described(*state, "#####..##..#####", 4),
+                        "12 of 16 elements, all within 1 of the boundary");
+    assert_string_equal(described(*state, "..#..##.#.......", 0),
+                        "4 of 16 elements, between index 2 and 8");
 }
 
 TEST(a_set_is_sorted_with_nans_and_the_unwritten_last)
@@ -54,14 +62,16 @@ TEST(a_set_is_sorted_with_nans_and_the_unwritten_last)
     double values[] = {NAN, 3, 0, 99, 1, 1}, tails[] = {0, 0, 0, 0, 0x1p-80, 0};
     uint8_t flags[] = {0, 0, UG_UNWRITTEN, 0, 0, 0}, selected[] = {1, 1, 1, 0, 1, 1};
     uint32_t origins[] = {0, 1, 2, 3, 4, 5};
-    ug_sort_selected(selected, &(struct ug_array){UG_DOUBLE, 6, values, tails, NULL, flags}, origins);
+    ug_sort_selected(selected, &(struct ug_array){UG_DOUBLE, 6, values, tails, NULL, flags},
+                     origins);
     assert_memory_equal(origins, ((uint32_t[]){5, 4, 1, 3, 0, 2}), sizeof origins);
     assert_true(values[2] == 3 && tails[1] == 0x1p-80 && flags[5] == UG_UNWRITTEN);
 }
 
 static bool settles(struct ug_activity lower, struct ug_activity upper)
 {
-    return ug_same_activity(&(struct ug_run){.activity = {&lower, 1}}, &(struct ug_run){.activity = {&upper, 1}});
+    return ug_same_activity(&(struct ug_run){.activity = {&lower, 1}},
+                            &(struct ug_run){.activity = {&upper, 1}});
 }
 
 TEST(an_instruction_settles_when_its_results_agree_or_vanish)

@@ -33,24 +33,28 @@ TEST(a_one_pass_variance_is_blamed_on_its_sums)
 
 TEST(overflow_is_range)
 {
-    const struct ug_result *result = CHECK(SOFTMAX, .fill = "uniform(90, 92)", .check = "y: {rel: 1e-5}");
+    const struct ug_result *result =
+        CHECK(SOFTMAX, .fill = "uniform(90, 92)", .check = "y: {rel: 1e-5}");
     assert_blamed(result, "drift/range", "overflow");
     note_saying(result, "tried", "unbounded exponent");
 }
 
 TEST(a_float_literal_in_double_code_is_constant)
 {
-    assert_blamed(CHECK(FLOAT_LITERAL_IN_DOUBLE, .check = "d: {ulp: 4}"), "drift/constant", "float literal");
+    assert_blamed(CHECK(FLOAT_LITERAL_IN_DOUBLE, .check = "d: {ulp: 4}"), "drift/constant",
+                  "float literal");
 }
 
 TEST(an_approximate_sine_of_a_large_angle_is_fast_math)
 {
-    assert_blamed(CHECK(FAST_SINE, .fill = "uniform(1e4, 2e4)", .check = "y: {abs: 1e-6}"), "drift/fast-math", "fast sine");
+    assert_blamed(CHECK(FAST_SINE, .fill = "uniform(1e4, 2e4)", .check = "y: {abs: 1e-6}"),
+                  "drift/fast-math", "fast sine");
 }
 
 TEST(atomics_that_move_by_more_than_the_budget_are_order)
 {
-    const struct ug_result *result = CHECK(ATOMIC_SUM, .n = 4096, .fill = "i == 0 ? 1e7 : 0.3", ONE_SUM);
+    const struct ug_result *result =
+        CHECK(ATOMIC_SUM, .n = 4096, .fill = "i == 0 ? 1e7 : 0.3", ONE_SUM);
     assert_blamed(result, "drift/order", "atomic");
     assert_true(result->outputs.items[0].spread > 2);
 }
@@ -58,7 +62,8 @@ TEST(atomics_that_move_by_more_than_the_budget_are_order)
 TEST(an_empty_budget_passes_rounding_while_a_digit_survives)
 {
     assert_verdict(CHECK(QUADRATIC, .fill = "uniform(100, 200)", .check = "y: {}"), "pass");
-    assert_verdict(CHECK(QUADRATIC, .fill = "uniform(1e4, 2e4)", .check = "y: {}"), "drift/unstable");
+    assert_verdict(CHECK(QUADRATIC, .fill = "uniform(1e4, 2e4)", .check = "y: {}"),
+                   "drift/unstable");
 }
 
 struct device {
@@ -77,7 +82,11 @@ static void intercept(void *context, int run, struct ug_array *outputs, size_t c
         y[5] *= device->factor;
 }
 
-#define ON(...) .options.intercept = intercept, .options.context = &(struct device){__VA_ARGS__}
+#define ON(...)                                                                                    \
+    .options.intercept = intercept, .options.context = &(struct device)                            \
+    {                                                                                              \
+        __VA_ARGS__                                                                                \
+    }
 
 enum { WAVE_COUNT = 4096 };
 #define WAVE .n = WAVE_COUNT, .fill = "1 + i * 7919 % 1009 / 100900.0"
@@ -115,7 +124,8 @@ static float exponentials_biased_down(size_t i)
 
 TEST(a_biased_library_under_a_double_sum_is_within_the_envelope)
 {
-    struct trial trial = {SUM_OF_EXPONENTIALS, .steps = 64, WAVE, .check = "y: {}", ON(exponentials_biased_down)};
+    struct trial trial = {SUM_OF_EXPONENTIALS, .steps = 64, WAVE, .check = "y: {}",
+                          ON(exponentials_biased_down)};
     trial.n = 100;
     assert_verdict(check_trial(*state, trial), "pass");
     trial.options.context = &(struct device){exponentials_biased_in_magnitude};
@@ -133,7 +143,8 @@ static float sum_with_the_large_term_midway(size_t i)
 TEST(another_order_of_atomics_is_within_the_envelope)
 {
     assert_verdict(CHECK(ATOMIC_SUM, .n = 4096, .fill = "i == 4095 ? 1e7 : 0.3", .check = "y: {}",
-                         ON(sum_with_the_large_term_midway)), "pass");
+                         ON(sum_with_the_large_term_midway)),
+                   "pass");
 }
 
 static float sine_with_an_absolute_error(size_t i)
@@ -144,7 +155,8 @@ static float sine_with_an_absolute_error(size_t i)
 TEST(an_approximate_sine_has_absolute_noise)
 {
     assert_verdict(CHECK(FAST_SINE, .n = 256, .fill = "3.1 + i / 4096.0", .check = "y: {}",
-                         ON(sine_with_an_absolute_error)), "pass");
+                         ON(sine_with_an_absolute_error)),
+                   "pass");
 }
 
 TEST(a_loop_that_noise_never_ends_is_no_hang)
@@ -158,7 +170,8 @@ TEST(a_loop_that_noise_never_ends_is_no_hang)
 
 TEST(a_repeatable_error_beyond_rounding_is_the_device_even_within_budget)
 {
-    const struct ug_result *result = CHECK(POLYNOMIAL, .check = "y: {rel: 1e-2}", ON(NULL, 0, 99, 1.0001F));
+    const struct ug_result *result =
+        CHECK(POLYNOMIAL, .check = "y: {rel: 1e-2}", ON(NULL, 0, 99, 1.0001F));
     assert_verdict(result, "bug/device");
     assert_int_equal(result->findings.items[0].index, 5);
 }
@@ -172,7 +185,8 @@ TEST(an_error_in_the_only_run_is_repeated_before_it_is_judged)
 
 TEST(repeats_list_which_element_changed_in_which_run)
 {
-    const struct ug_result *result = CHECK(POLYNOMIAL, .options.repeat = 12, ON(NULL, 6, 7, 1 + 0x1p-23F));
+    const struct ug_result *result =
+        CHECK(POLYNOMIAL, .options.repeat = 12, ON(NULL, 6, 7, 1 + 0x1p-23F));
     assert_verdict(result, "flaky");
     note_saying(result, "run 7", "y[5]");
     note_saying(result, "run 8", "y[5]");
@@ -188,8 +202,9 @@ static void perturb_sum(void *factor, int run, struct ug_array *outputs, size_t 
 
 TEST(with_atomics_only_a_change_beyond_the_envelope_is_flaky)
 {
-    struct trial trial = {ATOMIC_SUM, .n = 512, .check = "y: {}",
-                          .options = {.repeat = 5, .intercept = perturb_sum, .context = &(float){1 + 0x1p-21F}}};
+    struct trial trial = {
+        ATOMIC_SUM, .n = 512, .check = "y: {}",
+        .options = {.repeat = 5, .intercept = perturb_sum, .context = &(float){1 + 0x1p-21F}}};
     assert_verdict(check_trial(*state, trial), "pass");
     trial.options.context = &(float){1.01F};
     assert_verdict(check_trial(*state, trial), "flaky");

@@ -7,7 +7,8 @@ static const char *case_text(struct ug_arena *arena, const struct trial *trial)
         arena,
         "root: %s/tests/check/data\n"
         "port: {source: port.cu, run: 'port(which, {x, y, d, k, tally, n, variant, steps});'}\n"
-        "%soriginal: {source: original.c, run: 'struct data a = {x, y, d, k, tally, n, variant, steps}; "
+        "%soriginal: {source: original.c, run: 'struct data a = {x, y, d, k, tally, n, variant, "
+        "steps}; "
         "original(which, a);'}\n"
         "params: {which: %d, variant: %d, steps: %d, n: %d}\n"
         "buffers:\n"
@@ -18,15 +19,16 @@ static const char *case_text(struct ug_arena *arena, const struct trial *trial)
         "  tally: {type: int, count: 1, fill: 0}\n"
         "check: {%s}\n%s\n",
         getenv("ULPGATE_SOURCE"), trial->no_original ? "# " : "", trial->which, trial->variant,
-        trial->steps, trial->n ? trial->n : 32, fill, fill, trial->check ? trial->check : "y: {ulp: 16}",
-        trial->extra ? trial->extra : "");
+        trial->steps, trial->n ? trial->n : 32, fill, fill,
+        trial->check ? trial->check : "y: {ulp: 16}", trial->extra ? trial->extra : "");
 }
 
 const struct ug_result *check_trial(struct folder *folder, struct trial trial)
 {
     const char *path = put_text(folder, "case.yaml", case_text(&folder->arena, &trial));
     struct ug_result *result = UG_NEW(&folder->arena, struct ug_result, 1);
-    trial.options.device = trial.options.device == UG_DEVICE_GPU ? UG_DEVICE_GPU : UG_DEVICE_EMULATED;
+    trial.options.device =
+        trial.options.device == UG_DEVICE_GPU ? UG_DEVICE_GPU : UG_DEVICE_EMULATED;
     ug_check(path, &(struct ug_case_choice){0}, &trial.options, result);
     ug_arena_adopt(&folder->arena, &result->arena);
     return result;
@@ -59,7 +61,8 @@ void assert_place(const struct ug_result *result, struct ug_place place, const c
 {
     struct ug_arena arena = {0};
     struct ug_error err;
-    char *text = ug_file_read(&arena, ug_format(&arena, "%s/%s", result->root, place.file), 1 << 20, NULL, &err);
+    char *text = ug_file_read(&arena, ug_format(&arena, "%s/%s", result->root, place.file), 1 << 20,
+                              NULL, &err);
     const char *line = NULL;
     for (int number = 0; text && number < place.line; number++)
         line = strsep(&text, "\n");
@@ -77,7 +80,8 @@ void assert_blamed(const struct ug_result *result, const char *expected, const c
     assert_place(result, result->findings.items[0].place, name);
 }
 
-const struct ug_note *note_saying(const struct ug_result *result, const char *label, const char *words)
+const struct ug_note *note_saying(const struct ug_result *result, const char *label,
+                                  const char *words)
 {
     assert_true(result->findings.count > 0);
     UG_EACH (note, result->findings.items[0].notes)

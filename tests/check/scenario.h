@@ -1,4 +1,5 @@
-/* tests/check/scenario.h: checks one of the scenarios in data/, emulated unless it asks for a GPU. */
+/* tests/check/scenario.h: checks one of the scenarios in data/, emulated unless it asks for a GPU.
+ */
 #pragma once
 #include "harness/check/check.h"
 #include "tests/check/data/scenarios.h"
@@ -26,6 +27,7 @@ void assert_verdict(const struct ug_result *result, const char *expected);
 void assert_place(const struct ug_result *result, struct ug_place place, const char *name);
 void assert_blamed(const struct ug_result *result, const char *expected, const char *name);
 /* The first finding's note with this label, which must say `words`. */
-const struct ug_note *note_saying(const struct ug_result *result, const char *label, const char *words);
+const struct ug_note *note_saying(const struct ug_result *result, const char *label,
+                                  const char *words);
 bool has_remark(const struct ug_result *result, const char *words);
 bool has_warning(const struct ug_result *result, enum ug_cause cause);
