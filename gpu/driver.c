@@ -173,6 +173,8 @@ static void put_preamble(struct author *author, enum ug_language language)
         put_forgotten_headers(author);
     if (language != UG_LANGUAGE_CUDA)
         return;
+    if (author->target == UG_FOR_ANALYSIS)
+        ug_put(out, ug_cuda_calls_source);
     if (uses_type(job, UG_HALF))
         ug_put(out, "#include <cuda_fp16.h>\n");
     if (uses_type(job, UG_BFLOAT16))

@@ -6,6 +6,9 @@ const char ug_prelude_source[] =
 const char ug_containers_source[] =
 #include "gpu/containers.cuh.inc"
     ;
+const char ug_cuda_calls_source[] =
+#include "gpu/cuda_calls.cuh.inc"
+    ;
 const char ug_element_source[] =
 #include "gpu/element.cuh.inc"
     ;

@@ -12,8 +12,8 @@ sources += lifter + files(
 )
 
 as_string = [find_program('sed'), '-f', files('embed.sed'), '@INPUT@']
-foreach name : ['containers.cuh', 'device.cu', 'element.cuh', 'exchange.h', 'host.c', 'load.cu',
-                'prelude.cuh', 'probe.c', 'runner.c']
+foreach name : ['containers.cuh', 'cuda_calls.cuh', 'device.cu', 'element.cuh', 'exchange.h',
+                'host.c', 'load.cu', 'prelude.cuh', 'probe.c', 'runner.c']
   sources += custom_target(input: 'runtime' / name, output: name + '.inc', command: as_string,
                            capture: true)
 endforeach

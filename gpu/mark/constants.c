@@ -163,11 +163,70 @@ static bool make_function(struct ug_marker *marker, struct ug_item *item)
         !ug_specifier(tokens, variables, "constexpr"))
         return false;
     item->is_late = true;
-    ug_token(tokens, only->name)->word->facts |= UG_MADE_FUNCTION;
+    ug_token(tokens, only->name)->word->facts |=
+        UG_MADE_FUNCTION | (variables->in_class ? 0 : UG_VARIABLE_TEMPLATE);
     ug_wrap(tokens, variables->start, variables->start, UG_HOST_AND_DEVICE, NULL);
     ug_replace(tokens, only->initialiser, "{ return");
     ug_replace(tokens, only->end, "; }");
     return true;
+}
+
+/* The class's own declaration of the static member that `definition` defines, if it is bare. */
+static struct ug_item *member_declaration(const struct ug_marker *marker,
+                                          const struct ug_declaration *definition)
+{
+    for (const struct ug_meaning *other = ug_token(marker->tokens, definition->name)->word->value;
+         other; other = other->next) {
+        const struct ug_declaration *member = &other->item->declaration;
+        if (member->in_class && !other->item->is_late && member->declarators.count == 1 &&
+            !member->declarators.items[0].initialiser &&
+            ug_specifier(marker->tokens, member, "static"))
+            return other->item;
+    }
+    return NULL;
+}
+
+/* `T C::x = v;` becomes a function that constructs the value once and returns a reference to it. */
+static bool make_accessor(struct ug_marker *marker, struct ug_item *item)
+{
+    struct ug_tokens *tokens = marker->tokens;
+    const struct ug_declaration *definition = &item->declaration;
+    const struct ug_declarator *only = definition->declarators.items;
+    struct ug_item *member = definition->in_class ? NULL : member_declaration(marker, definition);
+    int name = definition->name, first = name;
+    while (ug_is(tokens, first - 1, "::") && ug_is_name(tokens, first - 2))
+        first -= 2;
+    if (!member || first == name || definition->declarators.count != 1 ||
+        ug_is(tokens, only->initialiser, "("))
+        return false;
+    item->is_late = member->is_late = true;
+    ug_token(tokens, name)->word->facts |= UG_MADE_FUNCTION;
+    ug_wrap(tokens, member->declaration.start, member->declaration.start, UG_HOST_AND_DEVICE, NULL);
+    ug_wrap(tokens, member->declaration.name, member->declaration.name, "(&", ")");
+    ug_wrap(tokens, definition->start, definition->start, UG_HOST_AND_DEVICE, NULL);
+    ug_wrap(tokens, first, name, "(&", ")");
+    int value = only->initialiser ? only->initialiser : only->end;
+    ug_wrap(tokens, value, value,
+            ug_format(marker->arena, "{ struct __ulp_value { __typeof__(%s()) __ulp_held",
+                      ug_current_name(tokens, name)),
+            NULL);
+    ug_replace(
+        tokens, only->end,
+        "; }; alignas(16) static char __ulp_bytes[sizeof(__ulp_value)]; static bool __ulp_made; "
+        "if (!__ulp_made) __ulp_made = true, ::new (__ulp_place{__ulp_bytes}) __ulp_value; return "
+        "((__ulp_value *)__ulp_bytes)->__ulp_held; }");
+    return true;
+}
+
+/* Outside its class, a member can only be named after `::`, `.` or `->`. */
+static bool names_made_function(const struct ug_marker *marker, int at)
+{
+    const struct ug_tokens *tokens = marker->tokens;
+    const struct ug_item *owner = ug_owner(marker, at);
+    if (!owner || !ug_has_fact(tokens, at, UG_MADE_FUNCTION))
+        return false;
+    return ug_has_fact(tokens, at, UG_VARIABLE_TEMPLATE) || ug_is_member(tokens, at) ||
+           owner->declaration.in_class || ug_is(tokens, owner->declaration.name - 1, ":: ~");
 }
 
 static void unfold_outside_functions(struct ug_marker *marker, struct ug_item *item,
@@ -184,7 +243,7 @@ static void unfold_outside_functions(struct ug_marker *marker, struct ug_item *i
                       !(variables->spaces & UG_IN_OTHER_SPACE) &&
                       ug_is(tokens, variables->last, ";");
     if (is_member || variables->is_template) {
-        if (rounds && can_change && make_function(marker, item))
+        if (can_change && ((rounds && make_function(marker, item)) || make_accessor(marker, item)))
             return;
     } else if (can_change &&
                ((rounds && variables->last - variables->start < LONGEST_GLOBAL_INITIALISER) ||
@@ -308,8 +367,7 @@ void ug_unfold_constants(struct ug_marker *marker)
             ug_written(&calls));
 
     for (int at = 1; at <= tokens->count; at++) {
-        if (ug_has_fact(tokens, at, UG_MADE_FUNCTION) &&
-            ug_token(tokens, at)->file->origin == UG_FROM_USER) {
+        if (names_made_function(marker, at)) {
             int close = ug_angle_end(tokens, at + 1);
             ug_wrap(tokens, at, close ? close : at, NULL, "()");
         } else if (ug_in_body(marker, at) && starts_local_constant(tokens, at)) {

@@ -165,6 +165,30 @@ static bool declares_string_elsewhere(const struct ug_tokens *tokens,
            ug_is(tokens, declaration->first + 3, "basic_string allocator");
 }
 
+/* `kernel<T><<<grid, block>>>(...)` becomes `__ulp_launch(kernel<T>, grid, block)(...)`. */
+static void launch_by_hand(struct ug_marker *marker, int chevrons)
+{
+    struct ug_tokens *tokens = marker->tokens;
+    int first = chevrons - 1, close = chevrons;
+    while (ug_is(tokens, chevrons - 1, ">") && first > 1 &&
+           ug_angle_end(tokens, first + 1) != chevrons - 1 && !ug_is(tokens, first, ";"))
+        first--;
+    while (ug_is(tokens, first - 1, "::") && ug_is_name(tokens, first - 2))
+        first -= 2;
+    do
+        close = ug_skip_to(tokens, close + 1, "> ;");
+    while (ug_is(tokens, close, ">") &&
+           !(ug_is(tokens, close + 1, ">") && ug_is(tokens, close + 2, ">") &&
+             ug_is(tokens, close + 3, "(")));
+    if (!ug_is(tokens, close, ">") ||
+        !ug_repair_for(marker, UG_LAUNCH_BY_HAND, first, ug_group_end(tokens, close + 3)))
+        return;
+    ug_wrap(tokens, first, first, "__ulp_launch(", NULL);
+    ug_replace(tokens, chevrons, ",");
+    ug_erase(tokens, close, close + 2);
+    ug_replace(tokens, close, ")");
+}
+
 void ug_rename_library(struct ug_marker *marker)
 {
     struct ug_tokens *tokens = marker->tokens;
@@ -184,6 +208,8 @@ void ug_rename_library(struct ug_marker *marker)
         else if (ug_in_body(marker, at) && ug_is(tokens, at, "cout cerr clog") &&
                  ug_is(tokens, at + 1, "<<"))
             silence_stream(tokens, at);
+        else if (ug_in_body(marker, at) && ug_is(tokens, at, "<<<"))
+            launch_by_hand(marker, at);
     }
     UG_EACH (item, marker->items)
         if (item->declaration.origin == UG_FROM_TOOLKIT &&

@@ -19,6 +19,7 @@ enum {
     UG_VOID_POINTER = UG_FIRST_FREE_FACT << 8,
     UG_USER_FUNCTION = UG_FIRST_FREE_FACT << 9,
     UG_ENUMERATOR = UG_FIRST_FREE_FACT << 10,
+    UG_VARIABLE_TEMPLATE = UG_FIRST_FREE_FACT << 11,
 };
 
 /* A declaration, and what the marker decides about it. */

@@ -31,10 +31,14 @@ static const struct refusal {
       {"__ulp_arithmetic_on_rows", "pointer arithmetic on the rows of a variable-length array",
        "use subscripts"},
       {"\"void *\"", "this implicit conversion from `void *`", "add a cast"},
+      {"is undefined in device code", "this static member or library variable",
+       "make it a plain global of yours, or pass it as an argument"},
       {"is undefined", "a call to a function that has no declaration",
        "include its header, or add -include HEADER to `flags`"},
       {"dynamic initialization", "this static variable's initialiser",
        "declare the variable on its own, with its type spelt out, or make it a local"},
+      {"__ulp_launch", "this launch, whose arguments have copy constructors,",
+       "spell out the kernel's template arguments and its default arguments"},
       {"redeclaration", "a name that two of the files define", "give each header an include guard"},
 };
 

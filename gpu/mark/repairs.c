@@ -103,6 +103,8 @@ static bool plan(struct planner *planner)
     const struct ug_item *owner = ug_owner(planner->marker, planner->last);
     if (says(error, "dynamic initialization") && try_repair(planner, UG_INITIALISE_LATE, ""))
         return true;
+    if (says(error, "device-side kernel launch") && try_repair(planner, UG_LAUNCH_BY_HAND, ""))
+        return true;
     if (keep_named_constant(planner) || keep_constants(planner, UG_MADE_FUNCTION))
         return true;
     bool wants_constant = says(error, "constant value") || says(error, "constant expression");

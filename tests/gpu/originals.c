@@ -112,7 +112,19 @@ TEST(globals_and_statics_are_initialised_by_running_code)
         "float kept() { static std::vector<float> once(2, 1.f / 3); return once[1]; }\n" F
         "{ copy.assign(x, x + n);\n"
         "  " EACH "y[i] = copy[i] * (weights[2] + table[0] + table[1] + kept()) / 5 * sin(pi / 2) "
-                  "+ k::zeros[2]; }\n"));
+        "+ k::zeros[2]; }\n"));
+}
+
+TEST(static_members_are_lifted)
+{
+    assert_passed(check_original(
+        *state, "members.cpp",
+        "struct Model { static int calls; static const float w[2]; static constexpr float half = "
+        "0.5f;\n"
+        "  float apply(float v) const { calls++; return v * (w[0] + w[1]) * half; } };\n"
+        "int Model::calls;\n"
+        "const float Model::w[2] = {1.f / 3, 1.f / 3};\n" F "{ int w = 1; " EACH
+        "y[i] = Model().apply(x[i]) * w; y[0] *= Model::calls / n; }\n"));
 }
 
 TEST(complex_numbers_streams_and_exceptions_are_lifted)
@@ -126,7 +138,7 @@ TEST(complex_numbers_streams_and_exceptions_are_lifted)
                                  "  try { cout << \"n = \" << n << endl;\n"
                                  "#pragma omp parallel for\n"
                                  "    " EACH "{ complex<float> z(x[i]); z *= polar(1.0f, 0.5f); "
-                                             "y[i] = abs(z / complex<float>(0, 3)); }\n"
+                                 "y[i] = abs(z / complex<float>(0, 3)); }\n"
                                  "  } catch (const exception &e) { cerr << e.what(); } }\n"));
 }
 
@@ -139,7 +151,7 @@ TEST(containers_keep_their_order_through_insertion_and_removal)
         "#include <memory>\n"
         "#include <string>\n"
         "#include <unordered_map>\n" F "{ std::map<int, float> sorted; std::unordered_map<int, "
-                                       "float> hashed; std::list<float> queue;\n"
+        "float> hashed; std::list<float> queue;\n"
         "  auto divisor = std::make_shared<float>((std::string(\"ab\") + \"c\").size());\n"
         "  for (int k = 0; k < 101; k++) sorted[k * 37 % 101] = x[k * 37 % 101 % n];\n"
         "  for (int k = 0; k < 101; k++) if (k * 13 % 101 / n != 5) sorted.erase(k * 13 % 101);\n"
@@ -205,6 +217,24 @@ TEST(a_host_wrapper_is_examined_with_its_launch)
     assert_int_equal(result.findings.items[0].cause, UG_CAUSE_OUT_OF_BOUNDS);
 }
 
+TEST(a_wrapper_may_ask_about_the_device_and_pass_objects_that_copy_themselves)
+{
+    const char *port =
+        "struct Divisor { double d; __host__ __device__ Divisor(const Divisor &o) : d(o.d) {} "
+        "Divisor(int v) : d(v) {} };\n"
+        "template <class T> __global__ void part(char on, Divisor by, T *v) { v[threadIdx.x] /= "
+        "T(by.d * on); }\n"
+        "void wrapper(float *y, const float *x, int n) {\n"
+        "  cudaDeviceProp device; cudaGetDeviceProperties(&device, 0);\n"
+        "  int grid, block; cudaOccupancyMaxPotentialBlockSize(&grid, &block, part<float>);\n"
+        "  float *d; cudaMalloc(&d, n * sizeof *d); cudaMemcpy(d, x, n * sizeof *d, "
+        "cudaMemcpyDefault);\n"
+        "  part<float><<<1, min(n, min(block, device.maxThreadsDim[0]))>>>(1, 3, d);\n"
+        "  cudaMemcpy(y, d, n * sizeof *d, cudaMemcpyDefault); }\n";
+    put_text(*state, "plain.c", F "{ " EACH "y[i] = x[i] / 3; }\n");
+    assert_passed(check(*state, "plain.c", port, "wrapper(y, x, n);"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -212,6 +242,7 @@ int main(void)
         cmocka_unit_test(old_style_definitions_and_undeclared_calls_are_lifted),
         cmocka_unit_test(c_keeps_its_own_conversions),
         cmocka_unit_test(globals_and_statics_are_initialised_by_running_code),
+        cmocka_unit_test(static_members_are_lifted),
         cmocka_unit_test(complex_numbers_streams_and_exceptions_are_lifted),
         cmocka_unit_test(containers_keep_their_order_through_insertion_and_removal),
         cmocka_unit_test(several_files_keep_their_static_names_apart),
@@ -219,6 +250,7 @@ int main(void)
         cmocka_unit_test(what_cannot_be_lifted_is_refused_with_a_way_round),
         cmocka_unit_test(what_cannot_be_lifted_matters_only_if_it_runs),
         cmocka_unit_test(a_host_wrapper_is_examined_with_its_launch),
+        cmocka_unit_test(a_wrapper_may_ask_about_the_device_and_pass_objects_that_copy_themselves),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
 }
