@@ -1,0 +1,1 @@
+outputs = executable('outputs', 'outputs.c', dependencies: core_dep)
