@@ -12,14 +12,6 @@ uint32_t ug_fast_math_flags(const struct ug_decoder *d, int fn, enum ug_type typ
     return swapped ? UG_FTZ | UG_APPROX : UG_FTZ;
 }
 
-/* Half `half` of operand k if it is a pair, or else all of it. */
-static uint32_t lane_of(struct ug_decoder *d, const struct ug_statement *s, unsigned k,
-                        enum ug_type type, int half)
-{
-    return half < 0 ? ug_source(d, s, k, type)
-                    : ug_emit_part(d, 0, ug_source(d, s, k, UG_UINT32), type, half);
-}
-
 static uint32_t nan_if_either_is(struct ug_decoder *d, enum ug_type type, uint32_t value,
                                  uint32_t a, uint32_t b)
 {
@@ -42,6 +34,30 @@ static uint32_t clamp(struct ug_decoder *d, const struct ug_statement *s, enum u
                    ug_float_number(d, type, 1));
 }
 
+static uint32_t apply(struct ug_decoder *d, enum ug_type type, int fn, uint32_t a, uint32_t b)
+{
+    return ug_emit(d, ug_with_mode(UG_OP_FLOAT, type, fn), 0, ug_functions[fn].arity, (uint32_t[]){a, b});
+}
+
+/* The sign of a * b, which a NaN has too. Both lose their own. */
+static uint32_t take_signs(struct ug_decoder *d, enum ug_type type, uint32_t x[2])
+{
+    uint32_t signs[2];
+    for (int k = 0; k < 2; k++) {
+        signs[k] = apply(d, type, UG_FN_COPYSIGN, ug_float_number(d, type, 1), x[k]);
+        x[k] = apply(d, type, UG_FN_ABS, x[k], 0);
+    }
+    return apply(d, type, UG_FN_MUL, signs[0], signs[1]);
+}
+
+static uint32_t nearest_finite(struct ug_decoder *d, const struct ug_statement *s, uint32_t value)
+{
+    enum ug_type type = s->types[0];
+    uint64_t largest = ug_encode(type, INFINITY, 0, UG_NEAREST) - (s->marks & UG_MARK_TF32 ? 0x2000 : 1);
+    uint32_t infinite = UG_EMIT(d, ug_with_mode(UG_OP_CLASSIFY, type, UG_IS_INFINITE), 0, value);
+    return UG_EMIT(d, ug_plain(UG_OP_SELECT, type), 0, apply(d, type, UG_FN_COPYSIGN, ug_number(d, largest), value), value, infinite);
+}
+
 static uint32_t arithmetic(struct ug_decoder *d, const struct ug_statement *s, int half)
 {
     int fn = s->variant;
@@ -55,8 +71,11 @@ static uint32_t arithmetic(struct ug_decoder *d, const struct ug_statement *s, i
         insn.flags |= UG_FUSIBLE;
     uint32_t x[3] = {0};
     for (unsigned k = 1; k < s->count; k++)
-        x[k - 1] = lane_of(d, s, fn == UG_FN_COPYSIGN ? 3 - k : k, type, half);
+        x[k - 1] = ug_source_half(d, s, fn == UG_FN_COPYSIGN ? 3 - k : k, type, half);
+    uint32_t sign = s->marks & UG_MARK_XORSIGN ? take_signs(d, type, x) : 0;
     uint32_t value = ug_emit(d, insn, 0, s->count - 1, x);
+    if (sign)
+        value = apply(d, type, UG_FN_COPYSIGN, value, sign);
     if (s->marks & UG_MARK_NAN)
         value = nan_if_either_is(d, type, value, x[0], x[1]);
     return clamp(d, s, type, value);
@@ -102,7 +121,8 @@ static uint32_t convert(struct ug_decoder *d, const struct ug_statement *s, unsi
         insn.mode = UG_FN_RINT + s->rounding;
         insn.rounding = UG_NEAREST;
     }
-    return clamp(d, s, to, UG_EMIT(d, insn, 0, x));
+    uint32_t value = clamp(d, s, to, UG_EMIT(d, insn, 0, x));
+    return s->marks & UG_MARK_FINITE ? nearest_finite(d, s, value) : value;
 }
 
 bool ug_decode_convert(struct ug_decoder *d, const struct ug_statement *s)
@@ -126,8 +146,8 @@ static uint32_t compare(struct ug_decoder *d, const struct ug_statement *s, int 
     struct ug_insn insn =
         ug_with_mode(floats ? UG_OP_FLOAT_COMPARE : UG_OP_COMPARE, type, outcomes);
     insn.flags = s->flags & UG_FTZ;
-    uint32_t a = lane_of(d, s, 1, type, half);
-    uint32_t holds = UG_EMIT(d, insn, 0, a, lane_of(d, s, 2, type, half));
+    uint32_t a = ug_source_half(d, s, 1, type, half);
+    uint32_t holds = UG_EMIT(d, insn, 0, a, ug_source_half(d, s, 2, type, half));
     if (!s->mode)
         return holds;
     enum ug_op op = s->mode == UG_MODE_AND  ? UG_OP_AND

@@ -1,4 +1,6 @@
 /* reference/ptx/decode_integer.c: integer arithmetic and moves. */
+#include <stdlib.h>
+
 #include "reference/ptx/statement.h"
 
 static uint32_t binary(struct ug_decoder *d, enum ug_op op, enum ug_type type, uint32_t a,
@@ -10,6 +12,13 @@ static uint32_t binary(struct ug_decoder *d, enum ug_op op, enum ug_type type, u
 static uint32_t below(struct ug_decoder *d, enum ug_type type, uint32_t a, uint32_t b)
 {
     return UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, type, UG_LESS), 0, a, b);
+}
+
+static uint32_t sum(struct ug_decoder *d, const struct ug_statement *s, enum ug_type type, uint32_t a, uint32_t b)
+{
+    struct ug_insn insn = ug_plain(UG_OP_ADD, type);
+    insn.flags = s->flags & UG_SATURATE;
+    return UG_EMIT(d, insn, 0, a, b);
 }
 
 static void emit_with_carry(struct ug_decoder *d, const struct ug_statement *s, enum ug_op op,
@@ -36,12 +45,34 @@ bool ug_decode_carry(struct ug_decoder *d, const struct ug_statement *s)
     return true;
 }
 
+/* The forms behind __vimax_s32_relu, __viaddmin_s16x2 and their kin. */
+static uint32_t rectified(struct ug_decoder *d, const struct ug_statement *s, int half)
+{
+    enum ug_type type = s->types[0];
+    uint32_t a = ug_source_half(d, s, 1, type, half);
+    uint32_t value = binary(d, s->variant, type, a, ug_source_half(d, s, 2, type, half));
+    return s->marks & UG_MARK_RELU ? binary(d, UG_OP_MAX, type, value, 0) : value;
+}
+
+static bool decode_rectified(struct ug_decoder *d, const struct ug_statement *s)
+{
+    if (s->marks & UG_MARK_PAIR) {
+        uint32_t low = rectified(d, s, 0);
+        UG_EMIT(d, ug_plain(UG_OP_PACK, UG_UINT16), ug_result(s), low, rectified(d, s, 1));
+    } else {
+        ug_emit_move(d, ug_result(s), rectified(d, s, -1));
+    }
+    return s->count == 3;
+}
+
 bool ug_decode_integer(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_op op = s->variant;
     enum ug_type type = s->types[0];
-    if (s->count > 5 || s->type_count != 1 || ug_is_float(type) || (s->marks & UG_MARK_RELU))
+    if (s->count > 5 || s->type_count != 1 || ug_is_float(type))
         return false;
+    if (s->marks & (UG_MARK_RELU | UG_MARK_PAIR))
+        return decode_rectified(d, s);
     if (op == UG_OP_ADD && s->operands[1].binding.kind == UG_BINDS_DEPOT &&
         s->operands[2].atoms[0].number) {
         ug_emit_move(d, ug_result(s), ug_depot_address(d, (int64_t)s->operands[2].atoms[0].bits));
@@ -65,7 +96,7 @@ bool ug_decode_multiply(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_type type = s->types[0];
     bool wide = s->marks & UG_MARK_WIDE;
-    if (ug_is_float(type) || (s->flags & UG_SATURATE) || (wide && ug_types[type].size == 8))
+    if (ug_is_float(type) || (wide && ug_types[type].size == 8))
         return false;
     enum ug_type total = wide ? ug_unsigned_type(2 * ug_types[type].size) : type;
     enum ug_op op = wide ? UG_OP_MUL_WIDE : s->marks & UG_MARK_HIGH ? UG_OP_MUL_HIGH : UG_OP_MUL;
@@ -74,7 +105,7 @@ bool ug_decode_multiply(struct ug_decoder *d, const struct ug_statement *s)
     if (s->variant || (s->marks & UG_MARK_CARRY))
         emit_with_carry(d, s, UG_OP_ADD, x, s->variant);
     else
-        ug_emit_move(d, ug_result(s), x[1] ? binary(d, UG_OP_ADD, total, x[0], x[1]) : x[0]);
+        ug_emit_move(d, ug_result(s), x[1] ? sum(d, s, total, x[0], x[1]) : x[0]);
     return true;
 }
 
@@ -87,14 +118,13 @@ static uint32_t field(struct ug_decoder *d, enum ug_type type, uint32_t source, 
 bool ug_decode_narrow_multiply(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_type type = s->types[0];
-    if (ug_types[type].size != 4 || ug_is_float(type) || (s->flags & UG_SATURATE))
+    if (ug_types[type].size != 4 || ug_is_float(type))
         return false;
     uint32_t product =
         binary(d, UG_OP_MUL_WIDE, type, field(d, type, ug_source(d, s, 1, type), 0, 24),
                field(d, type, ug_source(d, s, 2, type), 0, 24));
     uint32_t kept = field(d, UG_UINT64, product, s->marks & UG_MARK_HIGH ? 16 : 0, 32);
-    UG_EMIT(d, ug_plain(UG_OP_ADD, type), ug_result(s), kept,
-            s->count > 3 ? ug_source(d, s, 3, type) : 0);
+    ug_emit_move(d, ug_result(s), sum(d, s, type, kept, s->count > 3 ? ug_source(d, s, 3, type) : 0));
     return true;
 }
 
@@ -104,23 +134,100 @@ bool ug_decode_dot(struct ug_decoder *d, const struct ug_statement *s)
         return false;
     unsigned terms = s->variant, width = 32 / terms, first = s->marks & UG_MARK_HIGH ? 16 : 0;
     uint32_t a = ug_source(d, s, 1, UG_UINT32), b = ug_source(d, s, 2, UG_UINT32);
-    uint32_t sum = ug_source(d, s, 3, UG_UINT32);
+    uint32_t total = ug_source(d, s, 3, UG_UINT32);
     for (unsigned k = 0; k < terms; k++)
-        sum = UG_EMIT(d, ug_plain(UG_OP_MAD, UG_UINT32), 0,
+        total = UG_EMIT(d, ug_plain(UG_OP_MAD, UG_UINT32), 0,
                       field(d, s->types[0], a, k * width, width),
-                      field(d, s->types[1], b, first + 8 * k, 8), sum);
-    ug_emit_move(d, ug_result(s), sum);
+                      field(d, s->types[1], b, first + 8 * k, 8), total);
+    ug_emit_move(d, ug_result(s), total);
     return true;
+}
+
+static uint32_t distance(struct ug_decoder *d, enum ug_type type, uint32_t a, uint32_t b)
+{
+    uint32_t larger = binary(d, UG_OP_MAX, type, a, b);
+    return binary(d, UG_OP_SUB, type, larger, binary(d, UG_OP_MIN, type, a, b));
 }
 
 bool ug_decode_sad(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_type type = s->types[0];
     uint32_t a = ug_source(d, s, 1, type), b = ug_source(d, s, 2, type);
-    uint32_t distance = binary(d, UG_OP_SUB, type, binary(d, UG_OP_MAX, type, a, b),
-                               binary(d, UG_OP_MIN, type, a, b));
-    UG_EMIT(d, ug_plain(UG_OP_ADD, type), ug_result(s), distance, ug_source(d, s, 3, type));
+    UG_EMIT(d, ug_plain(UG_OP_ADD, type), ug_result(s), distance(d, type, a, b), ug_source(d, s, 3, type));
     return !ug_is_float(type);
+}
+
+static uint32_t with_field(struct ug_decoder *d, uint32_t into, uint32_t value, unsigned at, unsigned length)
+{
+    return UG_EMIT(d, ug_plain(UG_OP_BFI, UG_UINT32), 0, value, into, ug_number(d, at), ug_number(d, length));
+}
+
+static uint32_t clamped(struct ug_decoder *d, uint32_t value, unsigned width, bool is_signed)
+{
+    uint32_t highest = (1U << (width - is_signed)) - 1;
+    return binary(d, UG_OP_MAX, UG_INT32, binary(d, UG_OP_MIN, UG_INT32, value, ug_number(d, highest)),
+                  ug_number(d, is_signed ? ~highest : 0));
+}
+
+/* vabsdiff2 and vabsdiff4, the only video instructions that CUDA's intrinsics still use. */
+bool ug_decode_video(struct ug_decoder *d, const struct ug_statement *s)
+{
+    if (s->type_count != 3 || ug_is_float(s->types[1]) || ug_is_float(s->types[2]))
+        return false;
+    uint32_t a = ug_source(d, s, 1, UG_UINT32), b = ug_source(d, s, 2, UG_UINT32);
+    uint32_t result = ug_source(d, s, 3, UG_UINT32);
+    for (unsigned width = 32 / s->variant, at = 0; at < 32; at += width) {
+        uint32_t left = field(d, s->types[1], a, at, width);
+        uint32_t part = distance(d, UG_INT32, left, field(d, s->types[2], b, at, width));
+        if (s->flags & UG_SATURATE)
+            part = clamped(d, part, width, ug_types[s->types[0]].is_signed);
+        result = s->mode == UG_MODE_ADD ? binary(d, UG_OP_ADD, UG_UINT32, result, part)
+                                        : with_field(d, result, part, at, width);
+    }
+    ug_emit_move(d, ug_result(s), result);
+    return true;
+}
+
+/* The variant is the width of each part, negative if it is signed. */
+bool ug_decode_pack(struct ug_decoder *d, const struct ug_statement *s)
+{
+    unsigned width = abs(s->variant);
+    uint32_t result = binary(d, UG_OP_SHL, UG_UINT32, ug_source(d, s, 3, UG_UINT32), ug_number(d, 2 * width));
+    for (unsigned k = 0; k < 2; k++)
+        result = with_field(d, result, clamped(d, ug_source(d, s, 2 - k, UG_INT32), width, s->variant < 0), k * width, width);
+    ug_emit_move(d, ug_result(s), result);
+    return true;
+}
+
+/* Each named mode of prmt is a choice among four selectors. */
+bool ug_decode_permute(struct ug_decoder *d, const struct ug_statement *s)
+{
+    static const uint64_t selectors[] = {0x6543543243213210, 0x0123701267015670, 0x3333222211110000,
+                                         0x3333322232113210, 0x3210221011100000, 0x3232101032321010};
+    uint32_t choice = field(d, UG_UINT32, ug_source(d, s, 3, UG_UINT32), 0, 2);
+    uint32_t selector = UG_EMIT(d, ug_plain(UG_OP_BFE, UG_UINT64), 0, ug_number(d, selectors[s->variant]),
+                                binary(d, UG_OP_SHL, UG_UINT32, choice, ug_number(d, 4)), ug_number(d, 16));
+    UG_EMIT(d, ug_plain(UG_OP_PRMT, UG_UINT32), ug_result(s), ug_source(d, s, 1, UG_UINT32), ug_source(d, s, 2, UG_UINT32), selector);
+    return true;
+}
+
+static uint32_t bit_count(struct ug_decoder *d, const struct ug_statement *s, unsigned k)
+{
+    bool clamps = s->flags & UG_SATURATE;
+    return binary(d, clamps ? UG_OP_MIN : UG_OP_AND, UG_UINT32, ug_source(d, s, k, UG_UINT32), ug_number(d, clamps ? 32 : 31));
+}
+
+bool ug_decode_mask(struct ug_decoder *d, const struct ug_statement *s)
+{
+    uint32_t at = bit_count(d, s, 1);
+    UG_EMIT(d, ug_plain(UG_OP_BFI, UG_UINT32), ug_result(s), ug_number(d, UINT32_MAX), 0, at, bit_count(d, s, 2));
+    return true;
+}
+
+bool ug_decode_extend(struct ug_decoder *d, const struct ug_statement *s)
+{
+    UG_EMIT(d, ug_plain(UG_OP_BFE, s->types[0]), ug_result(s), ug_source(d, s, 1, s->types[0]), 0, bit_count(d, s, 2));
+    return !ug_is_float(s->types[0]);
 }
 
 bool ug_decode_invert(struct ug_decoder *d, const struct ug_statement *s)

@@ -25,6 +25,8 @@ static const struct modifier {
     {".shiftamt", .flags = UG_SATURATE},
     {".NaN", UG_MARK_NAN},
     {".relu", UG_MARK_RELU},
+    {".satfinite", UG_MARK_FINITE},
+    {".xorsign", UG_MARK_XORSIGN},
     {".wide", UG_MARK_WIDE},
     {".cc", UG_MARK_CARRY},
     {".to", UG_MARK_TO},
@@ -104,7 +106,7 @@ static const struct modifier {
 /* Hints, and words that only restate a default. */
 static const char *const without_effect[] = {
     ".sync", ".red", ".nc",  ".ca", ".cg", ".cs",   ".lu",   ".cv",    ".wb",
-    ".wt",   ".gpu", ".sys", ".gl", ".sc", ".weak", ".wrap", ".noftz",
+    ".wt",   ".gpu", ".sys", ".gl", ".sc", ".weak", ".wrap", ".noftz", ".abs",
 };
 
 static bool parse_shape(struct ug_token word, struct ug_statement *s)
@@ -125,7 +127,7 @@ static bool parse_type(struct ug_token word, struct ug_statement *s)
     if (s->type_count == UG_COUNT(s->types) || (!is_tf32 && !ug_ptx_type(word, &type)))
         return false;
     if (word.text[word.length - 2] == 'x') {
-        type = word.text[1] == 'f' ? UG_HALF : UG_BFLOAT16;
+        type = word.text[1] == 'f' ? UG_HALF : word.text[1] == 'b' ? UG_BFLOAT16 : word.text[1] == 's' ? UG_INT16 : UG_UINT16;
         s->marks |= s->type_count ? UG_MARK_SOURCE_PAIR : UG_MARK_PAIR;
     }
     s->marks |= is_tf32 ? UG_MARK_TF32 : ug_token_is(word, ".pred") ? UG_MARK_PREDICATE : 0;

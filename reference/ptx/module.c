@@ -16,6 +16,7 @@ bool ug_ptx_type(struct ug_token word, enum ug_type *type)
         {".b16", UG_UINT16},    {".u16", UG_UINT16},   {".s16", UG_INT16},     {".f16", UG_HALF},
         {".b8", UG_UINT8},      {".u8", UG_UINT8},     {".s8", UG_INT8},       {".pred", UG_UINT8},
         {".bf16", UG_BFLOAT16}, {".f16x2", UG_UINT32}, {".bf16x2", UG_UINT32},
+{".s16x2", UG_UINT32}, {".u16x2", UG_UINT32},
     };
     for (size_t i = 0; i < UG_COUNT(types); i++)
         if (ug_token_is(word, types[i].name)) {

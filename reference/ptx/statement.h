@@ -41,13 +41,15 @@ enum ug_mark {
     UG_MARK_NAN = 1 << 6,
     UG_MARK_RELU = 1 << 7,
     UG_MARK_ROUNDING = 1 << 8,
-    UG_MARK_PAIR = 1 << 9, /* the first type is .f16x2 or .bf16x2 */
+    UG_MARK_PAIR = 1 << 9, /* the first type is a pair, such as .f16x2 */
     UG_MARK_SOURCE_PAIR = 1 << 10,
     UG_MARK_TF32 = 1 << 11,
     UG_MARK_PREDICATE = 1 << 12,
     UG_MARK_TRANSPOSED = 1 << 13,
     UG_MARK_FULL = 1 << 14,
     UG_MARK_AWAY = 1 << 15,
+    UG_MARK_FINITE = 1 << 16,
+    UG_MARK_XORSIGN = 1 << 17,
 };
 
 struct ug_statement {
@@ -120,6 +122,8 @@ uint32_t ug_float_number(struct ug_decoder *d, enum ug_type type, double value);
 uint32_t ug_atom_register(struct ug_decoder *d, const struct ug_atom *atom, enum ug_type type);
 uint32_t ug_source(struct ug_decoder *d, const struct ug_statement *s, unsigned k,
                    enum ug_type type);
+/* Half 0 or 1 of a pair; or, for -1, the whole operand. */
+uint32_t ug_source_half(struct ug_decoder *d, const struct ug_statement *s, unsigned k, enum ug_type type, int half);
 
 static inline uint32_t ug_result(const struct ug_statement *s)
 {
@@ -146,10 +150,11 @@ static inline struct ug_insn ug_conversion(enum ug_op op, enum ug_type to, enum 
 typedef bool ug_form(struct ug_decoder *d, const struct ug_statement *s);
 ug_form ug_decode_integer, ug_decode_multiply, ug_decode_carry, ug_decode_invert, ug_decode_dot,
     ug_decode_narrow_multiply, ug_decode_sad, ug_decode_move, ug_decode_select;
+ug_form ug_decode_permute, ug_decode_mask, ug_decode_extend, ug_decode_pack, ug_decode_video;
 ug_form ug_decode_float, ug_decode_convert, ug_decode_setp, ug_decode_set, ug_decode_testp;
 ug_form ug_decode_load, ug_decode_store, ug_decode_atomic, ug_decode_cvta, ug_decode_isspacep,
     ug_decode_async_copy, ug_decode_alloca;
-ug_form ug_decode_mma, ug_decode_wmma_mma, ug_decode_wmma_move, ug_decode_ldmatrix;
+ug_form ug_decode_mma, ug_decode_wmma_mma, ug_decode_wmma_move, ug_decode_ldmatrix, ug_decode_stmatrix, ug_decode_movmatrix;
 bool ug_decode_call(struct ug_decoder *d);
 /* False if `name` is no math function of that many arguments. */
 bool ug_decode_math_call(struct ug_decoder *d, const char *name, uint32_t result, size_t count,
