@@ -36,7 +36,8 @@ static uint32_t clamp(struct ug_decoder *d, const struct ug_statement *s, enum u
 
 static uint32_t apply(struct ug_decoder *d, enum ug_type type, int fn, uint32_t a, uint32_t b)
 {
-    return ug_emit(d, ug_with_mode(UG_OP_FLOAT, type, fn), 0, ug_functions[fn].arity, (uint32_t[]){a, b});
+    return ug_emit(d, ug_with_mode(UG_OP_FLOAT, type, fn), 0, ug_functions[fn].arity,
+                   (uint32_t[]){a, b});
 }
 
 /* The sign of a * b, which a NaN has too. Both lose their own. */
@@ -53,9 +54,11 @@ static uint32_t take_signs(struct ug_decoder *d, enum ug_type type, uint32_t x[2
 static uint32_t nearest_finite(struct ug_decoder *d, const struct ug_statement *s, uint32_t value)
 {
     enum ug_type type = s->types[0];
-    uint64_t largest = ug_encode(type, INFINITY, 0, UG_NEAREST) - (s->marks & UG_MARK_TF32 ? 0x2000 : 1);
+    uint64_t largest =
+        ug_encode(type, INFINITY, 0, UG_NEAREST) - (s->marks & UG_MARK_TF32 ? 0x2000 : 1);
     uint32_t infinite = UG_EMIT(d, ug_with_mode(UG_OP_CLASSIFY, type, UG_IS_INFINITE), 0, value);
-    return UG_EMIT(d, ug_plain(UG_OP_SELECT, type), 0, apply(d, type, UG_FN_COPYSIGN, ug_number(d, largest), value), value, infinite);
+    return UG_EMIT(d, ug_plain(UG_OP_SELECT, type), 0,
+                   apply(d, type, UG_FN_COPYSIGN, ug_number(d, largest), value), value, infinite);
 }
 
 static uint32_t arithmetic(struct ug_decoder *d, const struct ug_statement *s, int half)

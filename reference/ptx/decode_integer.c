@@ -14,7 +14,8 @@ static uint32_t below(struct ug_decoder *d, enum ug_type type, uint32_t a, uint3
     return UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, type, UG_LESS), 0, a, b);
 }
 
-static uint32_t sum(struct ug_decoder *d, const struct ug_statement *s, enum ug_type type, uint32_t a, uint32_t b)
+static uint32_t sum(struct ug_decoder *d, const struct ug_statement *s, enum ug_type type,
+                    uint32_t a, uint32_t b)
 {
     struct ug_insn insn = ug_plain(UG_OP_ADD, type);
     insn.flags = s->flags & UG_SATURATE;
@@ -124,7 +125,8 @@ bool ug_decode_narrow_multiply(struct ug_decoder *d, const struct ug_statement *
         binary(d, UG_OP_MUL_WIDE, type, field(d, type, ug_source(d, s, 1, type), 0, 24),
                field(d, type, ug_source(d, s, 2, type), 0, 24));
     uint32_t kept = field(d, UG_UINT64, product, s->marks & UG_MARK_HIGH ? 16 : 0, 32);
-    ug_emit_move(d, ug_result(s), sum(d, s, type, kept, s->count > 3 ? ug_source(d, s, 3, type) : 0));
+    ug_emit_move(d, ug_result(s),
+                 sum(d, s, type, kept, s->count > 3 ? ug_source(d, s, 3, type) : 0));
     return true;
 }
 
@@ -137,8 +139,8 @@ bool ug_decode_dot(struct ug_decoder *d, const struct ug_statement *s)
     uint32_t total = ug_source(d, s, 3, UG_UINT32);
     for (unsigned k = 0; k < terms; k++)
         total = UG_EMIT(d, ug_plain(UG_OP_MAD, UG_UINT32), 0,
-                      field(d, s->types[0], a, k * width, width),
-                      field(d, s->types[1], b, first + 8 * k, 8), total);
+                        field(d, s->types[0], a, k * width, width),
+                        field(d, s->types[1], b, first + 8 * k, 8), total);
     ug_emit_move(d, ug_result(s), total);
     return true;
 }
@@ -153,19 +155,23 @@ bool ug_decode_sad(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_type type = s->types[0];
     uint32_t a = ug_source(d, s, 1, type), b = ug_source(d, s, 2, type);
-    UG_EMIT(d, ug_plain(UG_OP_ADD, type), ug_result(s), distance(d, type, a, b), ug_source(d, s, 3, type));
+    UG_EMIT(d, ug_plain(UG_OP_ADD, type), ug_result(s), distance(d, type, a, b),
+            ug_source(d, s, 3, type));
     return !ug_is_float(type);
 }
 
-static uint32_t with_field(struct ug_decoder *d, uint32_t into, uint32_t value, unsigned at, unsigned length)
+static uint32_t with_field(struct ug_decoder *d, uint32_t into, uint32_t value, unsigned at,
+                           unsigned length)
 {
-    return UG_EMIT(d, ug_plain(UG_OP_BFI, UG_UINT32), 0, value, into, ug_number(d, at), ug_number(d, length));
+    return UG_EMIT(d, ug_plain(UG_OP_BFI, UG_UINT32), 0, value, into, ug_number(d, at),
+                   ug_number(d, length));
 }
 
 static uint32_t clamped(struct ug_decoder *d, uint32_t value, unsigned width, bool is_signed)
 {
     uint32_t highest = (1U << (width - is_signed)) - 1;
-    return binary(d, UG_OP_MAX, UG_INT32, binary(d, UG_OP_MIN, UG_INT32, value, ug_number(d, highest)),
+    return binary(d, UG_OP_MAX, UG_INT32,
+                  binary(d, UG_OP_MIN, UG_INT32, value, ug_number(d, highest)),
                   ug_number(d, is_signed ? ~highest : 0));
 }
 
@@ -192,9 +198,12 @@ bool ug_decode_video(struct ug_decoder *d, const struct ug_statement *s)
 bool ug_decode_pack(struct ug_decoder *d, const struct ug_statement *s)
 {
     unsigned width = abs(s->variant);
-    uint32_t result = binary(d, UG_OP_SHL, UG_UINT32, ug_source(d, s, 3, UG_UINT32), ug_number(d, 2 * width));
+    uint32_t result =
+        binary(d, UG_OP_SHL, UG_UINT32, ug_source(d, s, 3, UG_UINT32), ug_number(d, 2 * width));
     for (unsigned k = 0; k < 2; k++)
-        result = with_field(d, result, clamped(d, ug_source(d, s, 2 - k, UG_INT32), width, s->variant < 0), k * width, width);
+        result = with_field(d, result,
+                            clamped(d, ug_source(d, s, 2 - k, UG_INT32), width, s->variant < 0),
+                            k * width, width);
     ug_emit_move(d, ug_result(s), result);
     return true;
 }
@@ -202,31 +211,37 @@ bool ug_decode_pack(struct ug_decoder *d, const struct ug_statement *s)
 /* Each named mode of prmt is a choice among four selectors. */
 bool ug_decode_permute(struct ug_decoder *d, const struct ug_statement *s)
 {
-    static const uint64_t selectors[] = {0x6543543243213210, 0x0123701267015670, 0x3333222211110000,
-                                         0x3333322232113210, 0x3210221011100000, 0x3232101032321010};
+    static const uint64_t selectors[] = {0x6543543243213210, 0x0123701267015670,
+                                         0x3333222211110000, 0x3333322232113210,
+                                         0x3210221011100000, 0x3232101032321010};
     uint32_t choice = field(d, UG_UINT32, ug_source(d, s, 3, UG_UINT32), 0, 2);
-    uint32_t selector = UG_EMIT(d, ug_plain(UG_OP_BFE, UG_UINT64), 0, ug_number(d, selectors[s->variant]),
-                                binary(d, UG_OP_SHL, UG_UINT32, choice, ug_number(d, 4)), ug_number(d, 16));
-    UG_EMIT(d, ug_plain(UG_OP_PRMT, UG_UINT32), ug_result(s), ug_source(d, s, 1, UG_UINT32), ug_source(d, s, 2, UG_UINT32), selector);
+    uint32_t selector =
+        UG_EMIT(d, ug_plain(UG_OP_BFE, UG_UINT64), 0, ug_number(d, selectors[s->variant]),
+                binary(d, UG_OP_SHL, UG_UINT32, choice, ug_number(d, 4)), ug_number(d, 16));
+    UG_EMIT(d, ug_plain(UG_OP_PRMT, UG_UINT32), ug_result(s), ug_source(d, s, 1, UG_UINT32),
+            ug_source(d, s, 2, UG_UINT32), selector);
     return true;
 }
 
 static uint32_t bit_count(struct ug_decoder *d, const struct ug_statement *s, unsigned k)
 {
     bool clamps = s->flags & UG_SATURATE;
-    return binary(d, clamps ? UG_OP_MIN : UG_OP_AND, UG_UINT32, ug_source(d, s, k, UG_UINT32), ug_number(d, clamps ? 32 : 31));
+    return binary(d, clamps ? UG_OP_MIN : UG_OP_AND, UG_UINT32, ug_source(d, s, k, UG_UINT32),
+                  ug_number(d, clamps ? 32 : 31));
 }
 
 bool ug_decode_mask(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint32_t at = bit_count(d, s, 1);
-    UG_EMIT(d, ug_plain(UG_OP_BFI, UG_UINT32), ug_result(s), ug_number(d, UINT32_MAX), 0, at, bit_count(d, s, 2));
+    UG_EMIT(d, ug_plain(UG_OP_BFI, UG_UINT32), ug_result(s), ug_number(d, UINT32_MAX), 0, at,
+            bit_count(d, s, 2));
     return true;
 }
 
 bool ug_decode_extend(struct ug_decoder *d, const struct ug_statement *s)
 {
-    UG_EMIT(d, ug_plain(UG_OP_BFE, s->types[0]), ug_result(s), ug_source(d, s, 1, s->types[0]), 0, bit_count(d, s, 2));
+    UG_EMIT(d, ug_plain(UG_OP_BFE, s->types[0]), ug_result(s), ug_source(d, s, 1, s->types[0]), 0,
+            bit_count(d, s, 2));
     return !ug_is_float(s->types[0]);
 }
 

@@ -117,7 +117,8 @@ uint32_t ug_source(struct ug_decoder *d, const struct ug_statement *s, unsigned 
     return ug_atom_register(d, &atom, type);
 }
 
-uint32_t ug_source_half(struct ug_decoder *d, const struct ug_statement *s, unsigned k, enum ug_type type, int half)
+uint32_t ug_source_half(struct ug_decoder *d, const struct ug_statement *s, unsigned k,
+                        enum ug_type type, int half)
 {
     return half < 0 ? ug_source(d, s, k, type)
                     : ug_emit_part(d, 0, ug_source(d, s, k, UG_UINT32), type, half);

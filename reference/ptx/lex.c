@@ -36,8 +36,9 @@ struct ug_lexer ug_lex(const char *text)
 {
     const char *start = skip_space(text), *end = start;
     if (in_word(*start)) {
-        /* Modifiers such as .shared::cta hold a double colon. */
-        while (in_word(*end) || (end[0] == ':' && end[1] == ':'))
+        /* Modifiers such as .shared::cta hold a double colon, and .reg.b32 is two directives. */
+        for (end++;
+             *end == '.' ? *start != '.' : in_word(*end) || (end[0] == ':' && end[1] == ':');)
             end += *end == ':' ? 2 : 1;
     } else if (*start == '"') {
         for (end++; *end && *end != '"'; end++)

@@ -127,7 +127,10 @@ static bool parse_type(struct ug_token word, struct ug_statement *s)
     if (s->type_count == UG_COUNT(s->types) || (!is_tf32 && !ug_ptx_type(word, &type)))
         return false;
     if (word.text[word.length - 2] == 'x') {
-        type = word.text[1] == 'f' ? UG_HALF : word.text[1] == 'b' ? UG_BFLOAT16 : word.text[1] == 's' ? UG_INT16 : UG_UINT16;
+        type = word.text[1] == 'f'   ? UG_HALF
+               : word.text[1] == 'b' ? UG_BFLOAT16
+               : word.text[1] == 's' ? UG_INT16
+                                     : UG_UINT16;
         s->marks |= s->type_count ? UG_MARK_SOURCE_PAIR : UG_MARK_PAIR;
     }
     s->marks |= is_tf32 ? UG_MARK_TF32 : ug_token_is(word, ".pred") ? UG_MARK_PREDICATE : 0;

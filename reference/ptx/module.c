@@ -11,12 +11,13 @@ bool ug_ptx_type(struct ug_token word, enum ug_type *type)
         const char *name;
         enum ug_type type;
     } types[] = {
-        {".b32", UG_UINT32},    {".u32", UG_UINT32},   {".s32", UG_INT32},     {".f32", UG_FLOAT},
-        {".b64", UG_UINT64},    {".u64", UG_UINT64},   {".s64", UG_INT64},     {".f64", UG_DOUBLE},
-        {".b16", UG_UINT16},    {".u16", UG_UINT16},   {".s16", UG_INT16},     {".f16", UG_HALF},
-        {".b8", UG_UINT8},      {".u8", UG_UINT8},     {".s8", UG_INT8},       {".pred", UG_UINT8},
-        {".bf16", UG_BFLOAT16}, {".f16x2", UG_UINT32}, {".bf16x2", UG_UINT32},
-{".s16x2", UG_UINT32}, {".u16x2", UG_UINT32},
+        {".b32", UG_UINT32},    {".u32", UG_UINT32},    {".s32", UG_INT32},
+        {".f32", UG_FLOAT},     {".b64", UG_UINT64},    {".u64", UG_UINT64},
+        {".s64", UG_INT64},     {".f64", UG_DOUBLE},    {".b16", UG_UINT16},
+        {".u16", UG_UINT16},    {".s16", UG_INT16},     {".f16", UG_HALF},
+        {".b8", UG_UINT8},      {".u8", UG_UINT8},      {".s8", UG_INT8},
+        {".pred", UG_UINT8},    {".bf16", UG_BFLOAT16}, {".f16x2", UG_UINT32},
+        {".bf16x2", UG_UINT32}, {".s16x2", UG_UINT32},  {".u16x2", UG_UINT32},
     };
     for (size_t i = 0; i < UG_COUNT(types); i++)
         if (ug_token_is(word, types[i].name)) {

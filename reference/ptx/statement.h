@@ -123,7 +123,8 @@ uint32_t ug_atom_register(struct ug_decoder *d, const struct ug_atom *atom, enum
 uint32_t ug_source(struct ug_decoder *d, const struct ug_statement *s, unsigned k,
                    enum ug_type type);
 /* Half 0 or 1 of a pair; or, for -1, the whole operand. */
-uint32_t ug_source_half(struct ug_decoder *d, const struct ug_statement *s, unsigned k, enum ug_type type, int half);
+uint32_t ug_source_half(struct ug_decoder *d, const struct ug_statement *s, unsigned k,
+                        enum ug_type type, int half);
 
 static inline uint32_t ug_result(const struct ug_statement *s)
 {
@@ -154,7 +155,8 @@ ug_form ug_decode_permute, ug_decode_mask, ug_decode_extend, ug_decode_pack, ug_
 ug_form ug_decode_float, ug_decode_convert, ug_decode_setp, ug_decode_set, ug_decode_testp;
 ug_form ug_decode_load, ug_decode_store, ug_decode_atomic, ug_decode_cvta, ug_decode_isspacep,
     ug_decode_async_copy, ug_decode_alloca;
-ug_form ug_decode_mma, ug_decode_wmma_mma, ug_decode_wmma_move, ug_decode_ldmatrix, ug_decode_stmatrix, ug_decode_movmatrix;
+ug_form ug_decode_mma, ug_decode_wmma_mma, ug_decode_wmma_move, ug_decode_ldmatrix,
+    ug_decode_stmatrix, ug_decode_movmatrix;
 bool ug_decode_call(struct ug_decoder *d);
 /* False if `name` is no math function of that many arguments. */
 bool ug_decode_math_call(struct ug_decoder *d, const char *name, uint32_t result, size_t count,

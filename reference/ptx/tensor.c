@@ -143,7 +143,8 @@ static bool multiply(struct ug_decoder *d, const struct ug_statement *s,
                     b = factor(&s->operands[2], types[2], s->columns, s->depth);
     enum ug_type type = types[0] == UG_HALF ? UG_FLOAT : types[0];
     if (!is_supported(result) || !is_supported(addend) || !is_supported(a) || !is_supported(b) ||
-        s->rounding || (s->marks & UG_MARK_FINITE) || ug_is_float(type) != ug_is_float(types[1]) || element_count(result) > 8)
+        s->rounding || (s->marks & UG_MARK_FINITE) || ug_is_float(type) != ug_is_float(types[1]) ||
+        element_count(result) > 8)
         return false;
     uint32_t lane = ug_emit_special(d, UG_SPECIAL_LANE, 0),
              own_run = integer(d, UG_OP_AND, lane, LANES_A_ROW - 1);
@@ -228,11 +229,14 @@ struct position {
     uint32_t row, column;
 };
 
-static struct position position_of(struct ug_decoder *d, const struct ug_statement *s, unsigned half)
+static struct position position_of(struct ug_decoder *d, const struct ug_statement *s,
+                                   unsigned half)
 {
     uint32_t lane = ug_emit_special(d, UG_SPECIAL_LANE, 0), row = integer(d, UG_OP_SHR, lane, 2);
-    uint32_t column = scaled_sum(d, integer(d, UG_OP_AND, lane, LANES_A_ROW - 1), ug_number(d, 2), ug_number(d, half));
-    return s->marks & UG_MARK_TRANSPOSED ? (struct position){column, row} : (struct position){row, column};
+    uint32_t column = scaled_sum(d, integer(d, UG_OP_AND, lane, LANES_A_ROW - 1), ug_number(d, 2),
+                                 ug_number(d, half));
+    return s->marks & UG_MARK_TRANSPOSED ? (struct position){column, row}
+                                         : (struct position){row, column};
 }
 
 /* Lanes 8k to 8k + 7 give the addresses of the rows of matrix k. */
@@ -254,12 +258,14 @@ static bool move_matrices(struct ug_decoder *d, const struct ug_statement *s, bo
             uint32_t row = from_lane(d, address, integer(d, UG_OP_ADD, own.row, TILE_ROWS * k));
             uint32_t at = scaled_sum(d, own.column, ug_number(d, 2), row);
             if (stores)
-                ug_emit_all(d, access, 0, 2, (uint32_t[]){at, ug_emit_part(d, 0, reg, UG_UINT16, half)});
+                ug_emit_all(d, access, 0, 2,
+                            (uint32_t[]){at, ug_emit_part(d, 0, reg, UG_UINT16, half)});
             else
                 halves[half] = UG_EMIT(d, access, 0, at);
         }
         if (!stores)
-            UG_EMIT(d, ug_plain(UG_OP_PACK, UG_UINT16), matrices->atoms[k].reg, halves[0], halves[1]);
+            UG_EMIT(d, ug_plain(UG_OP_PACK, UG_UINT16), matrices->atoms[k].reg, halves[0],
+                    halves[1]);
     }
     sync_warp(d);
     return true;
@@ -280,10 +286,13 @@ bool ug_decode_movmatrix(struct ug_decoder *d, const struct ug_statement *s)
     uint32_t halves[2];
     for (unsigned half = 0; half < 2; half++) {
         struct position own = position_of(d, s, half);
-        uint32_t holder = scaled_sum(d, own.row, ug_number(d, LANES_A_ROW), integer(d, UG_OP_SHR, own.column, 1));
+        uint32_t holder =
+            scaled_sum(d, own.row, ug_number(d, LANES_A_ROW), integer(d, UG_OP_SHR, own.column, 1));
         uint32_t pair = from_lane(d, ug_source(d, s, 1, UG_UINT32), holder);
-        uint32_t high = ug_emit_part(d, 0, pair, UG_UINT16, 1), low = ug_emit_part(d, 0, pair, UG_UINT16, 0);
-        halves[half] = UG_EMIT(d, ug_plain(UG_OP_SELECT, UG_UINT16), 0, high, low, integer(d, UG_OP_AND, own.column, 1));
+        uint32_t high = ug_emit_part(d, 0, pair, UG_UINT16, 1),
+                 low = ug_emit_part(d, 0, pair, UG_UINT16, 0);
+        halves[half] = UG_EMIT(d, ug_plain(UG_OP_SELECT, UG_UINT16), 0, high, low,
+                               integer(d, UG_OP_AND, own.column, 1));
     }
     UG_EMIT(d, ug_plain(UG_OP_PACK, UG_UINT16), ug_result(s), halves[0], halves[1]);
     return s->rows == TILE_ROWS && s->columns == TILE_ROWS;

@@ -20,7 +20,7 @@ import operands
 
 HERE = Path(__file__).resolve().parent
 NAMES = "abcefghijk"
-FORMS_A_KERNEL = {True: 2, False: 64}  # of C++, whose shared memory adds up, and of PTX
+FORMS_A_KERNEL = 16
 C_TYPES = {"f16": "half", "f16x2": "half2", "bf16": "nv_bfloat16", "bf16x2": "nv_bfloat162"}
 C_TYPES |= {"f32": "float", "f64": "double", "s8": "int8_t", "s32": "int", "s64": "int64_t"}
 C_TYPES |= {"u32": "unsigned", "u64": "uint64_t"}
@@ -124,9 +124,8 @@ def write_case(forms, folder):
         write = as_cpp if form.body.startswith("=") else as_ptx
         sources = [place * operands.COUNT for place in places]
         statements.append(write(form, sources, number * operands.COUNT))
-    step = FORMS_A_KERNEL[forms[0].body.startswith("=")]
-    starts = range(0, len(forms), step)
-    kernels = "".join(kernel(at, statements[at : at + step]) for at in starts)
+    starts = range(0, len(forms), FORMS_A_KERNEL)
+    kernels = "".join(kernel(at, statements[at : at + FORMS_A_KERNEL]) for at in starts)
     launches = "".join(f"forms{at}<<<{operands.COUNT} / BLOCK, BLOCK>>>(in, out);" for at in starts)
     folder.mkdir(parents=True, exist_ok=True)
     np.save(folder / "in.npy", np.concatenate([operands.column(*key) for key in columns]))

@@ -1,5 +1,7 @@
 /* usage: outputs CASE gpu|shipping|analysis
  * Writes the bytes of the port's first output, from the GPU or from one build on the executor. */
+#include <stdio.h>
+
 #include "gpu/gpu.h"
 #include "harness/case/case.h"
 #include "reference/reference.h"
