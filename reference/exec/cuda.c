@@ -1,6 +1,6 @@
 /* reference/exec/cuda.c: the CUDA runtime, as one sm_90 device on which everything happens at once
  * and in program order. A call that would fail is a finding, so none returns an error. */
-#include "reference/exec/externs.h"
+#include "reference/exec/device.h"
 
 /* Values from the toolkit's driver_types.h. */
 enum { LIMIT_STACK_SIZE = 0, ATTRIBUTE_MAX_DYNAMIC_SHARED = 8, PITCH_ALIGNMENT = 512 };
@@ -153,32 +153,20 @@ static uint64_t run_set_attribute(const struct ug_call *call)
     return 0;
 }
 
-/* An H100's, by cudaDeviceAttr. The limits of a launch are the case's. */
-static uint64_t run_get_attribute(const struct ug_call *call)
+static uint64_t run_get_attributes(const struct ug_call *call)
 {
-    const struct ug_limits *limits = &call->m->options->limits;
-    const uint32_t values[] = {
-        [1] = limits->block,
-        [2] = 1024,
-        [3] = 1024,
-        [4] = 64,
-        [5] = limits->grid[0],
-        [6] = limits->grid[1],
-        [7] = limits->grid[2],
-        [8] = 48 << 10,
-        [9] = 64 << 10,
-        [10] = UG_LANES,
-        [12] = 65536,
-        [16] = 132,
-        [38] = 50 << 20,
-        [39] = 2048,
-        [75] = 9,
-        [81] = 228 << 10,
-        [82] = 65536,
-        [97] = 227 << 10,
-        [106] = 32,
-    };
-    ug_call_write(call, call->x[0], 4, call->x[1] < UG_COUNT(values) ? values[call->x[1]] : 0);
+    const struct ug_function *kernel = kernel_at(call->m, call->x[1]);
+    if (kernel)
+        ug_describe_kernel(call, call->x[0], kernel);
+    return 0;
+}
+
+static uint64_t run_occupancy(const struct ug_call *call)
+{
+    const struct ug_function *kernel = kernel_at(call->m, call->x[1]);
+    if (kernel)
+        ug_call_write(call, call->x[0], 4,
+                      ug_resident_blocks(call->m, kernel, (uint32_t)call->x[2], call->x[3]));
     return 0;
 }
 
@@ -216,7 +204,11 @@ const struct ug_extern ug_cuda_externs[] = {
     {"cudaDeviceSetLimit", run_set_limit},
     {"cudaDeviceGetLimit", run_get_limit},
     {"cudaFuncSetAttribute", run_set_attribute},
-    {"cudaDeviceGetAttribute", run_get_attribute},
+    {"cudaDeviceGetAttribute", ug_extern_device_attribute},
+    {"cudaGetDeviceProperties", ug_extern_device_properties},
+    {"cudaMemGetInfo", ug_extern_memory_size},
+    {"cudaFuncGetAttributes", run_get_attributes},
+    {"cudaOccupancyMaxActiveBlocksPerMultiprocessor*", run_occupancy},
     {"cudaGetDevice", run_give_int, 0},
     {"cudaGetDeviceCount", run_give_int, 1},
     {"cudaEventElapsedTime*", run_give_int, 0},

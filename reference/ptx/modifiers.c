@@ -86,6 +86,7 @@ static const struct modifier {
     {".local", .space = UG_IN_LOCAL},
     {".shared", .space = UG_IN_SHARED},
     {".shared::cta", .space = UG_IN_SHARED},
+    {".shared::cluster", .space = UG_IN_SHARED}, /* a block is its own cluster */
     {".const", .space = UG_IN_CONST},
     {".global", .space = UG_IN_GLOBAL},
     {".v2", .vector = 2},
@@ -105,8 +106,8 @@ static const struct modifier {
 
 /* Hints, and words that only restate a default. */
 static const char *const without_effect[] = {
-    ".sync", ".red", ".nc",  ".ca", ".cg", ".cs",   ".lu",   ".cv",    ".wb",
-    ".wt",   ".gpu", ".sys", ".gl", ".sc", ".weak", ".wrap", ".noftz", ".abs",
+    ".sync", ".red", ".nc", ".ca", ".cg",   ".cs",   ".lu",    ".cv",  ".wb",         ".wt",
+    ".gpu",  ".sys", ".gl", ".sc", ".weak", ".wrap", ".noftz", ".abs", ".noComplete",
 };
 
 static bool parse_shape(struct ug_token word, struct ug_statement *s)

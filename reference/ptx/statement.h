@@ -157,6 +157,7 @@ ug_form ug_decode_load, ug_decode_store, ug_decode_atomic, ug_decode_cvta, ug_de
     ug_decode_async_copy, ug_decode_alloca;
 ug_form ug_decode_mma, ug_decode_wmma_mma, ug_decode_wmma_move, ug_decode_ldmatrix,
     ug_decode_stmatrix, ug_decode_movmatrix;
+ug_form ug_decode_mbarrier_init, ug_decode_mbarrier_arrive, ug_decode_mbarrier_test;
 bool ug_decode_call(struct ug_decoder *d);
 /* False if `name` is no math function of that many arguments. */
 bool ug_decode_math_call(struct ug_decoder *d, const char *name, uint32_t result, size_t count,

@@ -26,13 +26,23 @@ struct Shape {
 };
 struct Disc : Shape {
     float radius;
-    BOTH Disc(float r) : radius(r) {}
-    BOTH float area() const override { return 3.14159265f * radius * radius; }
+    BOTH Disc(float r) : radius(r)
+    {
+    }
+    BOTH float area() const override
+    {
+        return 3.14159265f * radius * radius;
+    }
 };
 struct Square : Shape {
     double side;
-    BOTH Square(double s) : side(s) {}
-    BOTH float area() const override { return side * side; }
+    BOTH Square(double s) : side(s)
+    {
+    }
+    BOTH float area() const override
+    {
+        return side * side;
+    }
 };
 
 struct Sample {
@@ -49,9 +59,18 @@ BOTH Sample moved(Sample sample, float4 by)
     return sample;
 }
 
-BOTH float halve(float x) { return x / 2; }
-BOTH float square(float x) { return x * x; }
-BOTH float fraction(float x, int depth) { return depth ? 1 / (x + fraction(x, depth - 1)) : x; }
+BOTH float halve(float x)
+{
+    return x / 2;
+}
+BOTH float square(float x)
+{
+    return x * x;
+}
+BOTH float fraction(float x, int depth)
+{
+    return depth ? 1 / (x + fraction(x, depth - 1)) : x;
+}
 
 BOTH float all_of_cpp(float x, int i, Sample given)
 {
@@ -63,11 +82,19 @@ BOTH float all_of_cpp(float x, int i, Sample given)
     float sum = shape->area() + steps[i % 2](x) + fraction(x, i % 5) + sample.at.x + scaled(2);
     delete static_cast<Square *>(made);
     switch (i % 6) {
-    case 0: sum += 1; break;
-    case 1: sum *= 1.1f;
-    case 2: sum += sample.flags; break;
-    case 4: sum += cuCabsf(cuCmulf(make_cuComplex(x, 1), make_cuComplex(2, x))); break;
-    default: sum += sample.kind;
+    case 0:
+        sum += 1;
+        break;
+    case 1:
+        sum *= 1.1f;
+    case 2:
+        sum += sample.flags;
+        break;
+    case 4:
+        sum += cuCabsf(cuCmulf(make_cuComplex(x, 1), make_cuComplex(2, x)));
+        break;
+    default:
+        sum += sample.kind;
     }
     assert(sum > 0);
     if (i == 7)
@@ -80,7 +107,10 @@ __device__ float signs_by_bits(float x)
     float third = -x / 3, size = __uint_as_float(__float_as_uint(third) & 0x7fffffff);
     double wide = size / 7.0;
     wide = __hiloint2double(__double2hiint(wide), __double2loint(wide));
-    union { float value; int bits; } flipped = {size};
+    union {
+        float value;
+        int bits;
+    } flipped = {size};
     flipped.bits ^= 1 << 31;
     return wide - flipped.value;
 }

@@ -11,7 +11,8 @@ template <class One, class Two> __global__ void elementwise(One *out, const One 
     sum = __hfma2(x, __lowhigh2highlow(x), sum) + __hmax2(x, __hneg2(x)) + __habs2(-x) + h2tanh(x);
     sum += __shfl_xor_sync(~0U, x * x, 1) + x / (x + one) + h2exp2(x) + h2log2(x + one);
     One low = sum.x + hexp(x.x) + hlog(x.x + One(1)) + hsin(x.x) + hexp10(x.x) / One(3.0);
-    One high = sum.y + hcos(x.y) + hlog10(x.y + One(1)) + One(float(x.y) / 3) + __hmul_sat(x.y, x.y);
+    One high =
+        sum.y + hcos(x.y) + hlog10(x.y + One(1)) + One(float(x.y) / 3) + __hmul_sat(x.y, x.y);
     reinterpret_cast<Two *>(out)[threadIdx.x] = {low, x.y > x.x ? high : -high};
 }
 
@@ -56,15 +57,18 @@ __global__ void square_by_mma(float *out, const half *in)
                  "l"(in + lane % 16 * 16 + lane / 16 * 8));
     __syncwarp();
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(a[0]), "=r"(a[1]), "=r"(a[2]), "=r"(a[3]) : "r"(row));
+                 : "=r"(a[0]), "=r"(a[1]), "=r"(a[2]), "=r"(a[3])
+                 : "r"(row));
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(b[0]), "=r"(b[1]), "=r"(b[2]), "=r"(b[3]) : "r"(row));
+                 : "=r"(b[0]), "=r"(b[1]), "=r"(b[2]), "=r"(b[3])
+                 : "r"(row));
     for (int side = 0; side < 2; side++) {
         float d[4] = {};
         asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, "
                      "{%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                      : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
-                     : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[2 * side]), "r"(b[2 * side + 1]));
+                     : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[2 * side]),
+                       "r"(b[2 * side + 1]));
         for (int e = 0; e < 4; e++)
             out[(lane / 4 + e / 2 * 8) * 16 + side * 8 + lane % 4 * 2 + e % 2] = d[e];
     }
