@@ -3,7 +3,7 @@ sources += files(
   'ptx/decode_integer.c', 'ptx/decode_memory.c', 'ptx/dictionary.c', 'ptx/emit.c', 'ptx/flow.c',
   'ptx/idioms.c', 'ptx/inline.c', 'ptx/integer.c', 'ptx/layout.c', 'ptx/lex.c', 'ptx/load.c',
   'ptx/modifiers.c', 'ptx/module.c', 'ptx/names.c', 'ptx/opcodes.c', 'ptx/parse.c',
-  'ptx/mbarrier.c', 'ptx/program.c', 'ptx/propagate.c', 'ptx/tensor.c',
+  'ptx/fuse.c', 'ptx/mbarrier.c', 'ptx/program.c', 'ptx/propagate.c', 'ptx/tensor.c',
   'number/double.c', 'number/function.c', 'number/ieee.c', 'number/literals.c', 'number/mp.c',
   'number/pool.c', 'number/special.c', 'number/wide.c',
   'exec/access.c', 'exec/block.c', 'exec/collective.c', 'exec/cuda.c', 'exec/execute.c',

@@ -178,14 +178,27 @@ static int class_of(enum ug_type type, double value)
                                                  : UG_IS_NORMAL;
 }
 
+/* What .ftz flushes: a result that would be subnormal if it were rounded to full precision. */
+static bool is_tiny(const struct ug_insn *insn, const double x[3], uint64_t result,
+                    enum ug_rounding rounding)
+{
+    double size = fabs(ug_value_of(insn->type, result)), normal = smallest_normal(insn->type);
+    if (size != normal || insn->mode > UG_FN_CONVERT || (insn->flags & UG_APPROX))
+        return size < normal;
+    double exact = ug_function_double(insn->mode, x);
+    uint64_t doubled = ug_encode(insn->type, 2 * exact, excess_of(insn->mode, x, exact), rounding);
+    return fabs(ug_value_of(insn->type, doubled)) < 2 * normal;
+}
+
 uint64_t ug_ieee_apply(struct ug_ieee mode, const struct ug_insn *insn, const uint64_t bits[3])
 {
     enum ug_rounding rounding = insn->rounding ? insn->rounding : mode.direction;
     uint32_t flags = mode.exact ? 0 : insn->flags;
     if (insn->op == UG_OP_FROM_INTEGER)
         return from_integer(insn, bits[0], rounding);
-    /* In a conversion, .ftz is about whichever side is a float. */
-    bool flushes_in = (flags & UG_FTZ) && (insn->from == UG_FLOAT || insn->from == insn->type);
+    /* In a conversion, .ftz is about whichever side is a float, but none to half heeds it. */
+    bool flushes_in = (flags & UG_FTZ) && (insn->from == insn->type ||
+                                           (insn->from == UG_FLOAT && insn->type != UG_HALF));
     bool flushes_out = (flags & UG_FTZ) && (insn->type == UG_FLOAT || insn->from == insn->type);
     double x[3];
     for (int k = 0; k < 3; k++) {
@@ -204,7 +217,7 @@ uint64_t ug_ieee_apply(struct ug_ieee mode, const struct ug_insn *insn, const ui
     uint64_t result = insn->mode < UG_FN_RSQRT && !(flags & UG_APPROX)
                           ? basic(insn, x, rounding)
                           : library(mode, insn, x, flags & UG_APPROX);
-    if (flushes_out && fabs(ug_value_of(insn->type, result)) < smallest_normal(insn->type))
+    if (flushes_out && is_tiny(insn, x, result, rounding))
         return result & 1ULL << (8 * ug_types[insn->type].size - 1);
     return result;
 }

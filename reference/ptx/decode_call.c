@@ -263,6 +263,48 @@ bool ug_decode_math_call(struct ug_decoder *d, const char *name, uint32_t result
     return strchr("fld", suffix) && emit_named(&call, name, length - 1);
 }
 
+static int half_function(struct ug_decoder *d, const char *mangled, bool is_pair)
+{
+    const char *name =
+        ug_source_name(&d->scratch, (struct ug_token){mangled, strlen(mangled)}, false);
+    if (strncmp(name, "h2", 1 + is_pair) != 0)
+        return -1;
+    int fn = ug_function_named(name + 1 + is_pair, strlen(name + 1 + is_pair));
+    return fn >= UG_FN_RSQRT && fn <= UG_FN_TANH && fn != UG_FN_TAN && fn != UG_FN_POW ? fn : -1;
+}
+
+/* hexp, h2log and their kin, whose bodies patch single results. Both values are passed by address.
+ */
+static bool decode_half_call(struct ug_decoder *d, const char *mangled, uint32_t to, uint32_t from)
+{
+    static const struct {
+        const char *suffix;
+        enum ug_type type;
+        unsigned count;
+    } arguments[] = {{"6__half", UG_HALF, 1},
+                     {"7__half2", UG_HALF, 2},
+                     {"13__nv_bfloat16", UG_BFLOAT16, 1},
+                     {"14__nv_bfloat162", UG_BFLOAT16, 2}};
+    for (size_t i = 0; i < UG_COUNT(arguments); i++) {
+        const char *suffix = strstr(mangled, arguments[i].suffix);
+        int fn = suffix && strcmp(suffix, arguments[i].suffix) == 0
+                     ? half_function(d, mangled, arguments[i].count > 1)
+                     : -1;
+        if (fn < 0)
+            continue;
+        struct ug_insn access = ug_plain(UG_OP_LOAD, UG_UINT16);
+        for (unsigned k = 0; k < arguments[i].count; k++, access.offset += 2) {
+            access.op = UG_OP_LOAD;
+            uint32_t value = UG_EMIT(d, ug_with_mode(UG_OP_FLOAT, arguments[i].type, fn), 0,
+                                     UG_EMIT(d, access, 0, from));
+            access.op = UG_OP_STORE;
+            ug_emit_all(d, access, 0, 2, (uint32_t[]){to, value});
+        }
+        return true;
+    }
+    return false;
+}
+
 /* "(" name { "," name } ")" */
 static bool parse_names(struct ug_decoder *d, uint32_t *regs, size_t *count, bool *by_address)
 {
@@ -300,6 +342,9 @@ bool ug_decode_call(struct ug_decoder *d)
     bool is_own = callee && callee->source && ug_library_name(callee->name) != callee->name;
     if (callee && !is_own && !returns_struct && !d->module->analysis &&
         ug_decode_math_call(d, ug_library_name(callee->name), regs[0], count, arguments))
+        return true;
+    if (callee && returns_struct && count == 1 && !d->module->analysis &&
+        decode_half_call(d, callee->name, regs[0], arguments[0]))
         return true;
 
     struct ug_lexer after = d->lexer;
