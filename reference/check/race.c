@@ -312,7 +312,7 @@ void ug_races_access(struct ug_machine *m, const struct ug_region *region, enum 
     struct ug_storage *storage = region->storage;
     const struct ug_block *block = m->warp->block;
     uint64_t boundaries = size | 1U << MAX_CELL_SHIFT;
-    if (storage->is_constant)
+    if (storage->is_constant || storage->is_reserved)
         return;
     UG_EACH_LANE (lane, m->insn->op > UG_OP_ATOMIC || (m->insn->flags & UG_UNALIGNED) ? mask : 0)
         boundaries |= offsets[lane];

@@ -19,6 +19,7 @@ struct ug_storage {
     ug_tag fill;
     uint8_t owner;
     bool is_borrowed, is_freed, is_shared, is_constant;
+    bool is_reserved; /* cooperative groups' own shared memory, which is not checked */
     struct ug_object object;
     const struct ug_buffer *buffer;
     uint32_t site; /* where it was allocated */

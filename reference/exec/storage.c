@@ -127,7 +127,9 @@ static struct ug_region resolve_shared(struct ug_machine *m, uint64_t address)
                 return (struct ug_region){0};
         }
         memset(storage->bytes, 0, storage->size);
-        ug_fill_tags(m, storage, 0, (storage->size + 3) & ~3ULL, m->checks ? UG_FRESH_WORD : 0);
+        storage->is_reserved = variable == UG_RESERVED_SHARED;
+        ug_fill_tags(m, storage, 0, (storage->size + 3) & ~3ULL,
+                     m->checks && !storage->is_reserved ? UG_FRESH_WORD : 0);
         block->shared_in_use[variable] = true;
     }
     return (struct ug_region){storage, &storage->object,

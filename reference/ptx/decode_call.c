@@ -343,8 +343,8 @@ bool ug_decode_call(struct ug_decoder *d)
     if (callee && !is_own && !returns_struct && !d->module->analysis &&
         ug_decode_math_call(d, ug_library_name(callee->name), regs[0], count, arguments))
         return true;
-    if (callee && returns_struct && count == 1 && !d->module->analysis &&
-        decode_half_call(d, callee->name, regs[0], arguments[0]))
+    if (callee && count + returns_struct == 2 && !d->module->analysis &&
+        decode_half_call(d, callee->name, regs[!returns_struct], arguments[count - 1]))
         return true;
 
     struct ug_lexer after = d->lexer;
