@@ -102,6 +102,17 @@ static bool try_exemptions(struct drift *drift)
     return try_cause(drift, UG_CAUSE_CONSTANT, before, trial, "with exact literals");
 }
 
+/* One rounding can flip an integer by its whole scale, with no growth at all; then doubles mend it.
+ */
+static bool is_unstable(const struct drift *drift)
+{
+    const struct ug_inquiry *inquiry = drift->inquiry;
+    const struct ug_subject *subject = &inquiry->subjects[drift->k];
+    return subject->stick.scale > 0 && drift->errors.max_abs >= subject->stick.scale / 2 &&
+           (ug_is_float(subject->type) ||
+            !ug_outputs_fit(inquiry, ug_outputs_of(inquiry->widened)));
+}
+
 static bool find_cause(struct drift *drift)
 {
     struct ug_inquiry *inquiry = drift->inquiry;
@@ -116,10 +127,8 @@ static bool find_cause(struct drift *drift)
         return false;
     if (!drift->cause)
         drift->cause = ug_order_breaks_budget(inquiry->envelope) ? UG_CAUSE_ORDER
-                       : drift->errors.max_abs >= inquiry->subjects[drift->k].stick.scale / 2 &&
-                               inquiry->subjects[drift->k].stick.scale > 0
-                           ? UG_CAUSE_UNSTABLE
-                           : UG_CAUSE_ROUNDING;
+                       : is_unstable(drift)                      ? UG_CAUSE_UNSTABLE
+                                                                 : UG_CAUSE_ROUNDING;
     return true;
 }
 
@@ -231,7 +240,7 @@ static bool note_remedies(const struct drift *drift, const struct ug_blame *blam
     if (!mended && ug_outputs_of(inquiry->widened) &&
         inquiry->checked[UG_PORT]->run.facts.narrow_floats)
         note_trial(drift, finding, "with every float in double", inquiry->widened->run.outputs);
-    if (!finding->hint)
+    if (!finding->hint || (mended && drift->cause == UG_CAUSE_UNSTABLE))
         finding->hint = mended ? "make that change, keeping the result in the wider type, or widen "
                                  "the budget"
                                : "`ulpgate budget` proposes a budget that this rounding fits";
@@ -283,6 +292,9 @@ bool ug_judge_drift(struct ug_inquiry *inquiry)
         if (ug_order_breaks_budget(inquiry->envelope))
             ug_remark(inquiry, "another order of the atomics moves an output by more than its "
                                "budget, so another run may be over it");
+        if (!inquiry->device && inquiry->checked[UG_PORT]->run.facts.approximations)
+            ug_remark(inquiry, "the port uses approximate instructions, which a GPU may compute "
+                               "less exactly than their emulation does");
         return true;
     }
     struct drift drift = {inquiry};

@@ -95,6 +95,17 @@ static void name_amplifier(const struct ledger *ledger, double total, struct ug_
     }
 }
 
+/* Literals, and what is computed from them alone, such as 1.0f / 3. */
+static void mark_constants(const struct ledger *ledger)
+{
+    for (size_t at = 1; at < ledger->tape->count; at++) {
+        const struct ug_node *node = &ledger->tape->nodes[at];
+        ledger->marks[at] = node->kind == UG_NODE_LITERAL || node->kind == UG_NODE_OPERATION;
+        for (int n = 0; n < ug_operand_count(node); n++)
+            ledger->marks[at] &= ledger->marks[node->operands[n]];
+    }
+}
+
 static double charge_rounding(const struct ledger *ledger, uint32_t output, bool literals_only)
 {
     const struct ug_tape *tape = ledger->tape;
@@ -105,9 +116,11 @@ static double charge_rounding(const struct ledger *ledger, uint32_t output, bool
     else
         weigh_steering_values(ledger);
     ug_spread_weights(tape, last, ledger->weights);
+    if (literals_only)
+        mark_constants(ledger);
     for (uint32_t at = 1; at <= last; at++) {
         const struct ug_node *node = &tape->nodes[at];
-        if (ledger->weights[at] == 0 || (literals_only && node->kind != UG_NODE_LITERAL))
+        if (ledger->weights[at] == 0 || (literals_only && !ledger->marks[at]))
             continue;
         note_cancellation(ledger, at);
         double effect = ledger->weights[at] * node->error * ug_ulp(node->type, node->value);

@@ -13,6 +13,7 @@ enum {
     HARMLESS = 2, /* a known value was computed from it */
     ON_PATH = 4,  /* it leads to a wrong output through values that are neither */
     FEEDS = 8,    /* the worst output depends on it */
+    FOLLOWS = 16, /* from the lost input that is being followed */
 };
 
 struct evidence {
@@ -22,6 +23,8 @@ struct evidence {
     uint32_t
         stray_input; /* an input node that it uses, and that only this side's output depends on */
     uint32_t lost_input; /* one of the other side's, from a buffer that this site reads */
+    uint32_t dead_end;   /* a lost input whose trail ends here */
+    bool on_path;
     double score;
 };
 
@@ -114,6 +117,7 @@ static void walk_back(struct ug_arena *scratch, struct side *side, const struct 
             parts &= is_shared(side, node->operands[n]);
         }
         struct evidence *site = &side->sites[node->site];
+        site->on_path = true;
         site->partings += parts;
         bool always = parts && !(ug_has_instruction(node) && rejoins[node->id]);
         site->example = always || (parts && !site->always_parts) ? at : site->example;
@@ -164,14 +168,38 @@ static bool is_stray(const struct side *side, uint32_t at, const struct side *ot
             !other->inputs[node->operands[0]][node->operands[1]]);
 }
 
-static void compare_inputs(struct ug_arena *scratch, struct side *side, const struct side *other,
-                           size_t buffers)
+/* A lost input may have been read and used, and dropped further on, as by a reduction that ends a
+ * step early. */
+static void follow_lost_input(struct side *side, const struct side *other, uint32_t lost,
+                              size_t output)
 {
     const struct ug_node *nodes = side->tape->nodes;
-    uint32_t *lost = UG_NEW(scratch, uint32_t, buffers);
+    const uint32_t *input = other->tape->nodes[lost].operands;
+    uint32_t last = 0;
+    for (uint32_t at = 1; at < side->tape->count; at++) {
+        bool follows = nodes[at].kind == UG_NODE_INPUT && nodes[at].operands[0] == input[0] &&
+                       nodes[at].operands[1] == input[1];
+        for (int n = 0; n < ug_operand_count(&nodes[at]); n++)
+            follows |= side->marks[nodes[at].operands[n]] & FOLLOWS;
+        side->marks[at] |= follows ? FOLLOWS : 0;
+        last = follows ? at : last;
+    }
+    for (size_t i = 0; i < side->run->outputs[output].count; i++)
+        if (side->marks[side->tape->outputs[output][i]] & FOLLOWS)
+            return;
+    side->sites[nodes[last].site].dead_end = lost;
+}
+
+static void compare_inputs(struct ug_arena *scratch, struct side *side, const struct side *other,
+                           size_t buffers, size_t output)
+{
+    const struct ug_node *nodes = side->tape->nodes;
+    uint32_t *lost = UG_NEW(scratch, uint32_t, buffers), first_lost = 0;
     for (uint32_t at = (uint32_t)other->tape->count; at-- > 1;)
         if (is_stray(other, at, side))
-            lost[other->tape->nodes[at].operands[0]] = at;
+            first_lost = lost[other->tape->nodes[at].operands[0]] = at;
+    if (first_lost)
+        follow_lost_input(side, other, first_lost, output);
     for (uint32_t at = 1; at < side->tape->count; at++)
         for (int n = 0; side->marks[at] & FEEDS && n < ug_operand_count(&nodes[at]); n++) {
             uint32_t operand = nodes[at].operands[n];
@@ -191,9 +219,10 @@ static void score_sites(struct side *side)
     for (size_t site = 1; site < side->tape->site_count; site++) {
         struct evidence *e = &side->sites[site];
         e->score = (e->partings > 0) + e->always_parts +
-                   (e->stray_input  ? 4
-                    : e->lost_input ? 3
-                                    : 0) +
+                   (e->dead_end      ? 6
+                    : e->stray_input ? 4
+                    : e->lost_input  ? 3
+                                     : 0) +
                    0.5 * (double)e->partings / (double)most;
     }
 }
@@ -210,6 +239,9 @@ static const char *describe(struct ug_arena *arena, const struct ug_job *job,
                             const char *other_name)
 {
     const struct evidence *e = &side->sites[site];
+    if (e->dead_end)
+        return ug_format(arena, "%s gets this far but reaches no output, as it does in the %s",
+                         input_name(arena, job, &other->tape->nodes[e->dead_end]), other_name);
     if (e->stray_input)
         return ug_format(arena, "uses %s, which this output does not depend on in the %s",
                          input_name(arena, job, &side->tape->nodes[e->stray_input]), other_name);
@@ -245,11 +277,17 @@ static struct ug_suspects rank_sites(struct ug_arena *arena, const struct ug_job
     return suspects;
 }
 
+/* A factor can be put anywhere along a product; it belongs where the values go astray. */
+static double weight_of(const struct ug_repair *repair, const struct evidence *sites)
+{
+    const struct evidence *site = &sites[repair->site];
+    return site->score + 0.25 * site->on_path - (repair->fn == UG_FN_CONVERT);
+}
+
 static int by_score(const void *a, const void *b, void *sites)
 {
     const struct ug_repair *x = a, *y = b;
-    double first = ((struct evidence *)sites)[x->site].score;
-    double second = ((struct evidence *)sites)[y->site].score;
+    double first = weight_of(x, sites), second = weight_of(y, sites);
     return first != second ? (first < second) - (first > second) : (int)x->site - (int)y->site;
 }
 
@@ -295,7 +333,7 @@ static void compare_sides(struct ug_arena *scratch, struct side sides[2], size_t
     }
     for (int n = 0; n < 2; n++) {
         if (output_node(&sides[!n], &probes[0]))
-            compare_inputs(scratch, &sides[n], &sides[!n], buffers);
+            compare_inputs(scratch, &sides[n], &sides[!n], buffers, probes[0].output);
         score_sites(&sides[n]);
     }
 }
