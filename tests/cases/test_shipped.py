@@ -4,6 +4,8 @@ A `<--` comment in a faulty case marks each line that a diagnosis may fairly beg
 """
 
 import re
+import shutil
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -83,6 +85,32 @@ class Shipped(unittest.TestCase):
         }
         for verdict, names in causes.items():
             self.assertLessEqual({f"{verdict}/{name}" for name in names.split()}, expected)
+
+
+class Remedies(unittest.TestCase):
+    """What the faulty cases' comments promise."""
+
+    def verdict_after(self, name, file, old, new):
+        with tempfile.TemporaryDirectory() as scratch:
+            shutil.copytree(CASES, scratch, dirs_exist_ok=True)
+            path = Path(scratch, "faults", name, file)
+            self.assertIn(old, path.read_text())
+            path.write_text(path.read_text().replace(old, new))
+            return check(path.parent)[1][name]["verdict"]
+
+    def test_each_remedy_changes_the_verdict(self):
+        more_stack = ("case.yaml", "expect: bug/stack", "limits: {stack: 16384}", "pass")
+        remedies = {
+            "stack": more_stack,
+            "flash-stack": more_stack,
+            "flash-coefficient": ("port.cu", "3.53735222", "3.53734222", "pass"),
+            "fast-math": ("case.yaml", "  flags: --use_fast_math\n", "", "pass"),
+            "bits": ("case.yaml", "rel: 1.0e-5", "rel: 4.0e-3, method: 4.0e-3", "pass"),
+            "reference": ("case.yaml", "(-90, -1)", "(1, 90)", "bug"),
+        }
+        for name, (*edit, verdict) in remedies.items():
+            with self.subTest(name):
+                self.assertEqual(self.verdict_after(name, *edit), verdict)
 
 
 if __name__ == "__main__":
