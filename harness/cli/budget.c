@@ -78,13 +78,14 @@ static int propose(struct ug_options *options, struct ug_results *results)
                     result->verdict == UG_BUG ? "; a budget would only hide it" : "");
         return result->verdict;
     }
-    assert(results->count);
+    assert(results->items);
     int status = UG_PASS;
     printf("# %g times the worst rounding error over %d seed%s, rounded up.\n"
            "# Keep each check's other keys, such as where and method.\ncheck:\n",
            options->margin, options->seeds, options->seeds == 1 ? "" : "s");
     if (drifts)
-        puts("  # The case drifts over its present budget; `ulpgate check` says what would cure that.");
+        puts("  # The case drifts over its present budget; `ulpgate check` says what would cure "
+             "that.");
     UG_EACH (output, results->items[0].outputs)
         status |= print_proposal(&options->arena, output->name,
                                  ug_propose(results, output->name, options->margin));

@@ -90,7 +90,7 @@ TEST(the_keys_that_the_format_requires_are_enough_for_every_report)
         "\xef\xbb\xbf{\"format\": 1, \"cases\": [{\"name\": \"heat\", \"verdict\": \"drift\","
         "\"later\": 1, \"outputs\": [{\"name\": \"u\", \"count\": 9, \"over_budget\": 4,"
         "\"gpu\": {\"max_ulp\": \"inf\", \"max_rel\": 1, \"max_abs\": 41.2}}]}]}";
-    struct ug_result result;
+    struct ug_result result = racy_result(ARENA);
     struct ug_error err;
     assert_true(parse(ARENA, text, &result, &err));
     assert_int_equal(result.outputs.items[0].paths[UG_PATH_GPU].over_budget, 4);
