@@ -2,6 +2,6 @@ __global__ void decay(float *amount, int steps)
 {
     float left = amount[threadIdx.x];
     for (int s = 0; s < steps; s++)
-        left *= 0.9998f; // <-- exp(-0.0002) rounded to float, or 1 - 0.0002?
+        left *= 0.99980002f; // <-- exp(-0.0002), as near as a float comes
     amount[threadIdx.x] = left;
 }
