@@ -54,6 +54,9 @@ struct ug_run_options {
     struct ug_deadline deadline;
     enum ug_order order;
     uint64_t seed;
+    /* For the blocks of a launch. Above 1 only for a program that a checked run found no race in.
+     */
+    int threads;
     /* Above 0, a launch of more blocks than this runs only a seeded sample of them, the first and
      * last included. What the others would have written keeps UG_UNWRITTEN or its old value. */
     uint64_t block_sample;

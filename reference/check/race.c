@@ -8,13 +8,24 @@
 #include "reference/check/report.h"
 
 enum plane { WRITES, READS, FAR_READS, ATOMICS, FAR_ATOMICS, PLANES };
-enum { MAX_CELL_SHIFT = 4 };
+enum { MAX_CELL_SHIFT = 4, FIRST_NOTE_BYTES = 1 << 12, SPARE_NOTE_BYTES = 1 << 20 };
+
+/* A warp's read that raced with nothing. It is entered in the cells only if a write comes before
+ * the next launch or barrier does, which for most data never happens. */
+struct note {
+    uint32_t first_thread, time, barrier, mask;
+    uint32_t size, count; /* a count of 1 stands for a whole warp in a row */
+    uint64_t offsets[];
+};
 
 /* Cells are as large as the accesses so far allow. A plane is made when first needed. */
 struct ug_shadow {
     struct ug_record *planes[PLANES];
     uint32_t latest[PLANES];
     unsigned shift;
+    char *notes;
+    size_t noted, room; /* bytes */
+    uint32_t last_note; /* its time */
 };
 
 struct access {
@@ -32,6 +43,7 @@ void ug_shadow_free(struct ug_shadow *shadow)
 {
     for (int plane = 0; shadow && plane < PLANES; plane++)
         free(shadow->planes[plane]);
+    free(shadow ? shadow->notes : NULL);
     free(shadow);
 }
 
@@ -259,6 +271,31 @@ UG_INLINE void remember(const struct access *access, struct ug_record *near, enu
     near[cell] = (struct ug_record){thread, access->time};
 }
 
+UG_INLINE bool is_a_row(uint32_t mask, const uint64_t offsets[], uint64_t size)
+{
+    uint64_t scattered = 0;
+    for (uint64_t lane = 0; mask == UINT32_MAX && lane < UG_LANES; lane++)
+        scattered |= offsets[lane] ^ (offsets[0] + lane * size);
+    return mask == UINT32_MAX && !scattered;
+}
+
+/* The usual write: a whole warp's, to consecutive cells that no other thread has touched. */
+UG_INLINE bool write_row(const struct access *access, const uint64_t offsets[])
+{
+    const struct ug_shadow *shadow = access->shadow;
+    if (shadow->latest[READS] >= access->horizon || shadow->latest[ATOMICS] >= access->horizon ||
+        access->size >> shadow->shift != 1 || !writable(access, WRITES))
+        return false;
+    struct ug_record *row = shadow->planes[WRITES] + (offsets[0] >> shadow->shift);
+    uint32_t touched = 0, thread = access->first_thread, horizon = access->horizon,
+             time = access->time;
+    for (uint32_t lane = 0; lane < UG_LANES; lane++)
+        touched |= (row[lane].time >= horizon) & (row[lane].thread != thread + lane);
+    for (uint32_t lane = 0; !touched && lane < UG_LANES; lane++)
+        row[lane] = (struct ug_record){thread + lane, time};
+    return !touched;
+}
+
 static void record_writes(const struct access *access, uint32_t mask, const uint64_t offsets[],
                           uint32_t unchanged)
 {
@@ -289,13 +326,18 @@ static void record_writes(const struct access *access, uint32_t mask, const uint
         addresses[lane] = mask >> lane & 1 ? access->region->base + offsets[lane] : 0;
 }
 
+static bool read_may_race(const struct access *access)
+{
+    return access->kind != UG_READ || access->shadow->latest[WRITES] >= access->horizon ||
+           access->shadow->latest[ATOMICS] >= access->horizon;
+}
+
 static void record_reads(const struct access *access, uint32_t mask, const uint64_t offsets[])
 {
     const struct ug_shadow *shadow = access->shadow;
     enum plane plane = access->kind == UG_READ ? READS : ATOMICS;
     struct ug_record *near = writable(access, plane);
-    bool may_race = plane == ATOMICS || shadow->latest[WRITES] >= access->horizon ||
-                    shadow->latest[ATOMICS] >= access->horizon;
+    bool may_race = read_may_race(access);
     uint64_t cells = access->size >> shadow->shift;
     UG_EACH_LANE (lane, near ? mask : 0)
         for (uint64_t cell = offsets[lane] >> shadow->shift, end = cell + cells; cell < end;
@@ -306,8 +348,55 @@ static void record_reads(const struct access *access, uint32_t mask, const uint6
         }
 }
 
-void ug_races_access(struct ug_machine *m, const struct ug_region *region, enum ug_access kind,
-                     uint32_t mask, const uint64_t offsets[], uint64_t size, uint32_t unchanged)
+static void enter_notes(struct access access)
+{
+    struct ug_shadow *shadow = access.shadow;
+    uint64_t row[UG_LANES];
+    access.kind = UG_READ;
+    for (size_t at = 0; at < shadow->noted;) {
+        const struct note *note = (const struct note *)(shadow->notes + at);
+        at += sizeof *note + note->count * sizeof *note->offsets;
+        for (uint64_t lane = 0; note->count == 1 && lane < UG_LANES; lane++)
+            row[lane] = note->offsets[0] + lane * note->size;
+        access.first_thread = note->first_thread;
+        access.time = note->time;
+        access.barrier = note->barrier;
+        access.size = note->size;
+        record_reads(&access, note->mask, note->count == 1 ? row : note->offsets);
+    }
+    shadow->noted = 0;
+}
+
+/* Notes may take about as much memory as the cells would. */
+UG_INLINE bool take_note(const struct access *access, uint32_t mask, const uint64_t offsets[])
+{
+    struct ug_shadow *shadow = access->shadow;
+    uint32_t count = is_a_row(mask, offsets, access->size) ? 1 : UG_LANES;
+    size_t needed = shadow->noted + sizeof(struct note) + count * sizeof *offsets;
+    if (needed > shadow->room) {
+        size_t room = UG_MAX(2 * shadow->room, FIRST_NOTE_BYTES);
+        char *notes = room <= 4 * access->region->size + SPARE_NOTE_BYTES
+                          ? realloc(shadow->notes, room)
+                          : NULL;
+        if (!notes)
+            return false;
+        shadow->notes = notes;
+        shadow->room = room;
+    }
+    struct note *note = (struct note *)(shadow->notes + shadow->noted);
+    *note = (struct note){access->first_thread,   access->time, access->barrier, mask,
+                          (uint32_t)access->size, count};
+    note->offsets[0] = offsets[0];
+    if (count > 1)
+        memcpy(note->offsets, offsets, UG_LANES * sizeof *offsets);
+    shadow->noted = needed;
+    shadow->last_note = access->time;
+    return true;
+}
+
+UG_VECTORISED void ug_races_access(struct ug_machine *m, const struct ug_region *region,
+                                   enum ug_access kind, uint32_t mask, const uint64_t offsets[],
+                                   uint64_t size, uint32_t unchanged)
 {
     struct ug_storage *storage = region->storage;
     const struct ug_block *block = m->warp->block;
@@ -334,8 +423,13 @@ void ug_races_access(struct ug_machine *m, const struct ug_region *region, enum 
                       : m->insn->flags & UG_OBSERVED  ? UG_OBSERVED_ATOMIC
                                                       : access.kind;
     access.time = ug_stamp(m, access.kind);
-    if (kind == UG_WRITE)
-        record_writes(&access, mask, offsets, unchanged);
-    else
+    if (access.shadow->last_note < access.horizon)
+        access.shadow->noted = 0;
+    if (!read_may_race(&access) && m->insn->op == UG_OP_LOAD && take_note(&access, mask, offsets))
+        return;
+    enter_notes(access);
+    if (kind != UG_WRITE)
         record_reads(&access, mask, offsets);
+    else if (!is_a_row(mask, offsets, size) || !write_row(&access, offsets))
+        record_writes(&access, mask, offsets, unchanged);
 }

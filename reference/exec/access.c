@@ -106,6 +106,11 @@ UG_INLINE uint32_t load_words(struct ug_machine *m, const struct target *target,
         for (size_t lane = 0; lane < UG_LANES; lane++)
             bits[lane] =
                 size == 4 ? ((const ug_word *)row)[lane] : ((const ug_long_word *)row)[lane];
+    } else if (mask == UINT32_MAX && !target->region.stride) {
+#pragma GCC unroll 32
+        for (size_t lane = 0; lane < UG_LANES; lane++)
+            bits[lane] = size == 4 ? *(const ug_word *)(bytes + target->offsets[lane])
+                                   : *(const ug_long_word *)(bytes + target->offsets[lane]);
     } else {
         UG_EACH_LANE (lane, mask)
             bits[lane] = size == 4 ? *(const ug_word *)(bytes + position(target, lane))
@@ -124,6 +129,12 @@ UG_INLINE uint32_t load_words(struct ug_machine *m, const struct target *target,
             tagged |= (uint32_t)(tags[lane] != 0) << lane;
             mixed |= (uint32_t)(tags[lane] != row[lane * (size / 4) + (size == 8)]) << lane;
         }
+    } else if (storage->tags && mask == UINT32_MAX && !target->region.stride && size == 4) {
+#pragma GCC unroll 32
+        for (size_t lane = 0; lane < UG_LANES; lane++)
+            tags[lane] = storage->tags[target->offsets[lane] / 4 + element];
+        for (uint32_t lane = 0; lane < UG_LANES; lane++)
+            tagged |= (uint32_t)(tags[lane] != 0) << lane;
     } else if (storage->tags) {
         UG_EACH_LANE (lane, mask) {
             const ug_tag *word = &storage->tags[(position(target, lane) + element * size) / 4];

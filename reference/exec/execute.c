@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "reference/check/check.h"
+#include "reference/exec/crew.h"
 #include "reference/trace/tape.h"
 
 void ug_give_up(struct ug_machine *m, enum ug_cause cause, const char *format, ...)
@@ -116,10 +117,36 @@ static uint64_t place_slots(struct ug_machine *m)
     return slots;
 }
 
+void ug_open_machine(struct ug_machine *m, const struct ug_program *program,
+                     const struct ug_job *job, const struct ug_run_options *options,
+                     struct ug_run *run, struct ug_error *err)
+{
+    bool is_ieee = options->system == UG_SYSTEM_IEEE;
+    *run = (struct ug_run){.facts.stack_limit = options->limits.stack};
+    *m = (struct ug_machine){program,
+                             job,
+                             options,
+                             run,
+                             err,
+                             .wide = is_ieee ? NULL : ug_wide_open(program, job, options, run),
+                             .ieee = {options->direction, options->exact_instructions},
+                             .checks = is_ieee && options->check,
+                             .keeps_stores = is_ieee && options->check && options->record,
+                             .warp = &m->host,
+                             .stack_limit = options->limits.stack,
+                             .random = options->seed,
+                             .host.width = 1};
+    m->spare_frames = UG_NEW(&m->arena, struct ug_frame *, 2 * program->functions.count);
+    m->shared_limits = UG_NEW(&m->arena, uint64_t, program->functions.count);
+    m->externs = UG_NEW(&m->arena, const struct ug_extern *, program->functions.count);
+    ug_reports_open(m);
+    choose_fast_cases(m);
+}
+
 static void close_machine(struct ug_machine *m)
 {
-    UG_EACH (storage, m->allocations)
-        ug_release(m, storage);
+    for (size_t k = 0; !m->is_worker && k < m->allocations.count; k++)
+        ug_release(m, &m->allocations.items[k]);
     ug_release(m, &m->host.stack);
     UG_EACH (block, m->blocks) {
         for (size_t k = 0; k < m->program->shared.count; k++)
@@ -129,33 +156,16 @@ static void close_machine(struct ug_machine *m)
     }
     if (m->wide)
         ug_wide_close(m->wide);
+    if (m->is_worker)
+        ug_run_free(m->run);
     ug_arena_free(&m->arena);
 }
 
 bool ug_execute(const struct ug_program *program, const struct ug_job *job,
                 const struct ug_run_options *options, struct ug_run *run, struct ug_error *err)
 {
-    *run = (struct ug_run){.facts.stack_limit = options->limits.stack};
-    bool is_ieee = options->system == UG_SYSTEM_IEEE;
-    struct ug_machine machine = {program,
-                                 job,
-                                 options,
-                                 run,
-                                 err,
-                                 .wide = is_ieee ? NULL : ug_wide_open(program, job, options, run),
-                                 .ieee = {options->direction, options->exact_instructions},
-                                 .checks = is_ieee && options->check,
-                                 .keeps_stores = is_ieee && options->check && options->record,
-                                 .stack_limit = options->limits.stack,
-                                 .random = options->seed,
-                                 .host.width = 1};
-    struct ug_machine *m = &machine;
-    m->warp = &m->host;
-    m->spare_frames = UG_NEW(&m->arena, struct ug_frame *, 2 * program->functions.count);
-    m->shared_limits = UG_NEW(&m->arena, uint64_t, program->functions.count);
-    m->externs = UG_NEW(&m->arena, const struct ug_extern *, program->functions.count);
-    ug_reports_open(m);
-    choose_fast_cases(m);
+    struct ug_machine machine, *m = &machine;
+    ug_open_machine(m, program, job, options, run, err);
     ug_make_room(m);
     place_variables(m);
     uint64_t slots = m->stopped ? 0 : place_slots(m);
@@ -166,10 +176,16 @@ bool ug_execute(const struct ug_program *program, const struct ug_job *job,
     if (!m->stopped)
         ug_read_outputs(m, slots);
     ug_reports_close(m);
-    close_machine(m);
-    /* What cannot be run after a bug is most likely the bug's doing. */
+    ug_each_machine(m, close_machine);
+    if (m->needs_one_thread) {
+        struct ug_run_options alone = *options;
+        alone.threads = 1;
+        ug_run_free(run);
+        return ug_execute(program, job, &alone, run, err);
+    }
     if (m->failed)
         run->outputs = NULL;
+    /* What cannot be run after a bug is most likely the bug's doing. */
     return !m->failed || m->faulted;
 }
 

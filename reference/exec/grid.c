@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "reference/check/check.h"
+#include "reference/exec/crew.h"
 
 enum {
     /* As many as an H100 holds at once: 132 multiprocessors of 2,048 threads or 32 blocks. */
@@ -78,20 +79,21 @@ static size_t run_round(struct ug_machine *m, struct ug_block **resident)
     return left;
 }
 
-static void run_blocks(struct ug_machine *m, const struct ug_launch *launch)
+void ug_run_blocks(struct ug_machine *m, uint64_t next, uint64_t end)
 {
+    const struct ug_launch *launch = m->launch;
     struct ug_block *resident = NULL;
     size_t most = UG_MIN(MAX_RESIDENT_THREADS / launch->threads, MAX_RESIDENT_BLOCKS), count = 0;
-    uint64_t next = 0, idle_rounds = 0;
-    while (!m->stopped && (count || next < launch->block_count)) {
+    uint64_t idle_rounds = 0;
+    while (!m->stopped && (count || next < end)) {
         bool is_stuck = idle_rounds >= IDLE_ROUNDS_BEFORE_ANOTHER;
-        bool has_room = next < launch->block_count && count < most;
+        bool has_room = next < end && count < most;
         /* If nothing else can help, one warp runs on alone, to its end or to the step limit. */
         m->patient = is_stuck && !has_room;
         for (size_t more = !count     ? 1
                            : is_stuck ? count
                                       : 0;
-             more && next < launch->block_count && count < most; more--) {
+             more && next < end && count < most; more--) {
             struct ug_block *block = ug_start_block(m, next++);
             block->next = resident;
             resident = block;
@@ -124,7 +126,11 @@ void ug_run_grid(struct ug_machine *m, struct ug_launch *launch)
     choose_blocks(m, launch);
     if (m->checks)
         ug_races_begin_launch(m);
-    run_blocks(m, launch);
+    bool shares = ug_may_share_blocks(m);
+    uint64_t steps = m->run->facts.steps;
+    ug_run_blocks(m, 0, shares ? 1 : launch->block_count);
+    if (shares && !m->stopped)
+        ug_share_blocks(m, 1, m->run->facts.steps - steps);
     if (m->checks)
         ug_races_end_launch(m);
     free(launch->sequence);

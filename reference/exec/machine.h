@@ -142,6 +142,8 @@ struct ug_machine {
     UG_LIST(struct ug_pending_launch) pending_launches;
     struct ug_races *races;
     struct ug_reports *reports;
+    struct ug_crew *crew;
+    bool is_worker, needs_one_thread;
 };
 
 static inline struct ug_cell ug_get(const struct ug_frame *frame, uint32_t reg, uint32_t lane)
@@ -169,6 +171,9 @@ static inline struct ug_place ug_place_of(const struct ug_machine *m, uint32_t s
     return m->program->sites.items[site];
 }
 
+void ug_open_machine(struct ug_machine *m, const struct ug_program *program,
+                     const struct ug_job *job, const struct ug_run_options *options,
+                     struct ug_run *run, struct ug_error *err);
 /* Ends the run with an error at the present instruction. */
 UG_PRINTF(3, 4) void ug_give_up(struct ug_machine *m, enum ug_cause cause, const char *format, ...);
 uint64_t ug_random_below(struct ug_machine *m, uint64_t limit);
@@ -202,6 +207,7 @@ bool ug_try_collective(struct ug_machine *m, struct ug_group *group, bool anywhe
 struct ug_block *ug_start_block(struct ug_machine *m, uint64_t ordinal);
 enum ug_progress ug_run_block(struct ug_machine *m, struct ug_block *block);
 void ug_block_index(const struct ug_launch *launch, uint64_t ordinal, uint32_t index[3]);
+void ug_run_blocks(struct ug_machine *m, uint64_t next, uint64_t end);
 void ug_run_grid(struct ug_machine *m, struct ug_launch *launch);
 
 /* outputs.c. `slots` holds the buffers' addresses. */

@@ -54,6 +54,8 @@ ug_tag ug_join_tags(struct ug_machine *m, ug_tag low, ug_tag high, unsigned size
 ug_tag ug_tag_part(const struct ug_machine *m, ug_tag tag, unsigned at, unsigned size);
 /* Call where every live tag is in a register or in memory, before making new ones. */
 void ug_make_room(struct ug_machine *m);
+/* Frees the wide values that no tag names. False if memory ran out. */
+bool ug_collect(struct ug_machine *m, size_t workers);
 
 static inline uint64_t ug_address_of(const struct ug_insn *insn, uint64_t base)
 {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "reference/check/check.h"
+#include "reference/exec/crew.h"
 
 enum {
     /* Numbers are reused only after this many, so that a use after free is nearly always seen. */
@@ -82,7 +83,7 @@ void ug_release(struct ug_machine *m, struct ug_storage *storage)
 {
     if (!storage->is_borrowed)
         free(storage->bytes);
-    m->allocated_bytes -= storage->writable_size;
+    m->allocated_bytes -= UG_MIN(storage->writable_size, m->allocated_bytes);
     free(storage->tags);
     free(storage->store_sites);
     ug_shadow_free(storage->shadow);
@@ -90,6 +91,21 @@ void ug_release(struct ug_machine *m, struct ug_storage *storage)
                                    .owner = storage->owner,
                                    .object = storage->object,
                                    .site = storage->site};
+}
+
+/* Other workers may go on reading meanwhile, from either copy. */
+static bool take_copy(struct ug_machine *m, struct ug_storage *storage)
+{
+    struct ug_storage copy = {0};
+    ug_lock_memory(m);
+    if (storage->is_borrowed && ug_provide(m, &copy, storage->size)) {
+        memcpy(copy.bytes, storage->bytes, storage->size);
+        storage->writable_size = storage->size;
+        __atomic_store_n(&storage->bytes, copy.bytes, __ATOMIC_RELEASE);
+        __atomic_store_n(&storage->is_borrowed, false, __ATOMIC_RELEASE);
+    }
+    ug_unlock_memory(m);
+    return !storage->is_borrowed;
 }
 
 static struct ug_region resolve_allocation(struct ug_machine *m, uint64_t address, bool writes)
@@ -100,11 +116,9 @@ static struct ug_region resolve_allocation(struct ug_machine *m, uint64_t addres
     struct ug_storage *storage = &m->allocations.items[number];
     if (m->warp->block && (!(storage->owner & UG_ON_DEVICE) || (writes && storage->is_constant)))
         return (struct ug_region){0};
-    if (writes && storage->is_borrowed) {
-        const uint8_t *lent = storage->bytes;
-        if (ug_provide(m, storage, storage->size))
-            memcpy(storage->bytes, lent, storage->size);
-    }
+    if (writes && __atomic_load_n(&storage->is_borrowed, __ATOMIC_ACQUIRE) &&
+        !take_copy(m, storage))
+        return (struct ug_region){0};
     return (struct ug_region){storage, &storage->object, ug_allocation_address(number),
                               storage->size};
 }

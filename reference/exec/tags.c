@@ -1,5 +1,6 @@
 /* reference/exec/tags.c: reads and writes bytes together with their tags. */
 #include "reference/check/check.h"
+#include "reference/exec/crew.h"
 
 ug_tag ug_join_tags(struct ug_machine *m, ug_tag low, ug_tag high, unsigned size)
 {
@@ -19,44 +20,61 @@ ug_tag ug_tag_part(const struct ug_machine *m, ug_tag tag, unsigned at, unsigned
     return bytes ? (tag & ~UG_FRESH) | bytes : 0;
 }
 
-static void mark_storage(struct ug_machine *m, const struct ug_storage *storage)
+static void mark_storage(struct ug_wide *wide, const struct ug_storage *storage)
 {
     if (storage->tags)
-        ug_wide_mark(m->wide, storage->tags, (storage->size + 3) / 4);
+        ug_wide_mark(wide, storage->tags, (storage->size + 3) / 4);
+}
+
+static void mark_threads(struct ug_machine *m)
+{
+    struct ug_wide *wide = ug_wide_retire(m->wide);
+    mark_storage(wide, &m->host.stack);
+    UG_EACH (block, m->blocks) {
+        for (size_t k = 0; k < m->program->shared.count; k++)
+            mark_storage(wide, &(*block)->shared[k]);
+        for (size_t k = 0; k < UG_COUNT((*block)->warps); k++)
+            mark_storage(wide, &(*block)->warps[k].stack);
+    }
+    UG_EACH (each, m->frames) {
+        const struct ug_registers *file = &(*each)->file;
+        for (size_t reg = (*each)->lanes ? (*each)->function->laid_out.values.count : 0; reg--;)
+            if (file->tagged[reg])
+                ug_wide_mark(wide, &file->tags[reg * file->width], file->width);
+    }
+}
+
+bool ug_collect(struct ug_machine *m, size_t workers)
+{
+    ug_wide_begin_marking(m->wide);
+    UG_EACH (storage, m->allocations)
+        mark_storage(m->wide, storage);
+    ug_each_machine(m, mark_threads);
+    return ug_wide_end_marking(m->wide, workers);
 }
 
 void ug_make_room(struct ug_machine *m)
 {
-    if (!m->wide || !ug_wide_is_short(m->wide))
+    if (!m->wide)
         return;
-    ug_wide_begin_marking(m->wide);
-    UG_EACH (storage, m->allocations)
-        mark_storage(m, storage);
-    mark_storage(m, &m->host.stack);
-    UG_EACH (block, m->blocks) {
-        for (size_t k = 0; k < m->program->shared.count; k++)
-            mark_storage(m, &(*block)->shared[k]);
-        for (size_t k = 0; k < UG_COUNT((*block)->warps); k++)
-            mark_storage(m, &(*block)->warps[k].stack);
-    }
-    UG_EACH (each, m->frames) {
-        const struct ug_frame *frame = *each;
-        for (size_t reg = frame->lanes ? frame->function->laid_out.values.count : 0; reg--;)
-            if (frame->file.tagged[reg])
-                ug_wide_mark(m->wide, &frame->file.tags[reg * frame->file.width],
-                             frame->file.width);
-    }
-    if (!ug_wide_end_marking(m->wide))
+    if (m->is_worker)
+        ug_crew_make_room(m);
+    else if (!ug_wide_take_share(m->wide) && !(ug_collect(m, 0) && ug_wide_take_share(m->wide)))
         ug_give_up(m, UG_CAUSE_LIMIT, "out of memory: try a smaller size, or `small`");
 }
 
 ug_tag *ug_own_tags(struct ug_machine *m, struct ug_storage *storage)
 {
-    size_t count = (storage->size + 3) / 4;
-    if (storage->tags || !(storage->tags = ug_zeroed(m, count + 1, sizeof(ug_tag))))
+    if (storage->tags)
         return storage->tags;
-    for (size_t k = 0; storage->fill && k < count; k++)
-        storage->tags[k] = storage->fill;
+    size_t count = (storage->size + 3) / 4;
+    ug_lock_memory(m);
+    ug_tag *tags = storage->tags ? NULL : ug_zeroed(m, count + 1, sizeof(ug_tag));
+    for (size_t k = 0; tags && storage->fill && k < count; k++)
+        tags[k] = storage->fill;
+    if (tags)
+        __atomic_store_n(&storage->tags, tags, __ATOMIC_RELEASE);
+    ug_unlock_memory(m);
     return storage->tags;
 }
 
@@ -95,13 +113,18 @@ static void write_tag(struct ug_machine *m, struct ug_storage *storage, uint64_t
         write_tag(m, storage, at + size / 2, size / 2, ug_tag_part(m, tag, size / 2, size / 2));
         return;
     }
-    ug_tag old = word_tag(storage, at);
-    if (size < 4)
-        tag = old || tag ? with_part(m, old, at % 4, size, tag) : 0;
-    else if (!m->wide)
+    if (size == 4 && !m->wide)
         tag = ug_tag_part(m, tag, 0, 4);
-    if (tag != old && ug_own_tags(m, storage))
-        storage->tags[at / 4] = tag;
+    if ((tag == word_tag(storage, at) && (size == 4 || !tag)) || !ug_own_tags(m, storage))
+        return;
+    /* The rest of the word may belong to another block, on another thread. */
+    ug_tag *word = &storage->tags[at / 4], old = *word;
+    if (size == 4)
+        *word = tag;
+    else
+        while (!__atomic_compare_exchange_n(word, &old, with_part(m, old, at % 4, size, tag), false,
+                                            __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+            continue;
 }
 
 struct ug_cell ug_peek(struct ug_machine *m, const struct ug_storage *storage, uint64_t at,

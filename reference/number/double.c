@@ -27,18 +27,20 @@ UG_INLINE uint32_t read_row(const struct ug_registers *file, uint32_t reg, const
 static void resolve_literals(struct ug_wide *wide, const struct ug_registers *file, uint32_t reg,
                              uint32_t lanes, uint32_t site)
 {
+    struct ug_cell last = {0};
     UG_EACH_LANE (lane, lanes) {
         struct ug_cell cell = ug_cell_at(file, reg, lane);
         float value = fabsf(ug_float_of(cell.bits));
-        if (cell.tag != UG_TAG_LITERAL || ug_is_magic(value, UG_FLOAT))
+        if (cell.tag != UG_TAG_LITERAL)
             continue;
-        if (isnormal(value)) {
-            ug_tag entry = ug_literal_entry(wide, UG_FLOAT, ug_float_bits(value), site);
-            cell.tag = ug_residual_of(ug_entry(wide, entry)->magnitude, value);
-        } else if (fpclassify(value) != FP_SUBNORMAL) {
-            cell.tag = 0;
-        }
-        ug_set_cell(file, reg, lane, cell);
+        if (cell.bits == last.bits)
+            cell = last;
+        else if (isnormal(value) && !ug_is_magic(value, UG_FLOAT))
+            cell.tag = ug_residual_of(
+                ug_entry(wide, ug_literal_entry(wide, UG_FLOAT, ug_float_bits(value), site))
+                    ->magnitude,
+                value);
+        file->tags[(size_t)reg * UG_LANES + lane] = (last = cell).tag;
     }
 }
 

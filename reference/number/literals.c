@@ -5,7 +5,7 @@
 
 #include "reference/number/pool.h"
 
-enum { NO_SOURCE_DIGITS = 40, MAX_DERIVED = 4096, MAX_FOLDED_TOGETHER = 24 };
+enum { NO_SOURCE_DIGITS = 40, MAX_FOLDED_TOGETHER = 24 };
 
 struct spelling {
     const char *text; /* without its suffix */
@@ -187,7 +187,7 @@ static ug_tag make_entry(struct ug_wide *wide, const struct ug_constant *constan
         mpfr_mul_d(&change, x, meaning->nudge, MPFR_RNDN);
         mpfr_add(x, x, &change, MPFR_RNDN);
     }
-    size_t index = wide->literals.count;
+    size_t index = wide->lead->literals.count;
     struct ug_node node = {.kind = UG_NODE_LITERAL, .type = constant->type, .operands = {index}};
     if (rounded) {
         mpfr_d_sub(in_double, narrow, x, MPFR_RNDN);
@@ -202,8 +202,8 @@ static ug_tag make_entry(struct ug_wide *wide, const struct ug_constant *constan
     return ug_keep(wide, tag, &number, constant->type, constant->bits).tag;
 }
 
-struct ug_known_literal ug_learn_literal(struct ug_wide *wide, enum ug_type type, uint64_t bits,
-                                         uint32_t site)
+static struct ug_known_literal learn(struct ug_wide *wide, struct ug_wide *maker, enum ug_type type,
+                                     uint64_t bits, uint32_t site)
 {
     struct ug_arena *arena = &wide->run->arena;
     uint64_t key[] = {bits, type};
@@ -216,10 +216,10 @@ struct ug_known_literal ug_learn_literal(struct ug_wide *wide, enum ug_type type
     UG_EACH (substitute, wide->options->substitutes)
         if (substitute->type == type && substitute->bits == bits && wide->in_mpfr)
             meaning = substitute;
-    struct ug_known_literal known = {bits, type, make_entry(wide, constant, meaning, false)};
+    struct ug_known_literal known = {bits, type, make_entry(maker, constant, meaning, false)};
     bool rounds =
         wide->in_mpfr && wide->options->model != UG_MODEL_EXACT && !wide->options->exact_literals;
-    known.used = rounds ? make_entry(wide, constant, meaning, true) : known.exact;
+    known.used = rounds ? make_entry(maker, constant, meaning, true) : known.exact;
     UG_PUSH(arena, wide->literals, known);
     *number = (uint32_t)wide->literals.count;
     if (*number <= UINT16_MAX)
@@ -227,15 +227,27 @@ struct ug_known_literal ug_learn_literal(struct ug_wide *wide, enum ug_type type
     return known;
 }
 
+struct ug_known_literal ug_learn_literal(struct ug_wide *wide, enum ug_type type, uint64_t bits,
+                                         uint32_t site)
+{
+    if (wide->lock)
+        pthread_mutex_lock(wide->lock);
+    struct ug_known_literal known = learn(wide->lead, wide, type, bits, site);
+    if (wide->lock)
+        pthread_mutex_unlock(wide->lock);
+    return known;
+}
+
 void ug_note_derived(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
                      const struct ug_number *number, uint64_t bits)
 {
-    struct ug_constants *derived = &wide->run->derived;
-    wide->derived_at[insn->id] = true;
-    if (derived->count < MAX_DERIVED && mpfr_regular_p(&number->exact))
-        UG_PUSH(&wide->run->arena, *derived,
-                (struct ug_constant){
-                    insn->type, ug_nearest_bits(insn->type, fabs(ug_value_of(insn->type, bits))),
-                    hexadecimal(&wide->run->arena, &number->exact),
-                    wide->program->sites.items[site], NO_SOURCE_DIGITS, .computed = true});
+    if (!mpfr_regular_p(&number->exact))
+        return;
+    uint64_t magnitude = ug_nearest_bits(insn->type, fabs(ug_value_of(insn->type, bits)));
+    wide->derived[insn->id] = (struct ug_constant){insn->type,
+                                                   magnitude,
+                                                   hexadecimal(&wide->run->arena, &number->exact),
+                                                   wide->program->sites.items[site],
+                                                   NO_SOURCE_DIGITS,
+                                                   .computed = true};
 }

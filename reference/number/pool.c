@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MIN_ENTRIES = 1 << 14, MAX_ENTRIES = UG_PAIR_BIT, TAGS_SCANNED_PER_ENTRY = 8 };
+enum { SHARE = 16 * UG_WIDE_RESERVE, MAX_ENTRIES = UG_PAIR_BIT, TAGS_SCANNED_PER_ENTRY = 8 };
 
 /* A pair holds only smaller pairs, which bounds every walk over them. */
 static ug_tag within(const struct ug_wide *wide, ug_tag tag, unsigned size)
@@ -92,6 +92,26 @@ bool ug_wide_is_short(const struct ug_wide *wide)
     return wide->free_count < UG_WIDE_RESERVE;
 }
 
+bool ug_wide_take_share(struct ug_wide *wide)
+{
+    struct ug_wide *lead = wide->lead;
+    if (!ug_wide_is_short(wide))
+        return true;
+    wide->entries = lead->entries;
+    wide->marks = lead->marks;
+    wide->cursor = lead->shared_out - 1;
+    wide->unused = wide->free_count = 0;
+    while (wide->free_count < SHARE && lead->shared_out < lead->capacity / 64)
+        wide->free_count += __builtin_popcountll(~lead->marks[lead->shared_out++]);
+    return !ug_wide_is_short(wide);
+}
+
+struct ug_wide *ug_wide_retire(struct ug_wide *wide)
+{
+    wide->unused = wide->free_count = 0;
+    return wide->lead;
+}
+
 void ug_wide_begin_marking(struct ug_wide *wide)
 {
     if (wide->marks)
@@ -129,17 +149,16 @@ static bool grow(struct ug_wide *wide, size_t capacity)
 }
 
 /* Enough is left free that the work of marking is spread over many new entries. */
-bool ug_wide_end_marking(struct ug_wide *wide)
+bool ug_wide_end_marking(struct ug_wide *wide, size_t workers)
 {
     size_t live = UG_FIRST_ENTRY;
     for (size_t word = 0; word < wide->capacity / 64; word++)
         live += __builtin_popcountll(wide->marks[word]);
-    size_t wanted = live + MIN_ENTRIES + live / 2 + wide->scanned / TAGS_SCANNED_PER_ENTRY;
+    size_t wanted =
+        live + SHARE * (1 + 4 * workers) + live / 2 + wide->scanned / TAGS_SCANNED_PER_ENTRY;
     if (wanted > wide->capacity && !grow(wide, (wanted + wanted / 4) & ~63ULL))
         return false;
     wide->marks[0] |= (1 << UG_FIRST_ENTRY) - 1;
-    wide->cursor = 0;
-    wide->unused = ~wide->marks[0];
-    wide->free_count = wide->capacity - live;
+    wide->shared_out = 0;
     return true;
 }

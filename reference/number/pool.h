@@ -54,17 +54,19 @@ struct ug_wide {
     const struct ug_job *job;
     const struct ug_run_options *options;
     struct ug_run *run;
+    struct ug_wide *lead; /* itself, but in a worker */
+    pthread_mutex_t *lock;
     bool in_mpfr;
     mpfr_prec_t precision;
     size_t limb_count;
     uint64_t noise;
-    bool *promoted, *lost_at; /* by site */
-    bool *derived_at;         /* by instruction */
+    bool *promoted, *lost_at;    /* by site */
+    struct ug_constant *derived; /* by instruction: its first result from literals alone */
 
     char *entries;
     size_t stride, capacity, free_count, scanned;
-    uint64_t *marks, unused; /* `unused` has the free entries of word `cursor` */
-    size_t cursor;
+    uint64_t *marks, unused;   /* `unused` has the free entries of word `cursor` */
+    size_t cursor, shared_out; /* words of `marks` */
 
     struct ug_spellings *spellings;
     UG_LIST(struct ug_known_literal) literals; /* in the order of run->constants */
@@ -72,7 +74,7 @@ struct ug_wide {
     struct ug_known_literal recent[1 << UG_RECENT_BITS];
     /* By ug_history.literal. */
     uint8_t literal_uses[UINT16_MAX + 1];
-    float literal_sizes[UINT16_MAX + 1];
+    float *literal_sizes;
 
     struct ug_tape tape;
     size_t tape_capacity;

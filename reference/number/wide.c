@@ -1,78 +1,11 @@
 /* reference/number/wide.c: from bits and tags to numbers, through an operation, and back. */
 #include <float.h>
-#include <stdlib.h>
 
 #include "reference/number/pool.h"
-
-uint32_t ug_add_node(struct ug_wide *wide, struct ug_node node)
-{
-    if (!wide->recording)
-        return 0;
-    if (wide->tape.count == wide->tape_capacity) {
-        size_t capacity = UG_MAX(2 * wide->tape_capacity, 4096U);
-        struct ug_node *nodes =
-            capacity <= UG_MAX_NODES ? realloc(wide->tape.nodes, capacity * sizeof node) : NULL;
-        wide->recording = nodes;
-        if (!nodes)
-            return 0;
-        wide->tape.nodes = nodes;
-        wide->tape_capacity = capacity;
-    }
-    wide->tape.nodes[wide->tape.count] = node;
-    return (uint32_t)wide->tape.count++;
-}
-
-struct ug_wide *ug_wide_open(const struct ug_program *program, const struct ug_job *job,
-                             const struct ug_run_options *options, struct ug_run *run)
-{
-    struct ug_wide *wide = UG_NEW(&run->arena, struct ug_wide, 1);
-    wide->program = program;
-    wide->job = job;
-    wide->options = options;
-    wide->run = run;
-    wide->in_mpfr = options->system == UG_SYSTEM_MPFR;
-    wide->precision = UG_MIN(UG_MAX(options->precision, 64), UG_MAX_LIMBS * GMP_NUMB_BITS);
-    wide->limb_count = wide->in_mpfr ? (wide->precision + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS : 0;
-    wide->stride = sizeof(struct ug_entry) + wide->limb_count * sizeof(mp_limb_t);
-    wide->noise = options->seed * 0xd1342543de82ef95U;
-    wide->promoted = UG_NEW(&run->arena, bool, program->sites.count);
-    wide->lost_at = UG_NEW(&run->arena, bool, program->sites.count);
-    wide->derived_at = UG_NEW(&run->arena, bool, program->float_insns);
-    for (size_t site = 1; site < program->sites.count; site++)
-        UG_EACH (line, options->promoted)
-            wide->promoted[site] |= line->line == program->sites.items[site].line &&
-                                    strcmp(line->file, program->sites.items[site].file) == 0;
-    run->activity.items = UG_NEW(&run->arena, struct ug_activity, program->float_insns);
-    run->activity.count = run->activity.capacity = program->float_insns;
-    wide->recording = wide->in_mpfr && options->record;
-    ug_add_node(wide, (struct ug_node){.kind = UG_NODE_GIVEN});
-    return wide;
-}
-
-void ug_wide_close(struct ug_wide *wide)
-{
-    struct ug_run *run = wide->run;
-    for (size_t k = 0; k < UG_MIN(run->constants.count, UINT16_MAX); k++) {
-        run->constants.items[k].compared = wide->literal_uses[k + 1] & UG_COMPARED;
-        run->constants.items[k].computed = wide->literal_uses[k + 1] & UG_COMPUTED;
-    }
-    if (wide->recording && run->tape) {
-        run->tape->nodes = wide->tape.nodes;
-        run->tape->count = wide->tape.count;
-    } else {
-        run->tape = NULL;
-        free(wide->tape.nodes);
-    }
-    free(wide->entries);
-    free(wide->marks);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-}
 
 static void count_loss(struct ug_wide *wide, uint32_t site, struct ug_number *number)
 {
     number->history.traits = UG_TAINTED;
-    if (!wide->lost_at[site])
-        UG_PUSH(&wide->run->arena, wide->run->losses, wide->program->sites.items[site]);
     wide->lost_at[site] = true;
 }
 
@@ -195,7 +128,7 @@ UG_INLINE struct ug_cell pack(struct ug_wide *wide, const struct ug_insn *insn, 
     uint64_t bits = ug_nearest_bits(type, result->value);
     double narrow = ug_value_of(type, bits);
     struct ug_history history = result->history;
-    if ((history.traits & UG_FROM_LITERALS) && in_mpfr && !wide->derived_at[insn->id])
+    if ((history.traits & UG_FROM_LITERALS) && in_mpfr && !wide->derived[insn->id].text)
         ug_note_derived(wide, insn, site, result, bits);
     bool has_history =
         in_mpfr ? history.node || history.literal || history.traits : history.traits & UG_TAINTED;

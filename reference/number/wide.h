@@ -5,6 +5,8 @@
  * copy tags blindly. A float operation uses the entry while the bits still match it, and takes the
  * sign from the bits; if they do not match, the value was taken apart, and that is a loss. */
 #pragma once
+#include <pthread.h>
+
 #include "reference/number/lanes.h"
 #include "reference/ptx/program.h"
 
@@ -61,11 +63,19 @@ ug_tag ug_wide_input(struct ug_wide *wide, enum ug_type type, uint64_t bits, siz
 uint32_t ug_wide_output(struct ug_wide *wide, enum ug_type type, struct ug_cell cell,
                         struct ug_array *array, size_t i);
 
-/* The pool is collected by marking. Between two calls of ug_wide_is_short, at most
- * UG_WIDE_RESERVE entries may be made. */
-enum { UG_WIDE_RESERVE = 2048 };
+/* A worker's system uses its lead's pool and literals, and hands in what it has counted. */
+void ug_wide_follow(struct ug_wide *wide, struct ug_wide *lead, pthread_mutex_t *lock);
+void ug_wide_hand_in(struct ug_wide *wide);
+
+/* Entries are made from a share of the pool, and the pool is collected by marking. Between two
+ * calls of ug_wide_is_short, at most UG_WIDE_RESERVE entries may be made. */
+enum { UG_WIDE_RESERVE = 1024 };
 bool ug_wide_is_short(const struct ug_wide *wide);
+/* If it is short. False if the pool has no share left. */
+bool ug_wide_take_share(struct ug_wide *wide);
+/* Gives up its share for a collection, and returns the system that owns the pool. */
+struct ug_wide *ug_wide_retire(struct ug_wide *wide);
 void ug_wide_begin_marking(struct ug_wide *wide);
 void ug_wide_mark(struct ug_wide *wide, const ug_tag *tags, size_t count);
 /* False if memory ran out. */
-bool ug_wide_end_marking(struct ug_wide *wide);
+bool ug_wide_end_marking(struct ug_wide *wide, size_t workers);

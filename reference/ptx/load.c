@@ -126,6 +126,24 @@ static void mark_reachable(const struct ug_function *function, bool *reached)
         mark_reachable(*callee, reached);
 }
 
+static bool is_stateless(const struct ug_function *library_function)
+{
+    static const char *const names[] = {"memcpy", "memset", "vprintf", "__assertfail"};
+    for (size_t k = 0; k < UG_COUNT(names); k++)
+        if (strcmp(ug_library_name(library_function->name), names[k]) == 0)
+            return true;
+    return false;
+}
+
+static bool may_talk(const struct ug_function *function)
+{
+    UG_EACH (insn, function->laid_out.code)
+        if (insn->op == UG_OP_ATOMIC || (insn->flags & UG_STRONG) ||
+            (insn->op == UG_OP_EXTERN && !is_stateless(insn->callee)))
+            return true;
+    return function->has_alloca || function->calls_by_pointer;
+}
+
 /* Sums up what a launch needs to know about everything that the kernel may call. */
 static void survey_kernel(struct ug_program *program, struct ug_function *kernel)
 {
@@ -143,6 +161,7 @@ static void survey_kernel(struct ug_program *program, struct ug_function *kernel
                 kernel->static_shared += program->shared.items[*variable].size;
             counted[*variable] = true;
         }
+        kernel->blocks_may_talk |= may_talk(function);
         pass.body = &function->inlinable;
         if (!function->module->analysis)
             ug_warn_of_promotions(&pass);

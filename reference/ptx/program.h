@@ -297,6 +297,7 @@ struct ug_function {
     /* Kernels only. */
     uint32_t param_bytes, max_threads;
     uint64_t static_shared;
+    bool blocks_may_talk;  /* it has atomics, or calls into a library that keeps state */
     bool stack_is_unknown; /* to ptxas, which then leaves it to the stack limit */
     struct ug_resources resources;
     const struct ug_function *shipping;

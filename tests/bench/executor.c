@@ -10,7 +10,7 @@
 #include "reference/trace/tape.h"
 #include "tests/bench/workloads.h"
 
-enum { REPEATS = 5, BATCH = 256 };
+enum { REPEATS = 3, BATCH = 256 };
 
 struct subject {
     struct ug_case loaded;
@@ -161,7 +161,7 @@ static void measure(const struct workload *workload)
         double seconds = time_executor(&subject, UG_PORT, runs[k], REPEATS);
         printf(" %13.1f", seconds / (runs[k].system == UG_SYSTEM_MPFR ? by_hand : native));
         usual += seconds;
-        enlarged += time_executor(&large, UG_PORT, runs[k], 2);
+        enlarged += time_executor(&large, UG_PORT, runs[k], 1);
     }
     printf(" %13.1f %13.1f\n", time_executor(&subject, UG_ORIGINAL, runs[2], REPEATS) / by_hand,
            enlarged / usual);

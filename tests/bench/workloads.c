@@ -157,5 +157,5 @@ const struct workload workloads[WORKLOAD_COUNT] = {
      "rows=1280",
      native_softmax,
      hand_softmax},
-    {"flash", "tests/bench/flash", {"n=64"}, "n=640", native_flash},
+    {"flash", "tests/bench/flash", {"n=32"}, "n=320", native_flash},
 };
