@@ -26,6 +26,9 @@ struct ug_trial *ug_trial(struct ug_inquiry *inquiry, enum ug_side side,
     options.limits = inquiry->spec->limits;
     options.limits.steps = step_limit(inquiry, &options);
     options.deadline = inquiry->deadline;
+    const struct ug_trial *checked = inquiry->checked[UG_PORT];
+    if (side == UG_PORT && ug_outputs_of(checked) && !checked->run.findings.count)
+        options.threads = inquiry->jobs;
     options.seed += inquiry->spec->seed << 8;
     struct ug_trial *trial = UG_NEW(&inquiry->arena, struct ug_trial, 1);
     *trial = (struct ug_trial){.inquiry = inquiry, .side = side, .options = options};
