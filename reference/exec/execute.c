@@ -28,7 +28,7 @@ static void choose_fast_cases(struct ug_machine *m)
     for (int fast = 0; fast < UG_FAST_ADD_F32; fast++)
         plain[fast] = fast;
     for (int fast = UG_FAST_ADD_F32; fast < UG_FAST_WIDE; fast++) {
-        plain[fast] = m->wide ? UG_FAST_WIDE : m->ieee.direction ? UG_FAST_NONE : fast;
+        plain[fast] = m->wide ? UG_FAST_WIDE : fast;
         tagged[fast] = m->wide ? UG_FAST_WIDE : UG_FAST_NONE;
     }
     for (int fast = UG_FAST_LOAD32; m->wide && fast <= UG_FAST_BRANCH; fast++)
@@ -123,19 +123,20 @@ void ug_open_machine(struct ug_machine *m, const struct ug_program *program,
 {
     bool is_ieee = options->system == UG_SYSTEM_IEEE;
     *run = (struct ug_run){.facts.stack_limit = options->limits.stack};
-    *m = (struct ug_machine){program,
-                             job,
-                             options,
-                             run,
-                             err,
-                             .wide = is_ieee ? NULL : ug_wide_open(program, job, options, run),
-                             .ieee = {options->direction, options->exact_instructions},
-                             .checks = is_ieee && options->check,
-                             .keeps_stores = is_ieee && options->check && options->record,
-                             .warp = &m->host,
-                             .stack_limit = options->limits.stack,
-                             .random = options->seed,
-                             .host.width = 1};
+    *m = (struct ug_machine){
+        program,
+        job,
+        options,
+        run,
+        err,
+        .wide = is_ieee ? NULL : ug_wide_open(program, job, options, run),
+        .ieee = {is_ieee ? options->direction : UG_NEAREST, options->exact_instructions},
+        .checks = is_ieee && options->check,
+        .keeps_stores = is_ieee && options->check && options->record,
+        .warp = &m->host,
+        .stack_limit = options->limits.stack,
+        .random = options->seed,
+        .host.width = 1};
     m->spare_frames = UG_NEW(&m->arena, struct ug_frame *, 2 * program->functions.count);
     m->shared_limits = UG_NEW(&m->arena, uint64_t, program->functions.count);
     m->externs = UG_NEW(&m->arena, const struct ug_extern *, program->functions.count);

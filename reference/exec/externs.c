@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-static const struct ug_extern *const tables[] = {ug_libc_externs, ug_cuda_externs, ug_tree_externs};
+static const struct ug_extern *const tables[] = {ug_libc_externs, ug_cuda_externs};
 
 static const struct ug_extern *find(const char *name)
 {

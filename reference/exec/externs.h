@@ -19,7 +19,7 @@ struct ug_extern {
 };
 
 /* Each ends with an empty row. */
-extern const struct ug_extern ug_libc_externs[], ug_cuda_externs[], ug_tree_externs[];
+extern const struct ug_extern ug_libc_externs[], ug_cuda_externs[];
 
 void ug_call_extern(struct ug_machine *m, const struct ug_function *function, uint32_t mask);
 

@@ -122,6 +122,15 @@ UG_INLINE uint32_t lanes_where(const uint64_t *predicate, const int width)
     return (uint32_t)lanes;
 }
 
+/* A directed run leaves the rounding of the cases below to the processor. All other code expects
+ * rounding to nearest. */
+static void step_to_nearest(struct ug_machine *m, uint32_t mask)
+{
+    ug_set_rounding(UG_NEAREST);
+    ug_step(m, mask);
+    ug_set_rounding(m->ieee.direction);
+}
+
 UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const struct ug_insn *stop,
                          const int width)
 {
@@ -253,7 +262,10 @@ UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const str
         m->insn = pc;
         if ((needs_scheduler = pc->op >= UG_OP_SHUFFLE))
             break;
-        ug_step(m, mask);
+        if (m->ieee.direction && pc->op != UG_OP_LOAD && pc->op != UG_OP_STORE)
+            step_to_nearest(m, mask);
+        else
+            ug_step(m, mask);
         if (m->stopped)
             break;
     }
@@ -275,6 +287,11 @@ UG_VECTORISED static bool interpret_warp(struct ug_machine *m, struct ug_group *
 
 bool ug_interpret(struct ug_machine *m, struct ug_group *group, const struct ug_insn *stop)
 {
-    return group->frame->file.width == 1 ? interpret_host(m, group)
-                                         : interpret_warp(m, group, stop);
+    if (m->ieee.direction)
+        ug_set_rounding(m->ieee.direction);
+    bool needs_scheduler =
+        group->frame->file.width == 1 ? interpret_host(m, group) : interpret_warp(m, group, stop);
+    if (m->ieee.direction)
+        ug_set_rounding(UG_NEAREST);
+    return needs_scheduler;
 }

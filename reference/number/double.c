@@ -72,6 +72,18 @@ UG_INLINE void compute(int fn, double x[3][UG_LANES], uint32_t mask, double *res
     }
 }
 
+/* ug_noise, for floats in their normal range. */
+UG_INLINE void add_noise(struct ug_wide *wide, double *restrict results)
+{
+    uint64_t count = wide->noise;
+    for (uint64_t lane = 0; lane < UG_LANES; lane++) {
+        uint64_t is_inexact = (ug_double_bits(results[lane]) & ((1U << 29) - 1)) != 0;
+        results[lane] *=
+            1 + ug_double_of(ug_double_bits(0x1p-23) & -is_inexact) * ug_draw_noise(count + lane);
+    }
+    wide->noise += UG_LANES;
+}
+
 /* Returns the lanes that it wrote. A float that is out of range needs an entry instead. */
 UG_INLINE uint32_t write_row(const struct ug_registers *file, uint32_t reg, const enum ug_type type,
                              uint32_t mask, const double *restrict results)
@@ -145,6 +157,8 @@ UG_VECTORISED uint32_t ug_double_lanes(struct ug_wide *wide, const struct ug_ins
         return mask & ~usual;
     }
     compute(insn->mode, x, usual, results);
+    if (wide->is_noisy && insn->type == UG_FLOAT && insn->mode < UG_FN_NEG)
+        add_noise(wide, results);
     usual = insn->type == UG_DOUBLE ? write_row(file, insn->d, UG_DOUBLE, usual, results)
                                     : write_row(file, insn->d, UG_FLOAT, usual, results);
     count_activity(&wide->run->activity.items[insn->id], usual, results);

@@ -16,15 +16,20 @@ static double flush(enum ug_type type, double value)
     return fabs(value) < smallest_normal(type) ? copysign(0, value) : value;
 }
 
+void ug_set_rounding(enum ug_rounding rounding)
+{
+    static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+    fesetround(modes[rounding]);
+}
+
 /* In the processor's own rounding mode. The volatiles pin the operation between the two switches.
  */
 static double directed(int fn, const double x[3], enum ug_rounding rounding)
 {
-    static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
     volatile double operands[] = {x[0], x[1], x[2]}, result;
-    fesetround(modes[rounding]);
+    ug_set_rounding(rounding);
     result = ug_function_double(fn, (double[]){operands[0], operands[1], operands[2]});
-    fesetround(FE_TONEAREST);
+    ug_set_rounding(UG_NEAREST);
     return result;
 }
 

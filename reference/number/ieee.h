@@ -10,6 +10,9 @@ struct ug_ieee {
 /* Any of the operations from UG_OP_FLOAT to UG_OP_FROM_INTEGER. */
 uint64_t ug_ieee_apply(struct ug_ieee mode, const struct ug_insn *insn, const uint64_t x[3]);
 
+/* The calling thread's rounding mode. */
+void ug_set_rounding(enum ug_rounding rounding);
+
 /* A whole number, or NaN, clamped to an integer type as cvt does it. */
 uint64_t ug_clamp_to_integer(long double whole, enum ug_type to, enum ug_type from);
 

@@ -217,8 +217,8 @@ static struct ug_known_literal learn(struct ug_wide *wide, struct ug_wide *maker
         if (substitute->type == type && substitute->bits == bits && wide->in_mpfr)
             meaning = substitute;
     struct ug_known_literal known = {bits, type, make_entry(maker, constant, meaning, false)};
-    bool rounds =
-        wide->in_mpfr && wide->options->model != UG_MODEL_EXACT && !wide->options->exact_literals;
+    bool rounds = wide->options->system == UG_SYSTEM_MPFR &&
+                  wide->options->model != UG_MODEL_EXACT && !wide->options->exact_literals;
     known.used = rounds ? make_entry(maker, constant, meaning, true) : known.exact;
     UG_PUSH(arena, wide->literals, known);
     *number = (uint32_t)wide->literals.count;

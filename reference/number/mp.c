@@ -43,6 +43,17 @@ static void round_to_integer(struct ug_wide *wide, int fn, mpfr_ptr result, mpfr
     ug_function_exact(fn, result, (mpfr_srcptr[3]){is_residue(wide, &rest, x) ? &nearest : x});
 }
 
+/* A function whose domain ends at 1 or -1 is given that end for what lies a residue beyond it. */
+static void settle_domain(struct ug_wide *wide, int fn, mpfr_ptr result,
+                          const struct ug_number x[3])
+{
+    __mpfr_struct end = ug_scratch(wide, 0), beyond = ug_scratch(wide, 1);
+    mpfr_set_si(&end, x[0].exact._mpfr_sign, MPFR_RNDN);
+    mpfr_sub(&beyond, &x[0].exact, &end, MPFR_RNDN);
+    if (is_residue(wide, &beyond, &end))
+        ug_function_exact(fn, result, (mpfr_srcptr[3]){&end});
+}
+
 static void settle_remainder(struct ug_wide *wide, mpfr_ptr result, const struct ug_number x[3])
 {
     __mpfr_struct short_of = ug_scratch(wide, 0);
@@ -133,48 +144,18 @@ static float round_as_written(struct ug_wide *wide, const struct ug_insn *insn, 
     return mpfr_get_flt(&exact, MPFR_RNDN);
 }
 
-/* Uniform in (-1, 1), by SplitMix64. */
-static double draw(struct ug_wide *wide)
-{
-    uint64_t z = wide->noise += 0x9e3779b97f4a7c15U;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9U;
-    z = (z ^ z >> 27) * 0x94d049bb133111ebU;
-    return (double)(int64_t)(z ^ z >> 31) * 0x1p-63;
-}
-
-static void add_noise(struct ug_wide *wide, const struct ug_insn *insn, mpfr_ptr result,
-                      const struct ug_number x[3])
-{
-    bool is_exact, is_function = insn->op == UG_OP_FLOAT;
-    const struct ug_type_info *info = &ug_types[insn->type];
-    double value = ug_mp_nearest(wide, result, &is_exact), reach = 0;
-    if (!isfinite(value) || (is_function && insn->mode >= UG_FN_NEG && insn->mode < UG_FN_RSQRT))
-        return;
-    double spacing = ug_ulp(insn->type, value), epsilon = 2.0 / (double)(1ULL << info->precision);
-    if (!is_exact || ug_value_of(insn->type, ug_nearest_bits(insn->type, value)) != value)
-        reach = fmax(fabs(value) * epsilon, spacing) * (insn->flags & UG_TENSOR ? 4 : 1);
-    if (is_function && (insn->mode >= UG_FN_RSQRT || (insn->flags & UG_APPROX)))
-        reach += ug_function_slack(insn->mode, insn->flags & UG_APPROX, insn->type,
-                                   (double[]){x[0].value, x[1].value, x[2].value}, value);
-    if ((insn->flags & UG_FTZ) && fabs(value) < spacing / epsilon)
-        reach += fabs(value);
-    if (reach == 0)
-        return;
-    /* Noise that changed the sign would do what no rounding does, but for absolute errors. */
-    double noise = reach * draw(wide);
-    bool may_cross = (insn->flags & UG_APPROX) && insn->mode >= UG_FN_SIN;
-    if (!may_cross && noise * copysign(1, value) < -fabs(value))
-        noise = -value;
-    mpfr_add_d(result, result, noise, MPFR_RNDN);
-}
-
 float ug_mp_settle(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
                    struct ug_number *result, const struct ug_number x[3])
 {
     if (wide->options->model == UG_MODEL_ROUNDED)
         return round_as_written(wide, insn, site, result, x);
-    if (wide->options->model == UG_MODEL_NOISY)
-        add_noise(wide, insn, &result->exact, x);
+    bool is_exact;
+    if (wide->options->model == UG_MODEL_NOISY) {
+        double value = ug_mp_nearest(wide, &result->exact, &is_exact);
+        double noise = ug_noise(wide, insn, value, is_exact, x);
+        if (noise != 0)
+            mpfr_add_d(&result->exact, &result->exact, noise, MPFR_RNDN);
+    }
     return 0;
 }
 
@@ -192,5 +173,8 @@ float ug_mp_apply(struct ug_wide *wide, const struct ug_insn *insn, uint32_t sit
         ug_mp_settle_sum(wide, insn, exact, x);
     else if (fn == UG_FN_FMOD && has_ties(wide))
         settle_remainder(wide, exact, x);
+    else if (fn > UG_FN_TF32 && ug_functions[fn].arity == 1 && fabs(x[0].value) == 1 &&
+             has_ties(wide))
+        settle_domain(wide, fn, exact, x);
     return has_ties(wide) ? 0 : ug_mp_settle(wide, insn, site, result, x);
 }

@@ -56,7 +56,7 @@ struct ug_wide {
     struct ug_run *run;
     struct ug_wide *lead; /* itself, but in a worker */
     pthread_mutex_t *lock;
-    bool in_mpfr;
+    bool in_mpfr, is_noisy;
     mpfr_prec_t precision;
     size_t limb_count;
     uint64_t noise;
@@ -167,6 +167,19 @@ static inline bool ug_is_magic(double literal, enum ug_type type)
     return type == UG_FLOAT ? size == 0x1.8p23 || size == 0x1p23
                             : type == UG_DOUBLE && (size == 0x1.8p52 || size == 0x1p52);
 }
+
+/* Uniform in (-1, 1): SplitMix64's value at a count. */
+static inline double ug_draw_noise(uint64_t count)
+{
+    uint64_t z = count * 0x9e3779b97f4a7c15U;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9U;
+    z = (z ^ z >> 27) * 0x94d049bb133111ebU;
+    return (int32_t)(z >> 32) * 0x1p-31;
+}
+
+/* What to add to a result. `is_exact` says whether `value` is all of it. */
+double ug_noise(struct ug_wide *wide, const struct ug_insn *insn, double value, bool is_exact,
+                const struct ug_number x[3]);
 
 /* Does what it can of an operation on floats or doubles, and returns the lanes that are left. */
 uint32_t ug_double_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,

@@ -29,7 +29,10 @@ struct ug_wide *ug_wide_open(const struct ug_program *program, const struct ug_j
     wide->job = job;
     wide->options = options;
     wide->run = run;
-    wide->in_mpfr = options->system == UG_SYSTEM_MPFR;
+    wide->is_noisy = options->system == UG_SYSTEM_MPFR && options->model == UG_MODEL_NOISY;
+    /* A double has room for the noise of anything narrower, and is far quicker. */
+    wide->in_mpfr = options->system == UG_SYSTEM_MPFR &&
+                    (!wide->is_noisy || program->computes_in_double || options->record);
     wide->precision = UG_MIN(UG_MAX(options->precision, 64), UG_MAX_LIMBS * GMP_NUMB_BITS);
     wide->limb_count = wide->in_mpfr ? (wide->precision + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS : 0;
     wide->stride = sizeof(struct ug_entry) + wide->limb_count * sizeof(mp_limb_t);

@@ -173,6 +173,8 @@ static struct ug_cell operate(struct ug_wide *wide, const struct ug_insn *insn, 
     result.history = inherit(wide, insn->mode, x, insn->src_count);
     if (!wide->in_mpfr) {
         result.value = in_double(insn, x);
+        double noise = wide->is_noisy ? ug_noise(wide, insn, result.value, true, x) : 0;
+        result.value = noise != 0 ? result.value + noise : result.value;
         return pack_and_count(wide, insn, site, tag, &result);
     }
     float error = ug_mp_apply(wide, insn, site, &result, x);
@@ -199,6 +201,8 @@ static struct ug_cell from_integer(struct ug_wide *wide, const struct ug_insn *i
     if (cell.tag > UG_TAG_LITERAL)
         count_loss(wide, site, &result);
     result.value = is_signed ? (double)(int64_t)whole : (double)whole;
+    if (wide->is_noisy && !wide->in_mpfr)
+        result.value += ug_noise(wide, insn, result.value, true, (struct ug_number[3]){0});
     if (!wide->in_mpfr)
         return pack_and_count(wide, insn, site, tag, &result);
     if (is_signed)
@@ -227,10 +231,27 @@ static struct ug_cell to_integer(struct ug_wide *wide, const struct ug_insn *ins
                             x[0].history.traits & UG_TAINTED ? UG_TAG_LOST : 0};
 }
 
-static bool compare(struct ug_wide *wide, const struct ug_insn *insn, const struct ug_number x[3])
+static bool is_input(const struct ug_wide *wide, const struct ug_number *x)
+{
+    return wide->recording && wide->tape.nodes[x->history.node].kind == UG_NODE_INPUT;
+}
+
+static bool tests_equality(const struct ug_insn *insn)
+{
+    return !(insn->mode & UG_LESS) == !(insn->mode & UG_GREATER);
+}
+
+static bool compare(struct ug_wide *wide, const struct ug_insn *insn, const struct ug_cell cells[3],
+                    const struct ug_number x[3])
 {
     for (int k = 0; k < 2; k++)
         wide->literal_uses[x[k].history.literal] |= UG_COMPARED;
+    /* An input that holds a sentinel such as -9999.9f has that literal's bits, not its text. */
+    for (int k = 0; k < 2 && tests_equality(insn); k++)
+        if (cells[0].bits == cells[1].bits &&
+            (cells[k].tag == UG_TAG_FLOAT || is_input(wide, &x[k])) && !isnan(x[k].value) &&
+            (x[!k].history.literal || (cells[!k].tag & UG_RESIDUAL_BIT)))
+            return insn->mode & UG_EQUAL;
     return insn->mode &
            (wide->in_mpfr ? ug_mp_compare(wide, &x[0], &x[1]) : ug_outcome(x[0].value, x[1].value));
 }
@@ -266,7 +287,7 @@ struct ug_cell ug_wide_apply(struct ug_wide *wide, const struct ug_insn *insn, u
     case UG_OP_FLOAT:
         return operate(wide, insn, site, x);
     case UG_OP_FLOAT_COMPARE:
-        return (struct ug_cell){compare(wide, insn, x)};
+        return (struct ug_cell){compare(wide, insn, cells, x)};
     case UG_OP_CLASSIFY:
         return (struct ug_cell){classify(wide, insn, x)};
     default:
@@ -331,8 +352,10 @@ UG_VECTORISED void ug_wide_lanes(struct ug_wide *wide, const struct ug_insn *ins
             plain_lanes(wide, insn, site, file, mask, UG_DOUBLE);
         return;
     }
-    if (!wide->in_mpfr && file->width > 1 &&
-        (is_arithmetic || (insn->op == UG_OP_FLOAT_COMPARE && insn->from >= UG_FLOAT)))
+    bool has_plain_noise = insn->fast || insn->op != UG_OP_FLOAT;
+    if (!wide->in_mpfr && file->width > 1 && (!wide->is_noisy || has_plain_noise) &&
+        (is_arithmetic ||
+         (insn->op == UG_OP_FLOAT_COMPARE && insn->from >= UG_FLOAT && !tests_equality(insn))))
         mask = ug_double_lanes(wide, insn, site, file, mask);
     UG_EACH_LANE (lane, mask) {
         struct ug_cell x[] = {ug_cell_at(file, insn->a, lane), ug_cell_at(file, insn->b, lane),

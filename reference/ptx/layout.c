@@ -188,6 +188,10 @@ void ug_lay_out(struct ug_pass *pass, struct ug_function *function)
             *operands[k] = ug_sources(insn)[k];
         insn->d = insn->dst_count ? insn->regs[0] : 0;
         insn->fast = fast_case(insn);
+        bool rounds =
+            insn->op == UG_OP_ATOMIC ||
+            (insn->op == UG_OP_FLOAT && (insn->mode < UG_FN_CONVERT || insn->mode >= UG_FN_RSQRT));
+        pass->program->computes_in_double |= rounds && insn->type == UG_DOUBLE;
         if (insn->op == UG_OP_BRANCH)
             insn->offset = targets[insn->offset] - (insn - out->code.items);
         if ((insn->op >= UG_OP_FLOAT && insn->op <= UG_OP_FROM_INTEGER) || insn->op == UG_OP_ATOMIC)

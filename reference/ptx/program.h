@@ -319,6 +319,7 @@ struct ug_program {
     struct ug_places sites;
     struct ug_dictionary site_numbers, local_numbers;
     uint32_t float_insns;
+    bool computes_in_double; /* beyond converting to it */
     struct ug_findings warnings;
 };
 
