@@ -14,8 +14,8 @@ static double rounded_by_mpfr(enum ug_type type, double value, double excess, en
     static const mpfr_rnd_t modes[] = {MPFR_RNDN, MPFR_RNDZ, MPFR_RNDD, MPFR_RNDU};
     const struct ug_type_info *info = &ug_types[type];
     MPFR_DECL_INIT(exact, 128);
-    MPFR_DECL_INIT(rounded, 53);
-    mpfr_set_prec_raw(rounded, info->precision);
+    mpfr_t rounded;
+    mpfr_init2(rounded, info->precision);
     mpfr_set_d(exact, value, MPFR_RNDN);
     mpfr_add_d(exact, exact, excess * fabs(value) * 0x1p-70, MPFR_RNDN);
     int side = mpfr_set(rounded, exact, modes[mode]);
@@ -25,7 +25,9 @@ static double rounded_by_mpfr(enum ug_type type, double value, double excess, en
     mpfr_subnormalize(rounded, mpfr_check_range(rounded, side, modes[mode]), modes[mode]);
     mpfr_set_emin(least);
     mpfr_set_emax(most);
-    return mpfr_get_d(rounded, MPFR_RNDN);
+    double result = mpfr_get_d(rounded, MPFR_RNDN);
+    mpfr_clear(rounded);
+    return result;
 }
 
 /* Values of few digits, so that ties and exact cases are common, from underflow to overflow. */

@@ -198,8 +198,8 @@ TEST(the_filter_finds_the_input_that_mpfr_finds)
 
 TEST(a_reference_made_of_bit_tricks_is_undecided)
 {
-    struct ug_sweep sweep =
-        run(*state, request_for("1.5f * __int_as_float(0x5f3759df - (__float_as_int(3 * x) >> 1))"));
+    struct ug_sweep sweep = run(
+        *state, request_for("1.5f * __int_as_float(0x5f3759df - (__float_as_int(3 * x) >> 1))"));
     assert_verdict(&sweep, UG_UNDECIDED);
     assert_non_null(strstr(sweep.remarks.items[sweep.remarks.count - 1], "--against"));
 }
