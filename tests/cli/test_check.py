@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import shlex
 import shutil
 import signal
 import subprocess
@@ -88,6 +89,14 @@ class Check(CommandTest):
             done = self.ulpgate(0, "check", ".", "--list", *words)
             self.assertEqual(done.stdout.split(), listed.split())
         self.assertIn("no case", self.ulpgate(2, "check", ".", "--tag", "none").stderr)
+
+    def test_the_command_in_a_report_reproduces_a_case_of_any_name(self):
+        name = "<b>&\"it's\" | é $x"
+        self.add_case(name, ("params: {", "params: {{"))
+        (case,) = self.cases(2, "check", name)
+        self.assertEqual(case["name"], name)
+        (again,) = self.cases(2, *shlex.split(case["command"])[1:])
+        self.assertEqual(again["findings"], case["findings"])
 
     def test_a_broken_case_is_not_lost_to_a_tag(self):
         self.add_case("broken", ("params: {", "params: {{"))
