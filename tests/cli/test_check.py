@@ -91,7 +91,7 @@ class Check(CommandTest):
         self.assertIn("no case", self.ulpgate(2, "check", ".", "--tag", "none").stderr)
 
     def test_the_command_in_a_report_reproduces_a_case_of_any_name(self):
-        name = "<b>&\"it's\" | é $x"
+        name = '<b>&"it\'s" | é $x'
         self.add_case(name, ("params: {", "params: {{"))
         (case,) = self.cases(2, "check", name)
         self.assertEqual(case["name"], name)
