@@ -23,6 +23,7 @@ extern "C" __ULP_BOTH inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp 
     device->maxThreadsPerMultiProcessor = __ulp_attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
     device->maxBlocksPerMultiProcessor = __ulp_attribute(cudaDevAttrMaxBlocksPerMultiprocessor);
     device->warpSize = __ulp_attribute(cudaDevAttrWarpSize);
+    device->cooperativeLaunch = __ulp_attribute(cudaDevAttrCooperativeLaunch);
     device->unifiedAddressing = device->canMapHostMemory = device->concurrentKernels = 1;
     device->major = __ulp_attribute(cudaDevAttrComputeCapabilityMajor);
     device->minor = __ulp_attribute(cudaDevAttrComputeCapabilityMinor);
@@ -40,38 +41,6 @@ extern "C" __ULP_BOTH inline cudaError_t cudaMemGetInfo(size_t *unused, size_t *
 {
     *unused = *total = 80ul << 30;
     return cudaSuccess;
-}
-
-// The toolkit defines these names away once it has used them.
-#undef __cudaCDP2FuncGetAttributes
-#undef __cudaCDP2OccupancyMaxActiveBlocksPerMultiprocessor
-#undef __cudaCDP2OccupancyMaxActiveBlocksPerMultiprocessorWithFlags
-
-extern "C" __device__ inline cudaError_t __cudaCDP2FuncGetAttributes(cudaFuncAttributes *kernel,
-                                                                     const void *)
-{
-    *kernel = {};
-    kernel->maxThreadsPerBlock = __ulp_attribute(cudaDevAttrMaxThreadsPerBlock);
-    kernel->numRegs = 32;
-    kernel->ptxVersion = kernel->binaryVersion =
-        10 * __ulp_attribute(cudaDevAttrComputeCapabilityMajor);
-    return cudaSuccess;
-}
-
-extern "C" __device__ inline cudaError_t
-__cudaCDP2OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *, int threads,
-                                                             size_t shared, unsigned)
-{
-    *blocks = min(min(2048 / max(threads, 32), 32), int((227 << 10) / (shared ? shared : 1)));
-    return cudaSuccess;
-}
-
-extern "C" __device__ inline cudaError_t
-__cudaCDP2OccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int threads,
-                                                    size_t shared)
-{
-    return __cudaCDP2OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, threads,
-                                                                        shared, 0);
 }
 
 // A launch whose arguments nvcc refuses to copy from device code, such as __half2.

@@ -1,6 +1,7 @@
 /* reference/check/launch.c: what a device refuses to launch.
  * The figures are those of the CUDA C++ Programming Guide, "Compute Capabilities". */
 #include "reference/check/check.h"
+#include "reference/exec/device.h"
 
 enum {
     SHARED_WITHOUT_OPTING_IN = 48 << 10,
@@ -87,5 +88,13 @@ bool ug_launch_is_legal(struct ug_machine *m, const struct ug_launch *launch)
         return refuse(m, launch, "use smaller blocks, or cap the registers with __launch_bounds__",
                       "%lu threads of %u registers each need more than a block's %d", threads,
                       built->resources.registers, REGISTERS_A_BLOCK);
+    uint64_t blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    uint64_t resident =
+        UG_MULTIPROCESSORS * ug_resident_blocks(m, kernel, threads, launch->dynamic_shared);
+    if (launch->workspace && blocks > resident)
+        return refuse(
+            m, launch, "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor",
+            "a cooperative launch needs all %lu blocks on the device at once, and %lu fit", blocks,
+            resident);
     return true;
 }

@@ -3,7 +3,13 @@
 #include "reference/exec/device.h"
 
 /* Values from the toolkit's driver_types.h. */
-enum { LIMIT_STACK_SIZE = 0, ATTRIBUTE_MAX_DYNAMIC_SHARED = 8, PITCH_ALIGNMENT = 512 };
+enum {
+    LIMIT_STACK_SIZE = 0,
+    ATTRIBUTE_MAX_DYNAMIC_SHARED = 8,
+    PITCH_ALIGNMENT = 512,
+    RUNTIME_VERSION = 13000,
+    WORKSPACE_BYTES = 8
+};
 
 static const struct ug_function *kernel_at(struct ug_machine *m, uint64_t address)
 {
@@ -50,11 +56,39 @@ static uint64_t run_launch(const struct ug_call *call)
     struct ug_launch launch = {m->options->shipping ? kernel->shipping : kernel,
                                .dynamic_shared = pending.shared,
                                .opted_shared = m->shared_limits[kernel->index],
-                               .params = pending.params, .site = ug_site_now(m)};
+                               .params = pending.params,
+                               .workspace = pending.workspace,
+                               .site = ug_site_now(m)};
     memcpy(launch.grid, pending.grid, sizeof launch.grid);
     memcpy(launch.block, pending.block, sizeof launch.block);
     ug_run_grid(m, &launch);
     ug_release(m, ug_allocation_at(m, pending.params));
+    return 0;
+}
+
+/* kernel, grid, block, the arguments' addresses, shared bytes. The variant is "cooperative". */
+static uint64_t run_launch_kernel(const struct ug_call *call)
+{
+    struct ug_machine *m = call->m;
+    struct ug_call start = *call;
+    start.x[3] = call->x[4];
+    uint64_t params = run_get_parameter_buffer(&start), argument = call->x[3];
+    if (!params)
+        return 0;
+    struct ug_pending_launch *pending = &m->pending_launches.items[m->pending_launches.count - 1];
+    UG_EACH (param, pending->kernel->params) {
+        ug_copy_memory(m, call->lane, params + param->offset, ug_call_read(call, argument, 8),
+                       param->size);
+        argument += 8;
+    }
+    uint64_t workspace = pending->workspace =
+        call->variant ? ug_allocate(m, WORKSPACE_BYTES, UG_ANYWHERE) : 0;
+    if (workspace)
+        ug_call_write(call, workspace, WORKSPACE_BYTES, 0);
+    if (!m->stopped)
+        run_launch(call);
+    if (workspace)
+        ug_release(m, ug_allocation_at(m, workspace));
     return 0;
 }
 
@@ -179,6 +213,10 @@ static uint64_t run_error_text(const struct ug_call *call)
 const struct ug_extern ug_cuda_externs[] = {
     {"cudaGetParameterBufferV2", run_get_parameter_buffer},
     {"cudaLaunchDeviceV2*", run_launch},
+    {"cudaLaunchKernel", run_launch_kernel, false},
+    {"cudaLaunchKernel_ptsz", run_launch_kernel, false},
+    {"cudaLaunchCooperativeKernel", run_launch_kernel, true},
+    {"cudaLaunchCooperativeKernel_ptsz", run_launch_kernel, true},
     {"cudaMalloc", run_malloc, UG_ON_DEVICE},
     {"cudaMallocAsync", run_malloc, UG_ON_DEVICE},
     {"cudaMallocManaged", run_malloc, UG_ANYWHERE},
@@ -205,8 +243,8 @@ const struct ug_extern ug_cuda_externs[] = {
     {"cudaDeviceGetLimit", run_get_limit},
     {"cudaFuncSetAttribute", run_set_attribute},
     {"cudaDeviceGetAttribute", ug_extern_device_attribute},
-    {"cudaGetDeviceProperties", ug_extern_device_properties},
-    {"cudaMemGetInfo", ug_extern_memory_size},
+    {"cudaRuntimeGetVersion", run_give_int, RUNTIME_VERSION},
+    {"cudaDriverGetVersion", run_give_int, RUNTIME_VERSION},
     {"cudaFuncGetAttributes", run_get_attributes},
     {"cudaOccupancyMaxActiveBlocksPerMultiprocessor*", run_occupancy},
     {"cudaGetDevice", run_give_int, 0},

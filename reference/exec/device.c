@@ -9,85 +9,37 @@ enum {
     BLOCK_SHARED = 48 << 10,
     RESERVED_SHARED = 1024,
     REGISTER_UNIT = 256,
-    PROPERTIES_SIZE = 1008,
-    TOTAL_MEMORY_AT = 288,
     KERNEL_ATTRIBUTES_SIZE = 144,
 };
 
-static const uint64_t total_memory = 80ULL << 30;
-
-/* Calls `tell` with each cudaDeviceAttr, its offset in cudaDeviceProp, and its value. Every value
- * fits the low half of a size_t. */
-static void list_properties(const struct ug_call *call,
-                            void (*tell)(const struct ug_call *, const uint32_t[3]))
-{
-    const struct ug_limits *limits = &call->m->options->limits;
-    const uint32_t properties[][3] = {
-        {1, 320, limits->block},
-        {2, 324, 1024}, /* maxThreadsDim */
-        {3, 328, 1024},
-        {4, 332, 64},
-        {5, 336, limits->grid[0]},
-        {6, 340, limits->grid[1]},
-        {7, 344, limits->grid[2]},
-        {8, 296, BLOCK_SHARED},
-        {9, 352, 64 << 10}, /* totalConstMem */
-        {10, 308, UG_LANES},
-        {11, 312, INT32_MAX}, /* memPitch */
-        {12, 304, REGISTERS},
-        {14, 368, 512},      /* textureAlignment */
-        {16, 384, 132},      /* multiProcessorCount */
-        {19, 392, 1},        /* canMapHostMemory */
-        {31, 560, 1},        /* concurrentKernels */
-        {37, 592, 5120},     /* memoryBusWidth */
-        {38, 596, 50 << 20}, /* l2CacheSize */
-        {39, 604, THREADS},
-        {41, 588, 1}, /* unifiedAddressing */
-        {75, 360, 9}, /* major */
-        {81, 624, SHARED},
-        {82, 632, REGISTERS},
-        {83, 636, 1}, /* managedMemory */
-        {97, 672, SHARED - RESERVED_SHARED},
-        {106, 688, BLOCKS},
-        {111, 696, RESERVED_SHARED},
-    };
-    for (size_t k = 0; k < UG_COUNT(properties); k++)
-        tell(call, properties[k]);
-}
-
-static void tell_if_asked(const struct ug_call *call, const uint32_t property[3])
-{
-    if (property[0] == call->x[1])
-        ug_call_write(call, call->x[0], 4, property[2]);
-}
-
-static void tell_in_place(const struct ug_call *call, const uint32_t property[3])
-{
-    ug_call_write(call, call->x[0] + property[1], 4, property[2]);
-}
-
+/* By cudaDeviceAttr. */
 uint64_t ug_extern_device_attribute(const struct ug_call *call)
 {
-    ug_call_write(call, call->x[0], 4, 0);
-    list_properties(call, tell_if_asked);
-    return 0;
-}
-
-uint64_t ug_extern_device_properties(const struct ug_call *call)
-{
-    static const char name[] = "emulated";
-    ug_set_memory(call->m, call->lane, call->x[0], 0, PROPERTIES_SIZE);
-    for (size_t at = 0; name[at]; at++)
-        ug_call_write(call, call->x[0] + at, 1, (uint8_t)name[at]);
-    ug_call_write(call, call->x[0] + TOTAL_MEMORY_AT, 8, total_memory);
-    list_properties(call, tell_in_place);
-    return 0;
-}
-
-uint64_t ug_extern_memory_size(const struct ug_call *call)
-{
-    ug_call_write(call, call->x[0], 8, total_memory);
-    ug_call_write(call, call->x[1], 8, total_memory);
+    const struct ug_limits *limits = &call->m->options->limits;
+    const uint32_t values[] = {
+        [1] = limits->block,
+        [2] = 1024,
+        [3] = 1024,
+        [4] = 64,
+        [5] = limits->grid[0],
+        [6] = limits->grid[1],
+        [7] = limits->grid[2],
+        [8] = BLOCK_SHARED,
+        [9] = 64 << 10,
+        [10] = UG_LANES,
+        [12] = REGISTERS,
+        [16] = UG_MULTIPROCESSORS,
+        [38] = 50 << 20,
+        [39] = THREADS,
+        [75] = 9,
+        [81] = SHARED,
+        [82] = REGISTERS,
+        [95] = 1,
+        [97] = SHARED - RESERVED_SHARED,
+        [106] = BLOCKS,
+        [111] = RESERVED_SHARED,
+    };
+    ug_call_write(call, call->x[0], 4, call->x[1] < UG_COUNT(values) ? values[call->x[1]] : 0);
     return 0;
 }
 

@@ -3,9 +3,9 @@
 #pragma once
 #include "reference/exec/externs.h"
 
+enum { UG_MULTIPROCESSORS = 132 };
+
 uint64_t ug_extern_device_attribute(const struct ug_call *call);
-uint64_t ug_extern_device_properties(const struct ug_call *call);
-uint64_t ug_extern_memory_size(const struct ug_call *call);
 
 /* Fills the cudaFuncAttributes at `address`. */
 void ug_describe_kernel(const struct ug_call *call, uint64_t address,

@@ -84,6 +84,7 @@ struct ug_launch {
     uint32_t grid[3], block[3], threads, dynamic_shared;
     uint64_t opted_shared; /* the dynamic shared memory that the kernel has opted into */
     uint64_t params;       /* their address */
+    uint64_t workspace;    /* of a cooperative launch, for its grid's barrier; or 0 */
     uint32_t site;
     uint64_t number, block_count;
     uint64_t *sequence; /* each ordinal's block; NULL in the natural order */
@@ -94,7 +95,7 @@ struct ug_launch {
 struct ug_pending_launch {
     const struct ug_function *kernel;
     uint32_t grid[3], block[3], shared;
-    uint64_t params;
+    uint64_t params, workspace;
 };
 
 struct ug_alloca {

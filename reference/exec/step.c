@@ -90,6 +90,8 @@ static uint64_t special(const struct ug_machine *m, uint32_t lane, uint32_t mask
         return ~(bit | (bit - 1));
     case UG_SPECIAL_LANES_GE:
         return ~(bit - 1);
+    case UG_SPECIAL_WORKSPACE:
+        return (uint32_t)(launch->workspace >> 32 * axis);
     case UG_SPECIAL_ACTIVE:
         return mask;
     default:

@@ -86,6 +86,19 @@ static double to_24_bits(double value)
     return ldexp((float)fraction, exponent);
 }
 
+/* The sine unit takes turns, cut off after 25 binary places, so a tiny angle has a sine of 0. */
+static double hardware_angle(double x)
+{
+    double turns = ug_float_of(ug_encode(UG_FLOAT, x * (float)(0.5 * M_1_PI), 0, UG_TOWARD_ZERO));
+    return 2 * M_PI * remainder(trunc(turns * 0x1p25) * 0x1p-25, 1);
+}
+
+/* The logarithm unit works in fixed point, so near 1 few digits are right. */
+static float hardware_log2(double x)
+{
+    return (float)(roundeven(log2(x) * 0x1p23) * 0x1p-23);
+}
+
 /* The steps that the hardware takes, each rounded correctly: its own tables are not published. */
 static double approximate(const struct ug_insn *insn, const double x[3])
 {
@@ -95,24 +108,29 @@ static double approximate(const struct ug_insn *insn, const double x[3])
             ug_function_double(insn->mode, (double[3]){coarse ? upper_half(x[0]) : x[0]});
         return coarse && !isnan(x[0]) ? upper_half(result) : isnan(x[0]) ? x[0] : result;
     }
-    double angle = 2 * M_PI * remainder((float)(x[0] * (float)(0.5 * M_1_PI)), 1);
     switch (insn->mode) {
     case UG_FN_DIV:
         return x[0] * (fabs(x[1]) > 0x1p126 && !(insn->flags & UG_FULL_RANGE)
                            ? 0 * (1 / x[1])
                            : to_24_bits(1 / x[1]));
     case UG_FN_SIN:
-        return sin(angle);
+        return sin(hardware_angle(x[0]));
     case UG_FN_COS:
-        return cos(angle);
+        return cos(hardware_angle(x[0]));
     case UG_FN_TAN:
-        return tan(angle);
+        return tan(hardware_angle(x[0]));
     case UG_FN_EXP:
         return exp2((float)(x[0] * (float)M_LOG2E));
     case UG_FN_EXP10:
         return exp2((float)(x[0] * (float)(M_LN10 / M_LN2)));
     case UG_FN_POW:
-        return exp2((float)(x[1] * (float)log2(x[0])));
+        return exp2((float)(x[1] * hardware_log2(x[0])));
+    case UG_FN_LOG2:
+        return hardware_log2(x[0]);
+    case UG_FN_LOG:
+        return hardware_log2(x[0]) * (float)M_LN2;
+    case UG_FN_LOG10:
+        return hardware_log2(x[0]) * (float)(M_LN2 / M_LN10);
     default:
         return ug_function_double(insn->mode, x);
     }

@@ -126,6 +126,26 @@ static uint32_t expand_norm(const struct math_call *call, int reciprocal)
     return length;
 }
 
+static uint32_t expand_array_norm(const struct math_call *call, int reciprocal)
+{
+    struct ug_decoder *d = call->d;
+    uint32_t length = ug_emit_move(d, 0, 0), index = ug_emit_move(d, 0, 0);
+    uint32_t again = ++d->body->label_count, done = ++d->body->label_count;
+    ug_emit_label(d, again);
+    ug_emit_branch(d,
+                   UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, UG_INT32, UG_LESS), 0, index, call->x[0]),
+                   true, done);
+    uint32_t at = UG_EMIT(d, ug_conversion(UG_OP_INDEX, UG_UINT64, UG_INT32, 0), 0, call->x[1],
+                          index, ug_number(d, call->type == UG_FLOAT ? 2 : 3));
+    ug_emit_move(
+        d, length,
+        apply_named(call, "hypot", length, UG_EMIT(d, ug_plain(UG_OP_LOAD, call->type), 0, at)));
+    UG_EMIT(d, ug_plain(UG_OP_ADD, UG_UINT32), index, index, ug_number(d, 1));
+    ug_emit_branch(d, 0, false, again);
+    ug_emit_label(d, done);
+    return reciprocal ? apply_named(call, "rhypot", length, 0) : length;
+}
+
 static uint32_t expand_to_long(const struct math_call *call, int fn)
 {
     return to_integer(call, UG_INT64, apply(call, fn, call->x[0], 0));
@@ -181,6 +201,8 @@ static const struct expansion {
     {"norm4d", 4, expand_norm, false},
     {"rnorm3d", 3, expand_norm, true},
     {"rnorm4d", 4, expand_norm, true},
+    {"norm", 2, expand_array_norm, false},
+    {"rnorm", 2, expand_array_norm, true},
     {"lrint", 1, expand_to_long, UG_FN_RINT},
     {"llrint", 1, expand_to_long, UG_FN_RINT},
     {"lround", 1, expand_to_long, UG_FN_ROUND},
@@ -305,6 +327,14 @@ static bool decode_half_call(struct ug_decoder *d, const char *mangled, uint32_t
     return false;
 }
 
+static bool is_users(const struct ug_function *function)
+{
+    struct ug_lexer lexer = ug_lex(function->source);
+    ug_skip_past(&lexer, ".loc");
+    uint64_t file = ug_take_integer(&lexer);
+    return ug_dictionary_get(&function->module->file_numbers, &file, sizeof file);
+}
+
 /* "(" name { "," name } ")" */
 static bool parse_names(struct ug_decoder *d, uint32_t *regs, size_t *count, bool *by_address)
 {
@@ -339,7 +369,8 @@ bool ug_decode_call(struct ug_decoder *d)
         ug_take(&d->lexer);
     struct ug_function *callee = symbol ? symbol->function : NULL;
     /* Lifting renames a user's own round() along with the library's. */
-    bool is_own = callee && callee->source && ug_library_name(callee->name) != callee->name;
+    bool is_own = callee && callee->source &&
+                  (ug_library_name(callee->name) != callee->name || is_users(callee));
     if (callee && !is_own && !returns_struct && !d->module->analysis &&
         ug_decode_math_call(d, ug_library_name(callee->name), regs[0], count, arguments))
         return true;

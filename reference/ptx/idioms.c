@@ -38,7 +38,7 @@ void ug_mark_swap_loops(struct ug_pass *pass)
 static bool is_warned(const struct ug_program *program, struct ug_place place)
 {
     UG_EACH (warning, program->warnings)
-        if (warning->place.file == place.file && warning->place.line == place.line)
+        if (ug_same_place(warning->place, place))
             return true;
     return false;
 }

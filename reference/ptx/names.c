@@ -183,9 +183,8 @@ static uint32_t special_register(struct ug_decoder *d, struct ug_token name)
             return ug_emit_special(d, specials[i].special, axis);
     if (ug_token_is(name, "WARP_SZ"))
         return ug_number(d, 32);
-    /* Only a cooperative launch sets these, and cooperative groups look for that. */
-    if (starts_with(name, "%envreg"))
-        return UG_EMIT(d, ug_plain(UG_OP_MOV, UG_UINT32), 0, 0);
+    if (ug_token_is(name, "%envreg1") || ug_token_is(name, "%envreg2"))
+        return ug_emit_special(d, UG_SPECIAL_WORKSPACE, ug_token_is(name, "%envreg1"));
     if (!starts_with(name, "%reserved_smem_offset"))
         return 0;
     UG_PUSH(d->arena, d->function->shared, UG_RESERVED_SHARED);

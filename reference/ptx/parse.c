@@ -26,6 +26,8 @@ static void bind_kernel_parameter(struct ug_decoder *d, const struct ug_declarat
     uint32_t alignment = declaration->alignment;
     uint32_t offset = (d->function->param_bytes + alignment - 1) / alignment * alignment;
     d->function->param_bytes = offset + (uint32_t)UG_MIN(declaration->size, 1U << 20);
+    UG_PUSH(d->arena, d->function->params,
+            (struct ug_extent){offset, d->function->param_bytes - offset});
     ug_bind(d, (struct ug_binding){UG_BINDS_KERNEL_PARAM, .reg = 1, .offset = offset,
                                    .name = declaration->name});
 }

@@ -123,6 +123,7 @@ enum ug_special {
     UG_SPECIAL_LANES_GE,
     UG_SPECIAL_ACTIVE,
     UG_SPECIAL_CLOCK,
+    UG_SPECIAL_WORKSPACE, /* its axis is 0 for the low half */
     UG_SPECIAL_DYNAMIC_SHARED,
 };
 
@@ -279,6 +280,10 @@ struct ug_body {
     uint32_t result; /* the register that is returned, or 0 */
 };
 
+struct ug_extent {
+    uint32_t offset, size;
+};
+
 struct ug_function {
     const char *name;  /* as in the PTX */
     const char *title; /* as in the source */
@@ -295,6 +300,7 @@ struct ug_function {
     UG_LIST(uint32_t) shared;                    /* the shared variables that it names */
     UG_LIST(const struct ug_function *) callees; /* inlined or not */
     /* Kernels only. */
+    UG_LIST(struct ug_extent) params;
     uint32_t param_bytes, max_threads;
     uint64_t static_shared;
     bool blocks_may_talk;  /* it has atomics, or calls into a library that keeps state */

@@ -1,0 +1,17 @@
+/* tests/fuzz/ptx.c: a libFuzzer target for the PTX loader. The text serves as both builds. */
+#include "reference/reference.h"
+#include "tests/fuzz/target.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    struct ug_arena arena = {0};
+    struct ug_error err;
+    /* Outside the arena, so that ASan sees a read past the end. */
+    char *text = strndup((const char *)bytes, size);
+    struct ug_lifted lifted = {text};
+    UG_PUSH(&arena, lifted.user_files, "/a.cu");
+    ug_program_load(&arena, &lifted, &lifted, &err);
+    ug_arena_free(&arena);
+    free(text);
+    return 0;
+}
