@@ -3,8 +3,6 @@
 #pragma once
 #include "reference/exec/externs.h"
 
-enum { UG_MULTIPROCESSORS = 132 };
-
 uint64_t ug_extern_device_attribute(const struct ug_call *call);
 
 /* Fills the cudaFuncAttributes at `address`. */

@@ -23,15 +23,24 @@ static const struct ug_extern *find(const char *name)
     return NULL;
 }
 
+static void refuse(struct ug_machine *m, const char *name)
+{
+    if (strncmp(name, "cuda", 4) == 0 || strncmp(name, "__cuda", 6) == 0)
+        ug_give_up(m, UG_CAUSE_UNSUPPORTED,
+                   "%s is not supported; `lift: false` compares by budget alone", name);
+    else
+        ug_give_up(m, UG_CAUSE_UNSUPPORTED,
+                   "%s is called, and its code is not among the sources: add the file that defines "
+                   "it, or move the call to `setup`; for a closed library use `lift: false`",
+                   name);
+}
+
 void ug_call_extern(struct ug_machine *m, const struct ug_function *function, uint32_t mask)
 {
     const struct ug_insn *insn = m->insn;
     const struct ug_extern **row = &m->externs[function->index];
     if (!*row && !(*row = find(function->name))) {
-        ug_give_up(m, UG_CAUSE_UNSUPPORTED,
-                   "%s is called, and its code is not among the sources: add the file that defines "
-                   "it, or move the call to `setup`; for a closed library use `lift: false`",
-                   ug_library_name(function->title));
+        refuse(m, ug_library_name(function->title));
         return;
     }
     UG_EACH_LANE (lane, mask) {

@@ -128,8 +128,9 @@ bool ug_decode_async_copy(struct ug_decoder *d, const struct ug_statement *s)
     const struct ug_atom *limit = &s->operands[3].atoms[0];
     if (size != 4 && size != 8 && size != 16)
         return false;
-    uint32_t readable = s->count > 3 ? ug_source(d, s, 3, UG_UINT32) : ug_number(d, size);
-    if (s->count > 3 && limit->size == 1)
+    bool is_limited = s->count > 3 && limit->size != 8; /* that would be a cache policy */
+    uint32_t readable = is_limited ? ug_source(d, s, 3, UG_UINT32) : ug_number(d, size);
+    if (is_limited && limit->size == 1)
         readable =
             UG_EMIT(d, ug_plain(UG_OP_SELECT, UG_UINT32), 0, 0, ug_number(d, size), readable);
     struct ug_insn store = ug_plain(UG_OP_STORE, UG_UINT32), load = ug_plain(UG_OP_LOAD, UG_UINT32);

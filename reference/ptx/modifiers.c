@@ -106,8 +106,8 @@ static const struct modifier {
 
 /* Hints, and words that only restate a default. */
 static const char *const without_effect[] = {
-    ".sync", ".red", ".nc", ".ca", ".cg",   ".cs",   ".lu",    ".cv",  ".wb",         ".wt",
-    ".gpu",  ".sys", ".gl", ".sc", ".weak", ".wrap", ".noftz", ".abs", ".noComplete",
+    ".sync", ".red", ".nc", ".ca",   ".cg",   ".cs",    ".lu",  ".cv",         ".wb", ".wt", ".gpu",
+    ".sys",  ".gl",  ".sc", ".weak", ".wrap", ".noftz", ".abs", ".noComplete", ".L1", ".L2",
 };
 
 static bool parse_shape(struct ug_token word, struct ug_statement *s)

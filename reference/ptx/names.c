@@ -183,6 +183,9 @@ static uint32_t special_register(struct ug_decoder *d, struct ug_token name)
             return ug_emit_special(d, specials[i].special, axis);
     if (ug_token_is(name, "WARP_SZ"))
         return ug_number(d, 32);
+    /* Every block is on the first of an H100's multiprocessors. */
+    if (ug_token_is(name, "%smid") || ug_token_is(name, "%nsmid"))
+        return ug_emit_move(d, 0, ug_number(d, name.text[1] == 'n' ? UG_MULTIPROCESSORS : 0));
     if (ug_token_is(name, "%envreg1") || ug_token_is(name, "%envreg2"))
         return ug_emit_special(d, UG_SPECIAL_WORKSPACE, ug_token_is(name, "%envreg1"));
     if (!starts_with(name, "%reserved_smem_offset"))

@@ -8,6 +8,13 @@ static bool decode_nothing(struct ug_decoder *d, const struct ug_statement *s)
     return true;
 }
 
+/* A cache policy changes no value. */
+static bool decode_policy(struct ug_decoder *d, const struct ug_statement *s)
+{
+    ug_emit_move(d, ug_result(s), 0);
+    return true;
+}
+
 static bool decode_bare(struct ug_decoder *d, const struct ug_statement *s)
 {
     bool returns_value = s->variant == UG_OP_RETURN && d->body->result;
@@ -149,6 +156,7 @@ static const struct opcode {
     {"alloca", 2, ug_decode_alloca},
     {"stacksave", 1, decode_nothing},
     {"stackrestore", 1, decode_nothing},
+    {"fence.proxy.async", 0, decode_nothing},
     {"membar", 0, decode_bare, UG_OP_FENCE},
     {"fence", 0, decode_bare, UG_OP_FENCE},
     {"exit", 0, decode_bare, UG_OP_EXIT},
@@ -164,6 +172,9 @@ static const struct opcode {
     {"activemask", 1, decode_activemask},
     {"nanosleep", 1, decode_nothing},
     {"prefetch", 1, decode_nothing},
+    {"createpolicy.fractional", 1, decode_policy},
+    {"griddepcontrol.wait", 0, decode_nothing},
+    {"griddepcontrol.launch_dependents", 0, decode_nothing},
     /* The copy is done at once, which is one of its legal timings. */
     {"cp.async.commit_group", 0, decode_nothing},
     {"cp.async.wait_group", 1, decode_nothing},

@@ -220,7 +220,7 @@ enum ug_fast {
     UG_FAST_TAGGED_MOV,
 };
 
-enum { UG_MAX_OPERANDS = 128 };
+enum { UG_MAX_OPERANDS = 128, UG_MULTIPROCESSORS = 132 };
 
 struct ug_insn {
     uint8_t op, type, from, mode, rounding;

@@ -28,7 +28,7 @@ void serial(float *groups, double *primitives, float *sorted, float *staged, flo
         for (int j = block; j < block + 128; j++)
             rank += x[j] < x[i] || (x[j] == x[i] && j < i);
         sorted[block + rank] = x[i];
-        staged[i] = x[i ^ 1] + x[i ^ 33] + x[i ^ 65] + x[i ^ 97];
+        staged[i] = x[i ^ 1] + x[i ^ 33] + x[i ^ 65] + x[i ^ 97] + x[n - 1 - i] / 3;
         totals[1] = fmaxf(totals[1], x[i] / 3);
         if (x[i] > 1.5f)
             *large++ = x[i] / 3;

@@ -107,3 +107,17 @@ __global__ void with_copies(float *out, const float *x)
     out[blockIdx.x * BLOCK + t] = sum + stages[3][t ^ 97];
     pipeline.consumer_release();
 }
+
+__global__ void across_blocks(float *out, float *x)
+{
+    cg::grid_group grid = cg::this_grid();
+    x[grid.thread_rank()] /= 3;
+    grid.sync();
+    out[grid.thread_rank()] += x[grid.size() - 1 - grid.thread_rank()];
+}
+
+void with_grid(float *out, float *x)
+{
+    void *arguments[] = {&out, &x};
+    cudaLaunchCooperativeKernel((void *)across_blocks, 2, BLOCK, arguments);
+}
