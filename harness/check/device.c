@@ -88,7 +88,7 @@ static bool judge_runs(struct ug_inquiry *inquiry, struct ug_repeats *repeats)
 bool ug_judge_device(struct ug_inquiry *inquiry)
 {
     if (inquiry->device && !is_safe_to_launch(inquiry)) {
-        ug_remark(inquiry, "the port was not launched on the GPU, since its fault could hang it");
+        ug_remark(inquiry, "after this fault, the port was not launched on the GPU");
         inquiry->device = NULL;
     }
     if (!inquiry->device && !ug_outputs_of(inquiry->emulated))

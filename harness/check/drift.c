@@ -260,8 +260,8 @@ static void note_blame(const struct drift *drift, const struct ug_blame *blame,
                 blame->amplification);
     if (!blame->lines.count && ug_outputs_of(drift->rounded) && drift->rounded->options.record &&
         !drift->rounded->run.tape)
-        ug_remark(inquiry, "no line is blamed, since the run is too long to trace; a smaller size "
-                           "would name one");
+        ug_remark(inquiry, "the run is too long to trace, so the line shown only stores the "
+                           "element; a smaller size would name those to blame");
 }
 
 static void note_matches(struct ug_inquiry *inquiry, struct ug_finding *finding)
@@ -303,9 +303,15 @@ bool ug_judge_drift(struct ug_inquiry *inquiry)
         return false;
     struct ug_blame blame = find_blame(&drift);
     const struct ug_element *worst = drift.errors.worst.items;
+    struct ug_place place =
+        blame.lines.count ? blame.lines.items[0].place : ug_launch_place(inquiry);
+    bool explains = !inquiry->options->verdict_only && drift.rounded &&
+                    4 * drift.rounded->seconds < ug_seconds_left(inquiry);
+    if (explains && !blame.lines.count &&
+        !ug_find_last_store(inquiry, drift.k, worst->index, &place))
+        return false;
     struct ug_finding *finding = UG_FIND(
-        inquiry, drift.cause,
-        blame.lines.count ? blame.lines.items[0].place : ug_launch_place(inquiry),
+        inquiry, drift.cause, place,
         "the port %s, but %s: %zu of %zu elements of %s are over budget",
         inquiry->result->logic_compared ? "is faithful" : "has no fault", texts[drift.cause].why,
         drift.errors.over_budget, drift.errors.compared, inquiry->subjects[drift.k].check->name);
@@ -316,7 +322,7 @@ bool ug_judge_drift(struct ug_inquiry *inquiry)
     note_blame(&drift, &blame, finding);
     if (drift.cause == UG_CAUSE_CONSTANT)
         note_matches(inquiry, finding);
-    if (!inquiry->options->verdict_only && !note_remedies(&drift, &blame, finding))
+    if (explains && !note_remedies(&drift, &blame, finding))
         return false;
     note_method(&drift, finding);
     return true;

@@ -23,18 +23,28 @@ static bool ran_out_of_patience(const struct ug_inquiry *inquiry, const struct u
            ug_deadline_passed(trial->options.deadline) && !ug_deadline_passed(inquiry->deadline);
 }
 
-/* The stopped run gives the speed, and a sample of blocks the number of steps. 0 if unknown. */
+/* Zeros if even the sample is too long. */
+static struct ug_run_facts facts_of_sample(struct ug_inquiry *inquiry, uint64_t blocks)
+{
+    struct ug_trial *sample = run_briefly(inquiry, blocks);
+    struct ug_run_facts facts = sample->ran ? sample->run.facts : (struct ug_run_facts){0};
+    ug_discard(sample);
+    return facts;
+}
+
+/* The stopped run gives the speed. Two samples give the steps of a block, apart from those of the
+ * host code. 0 if unknown. */
 static double estimate_seconds(struct ug_inquiry *inquiry, const struct ug_trial *stopped)
 {
-    struct ug_trial *sample = run_briefly(inquiry, 2);
-    const struct ug_run_facts facts = sample->run.facts;
-    uint64_t steps_done = stopped->run.facts.steps;
-    ug_discard(sample);
-    if (!facts.blocks_run || !steps_done)
+    const struct ug_run_facts few = facts_of_sample(inquiry, 2);
+    if (few.blocks_run == few.blocks || !stopped->run.facts.steps)
         return 0;
-    double steps = (double)facts.steps * (double)facts.blocks / (double)facts.blocks_run;
-    return stopped->seconds * steps / (double)steps_done *
-           (facts.floats ? cost_with_floats : cost_without);
+    const struct ug_run_facts more = facts_of_sample(inquiry, 3);
+    if (more.blocks_run <= few.blocks_run || more.steps <= few.steps)
+        return 0;
+    double each = (double)(more.steps - few.steps) / (double)(more.blocks_run - few.blocks_run);
+    return stopped->seconds * each * (double)more.blocks / (double)stopped->run.facts.steps *
+           (more.floats ? cost_with_floats : cost_without);
 }
 
 static bool refuse(struct ug_inquiry *inquiry, double seconds)

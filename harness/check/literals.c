@@ -301,7 +301,9 @@ void ug_judge_floor(struct ug_inquiry *inquiry)
             /* An element on which the sides agree outright hides nothing. */
             if (ug_is_compared(subject, i) &&
                 subject->floor[i] > ug_allowed_error(&subject->stick, i) &&
-                ug_distance(port, subject->stick.want, i) > subject->noise[i] && !over++)
+                ug_distance(port, subject->stick.want, i) >
+                    subject->noise[i] + 0x1p-63 * fabs(ug_array_at(port, i)) &&
+                !over++)
                 first = i;
         }
         if (over && ug_too_many_over(&subject->stick, over)) {

@@ -187,13 +187,10 @@ static bool add_last_store(struct search *search)
     UG_EACH (suspect, search->suspects)
         if (!suspect->in_original && ug_is_float(inquiry->subjects[k].type))
             return true;
-    struct ug_trial *trial =
-        ug_trial(inquiry, UG_PORT, (struct ug_run_options){.check = true, .record = true});
-    if (!UG_RUN(inquiry, trial))
+    struct ug_place store = UG_NOWHERE;
+    if (!ug_find_last_store(inquiry, k, search->gap->index, &store))
         return false;
-    if (ug_outputs_of(trial) && trial->run.stores)
-        add(search, (struct ug_suspect){trial->run.stores[k][search->gap->index],
-                                        "the wrong value is stored here"});
+    add(search, (struct ug_suspect){store, "the wrong value is stored here"});
     return true;
 }
 

@@ -154,6 +154,17 @@ void ug_discard(struct ug_trial *trial)
     trial->run = (struct ug_run){0};
 }
 
+bool ug_find_last_store(struct ug_inquiry *inquiry, size_t k, size_t i, struct ug_place *place)
+{
+    struct ug_trial *trial =
+        ug_trial(inquiry, UG_PORT, (struct ug_run_options){.check = true, .record = true});
+    if (!UG_RUN(inquiry, trial))
+        return false;
+    if (ug_outputs_of(trial) && trial->run.stores && trial->run.stores[k][i].file)
+        *place = trial->run.stores[k][i];
+    return true;
+}
+
 struct ug_build ug_build_of(const struct ug_inquiry *inquiry, enum ug_side side)
 {
     const struct ug_case *spec = inquiry->spec;

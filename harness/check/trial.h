@@ -29,6 +29,10 @@ void ug_share_unwritten(const struct ug_inquiry *inquiry, struct ug_trial *trial
 /* Frees a run's memory before the inquiry ends. */
 void ug_discard(struct ug_trial *trial);
 
+/* Finds, by another checked run, the line of the port that last stores an element. `place` is left
+ * as it is if there is none. */
+bool ug_find_last_store(struct ug_inquiry *inquiry, size_t k, size_t i, struct ug_place *place);
+
 struct ug_build ug_build_of(const struct ug_inquiry *inquiry, enum ug_side side);
 
 /* The port on the inquiry's device, or the original on the host. */

@@ -1,4 +1,5 @@
 /* harness/check/unwritten.c: elements that the original stores and the port leaves as they were. */
+#include "harness/check/gap.h"
 #include "harness/check/pattern.h"
 #include "harness/check/steps.h"
 #include "harness/check/trial.h"
@@ -33,6 +34,18 @@ static void report(struct ug_inquiry *inquiry, size_t k, const struct ug_marks *
                         ? "check that the grid covers every element, and the guard in the kernel"
                         : "check that the grid covers every element; `where` leaves out those "
                           "that are not meant to be written";
+}
+
+/* What the case allows to stay unwritten has no value to compare. */
+static void leave_out(struct ug_inquiry *inquiry, size_t k, const struct ug_marks *missing)
+{
+    struct ug_subject *subject = &inquiry->subjects[k];
+    struct ug_check *check = &inquiry->spec->checks.items[k];
+    uint8_t *selected = ug_alloc(&inquiry->arena, subject->count);
+    for (size_t i = 0; i < subject->count; i++)
+        selected[i] = (!check->selected || check->selected[i]) && !missing->marked[i];
+    check->selected = selected;
+    ug_set_reference(subject, subject->stick.want);
 }
 
 static bool check_original_writes(struct ug_inquiry *inquiry, size_t k)
@@ -79,8 +92,11 @@ bool ug_find_unwritten(struct ug_inquiry *inquiry)
         if (!want || !outputs[k].flags)
             continue;
         struct ug_marks missing = ug_mark_wrong(inquiry, k, outputs, is_missing);
-        if (missing.count)
-            report(inquiry, k, &missing);
+        if (!missing.count)
+            continue;
+        report(inquiry, k, &missing);
+        if (!ug_decided(inquiry))
+            leave_out(inquiry, k, &missing);
     }
     return true;
 }

@@ -20,6 +20,7 @@ TEST(an_element_that_only_the_original_writes_is_unwritten)
     assert_verdict(result, "bug/unwritten");
     assert_int_equal(result->findings.items[0].index, 30);
     assert_verdict(CHECK(INTERIOR, 1, .check = "y: {ulp: 1, where: i < 30}"), "pass");
+    assert_verdict(CHECK(INTERIOR, 1, .extra = "allow: [{cause: unwritten, why: a halo}]"), "pass");
 }
 
 TEST(an_output_that_the_original_never_writes_is_an_error)
