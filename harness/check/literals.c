@@ -1,15 +1,13 @@
 #include "harness/check/literals.h"
 
-#include <mpfr.h>
-
 #include "harness/check/constants.h"
+#include "harness/check/factors.h"
 #include "harness/check/trial.h"
 
 enum {
     NEAR_ULPS = 4,
     FLOAT_DIGITS = 7, /* a literal this long was probably cut short, and is not meant exactly */
     DOUBLE_DIGITS = 15,
-    MOST_FACTORS = 24,   /* literals of the original whose products are tried */
     MOST_ONE_BY_ONE = 8, /* unmatched literals that each get a run */
     JOINT_RUNS = 4,
 };
@@ -81,9 +79,9 @@ static double uncertainty(const struct ug_inquiry *inquiry, const struct ug_numb
                 fmin(nearness(literal->high, bits), pow(10, 1 - digits)));
 }
 
-/* Keeps the substitutes if they narrow the gap. */
+/* Keeps the substitutes if they leave at most `share` of the gap. */
 static bool try_substitutes(struct ug_inquiry *inquiry, struct ug_constants substitutes,
-                            struct ug_gap *gap)
+                            double share, struct ug_gap *gap)
 {
     if (substitutes.count == inquiry->matched.count)
         return true;
@@ -92,8 +90,7 @@ static bool try_substitutes(struct ug_inquiry *inquiry, struct ug_constants subs
     if (!UG_RUN(inquiry, trial))
         return false;
     struct ug_gap left = ug_outputs_of(trial) ? ug_find_gap(inquiry, trial->run.outputs) : *gap;
-    /* Beside a real bug, a right match moves the gap a little either way. */
-    if (!ug_outputs_of(trial) || left.total > gap->total * 1.001) {
+    if (!ug_outputs_of(trial) || left.total > gap->total * share) {
         ug_discard(trial);
         return true;
     }
@@ -129,61 +126,20 @@ static struct ug_constants match_neighbours(struct ug_inquiry *inquiry,
     return matches;
 }
 
-/* Factor 2n is literal n and factor 2n + 1 its reciprocal. */
-static double factor_value(const struct ug_numbers *list, size_t factor)
-{
-    return factor % 2 ? 1 / list->items[factor / 2].high : list->items[factor / 2].high;
-}
-
-static const char *product_text(struct ug_inquiry *inquiry, const struct ug_numbers *list,
-                                const size_t *factors, int count)
-{
-    mpfr_t product, value;
-    mpfr_inits2(inquiry->result->precision + 64, product, value, (mpfr_ptr)0);
-    mpfr_set_ui(product, 1, MPFR_RNDN);
-    for (int n = 0; n < count; n++) {
-        mpfr_strtofr(value, list->items[factors[n] / 2].constant->text, NULL, 0, MPFR_RNDN);
-        (factors[n] % 2 ? mpfr_div : mpfr_mul)(product, product, value, MPFR_RNDN);
-    }
-    size_t size = (size_t)mpfr_snprintf(NULL, 0, "%Ra", product) + 1;
-    char *text = ug_alloc(&inquiry->arena, size);
-    mpfr_snprintf(text, size, "%Ra", product);
-    mpfr_clears(product, value, (mpfr_ptr)0);
-    return text;
-}
-
-/* Extends `factors` to `count` of them whose product is `rest`, within `reach`. */
-static bool factorise(const struct ug_numbers *list, double rest, double reach, size_t *factors,
-                      int done, int count)
-{
-    if (done == count)
-        return fabs(rest - 1) <= reach;
-    for (size_t f = done ? factors[done - 1] : 0; f < 2 * list->count; f++) {
-        factors[done] = f;
-        if (factorise(list, rest / factor_value(list, f), reach, factors, done + 1, count))
-            return true;
-    }
-    return false;
-}
-
-/* 0.0174532925f stands for the pi and the 180 of `x * M_PI / 180`, which never meet there. */
 static struct ug_constants match_products(struct ug_inquiry *inquiry,
                                           const struct ug_numbers numbers[UG_SIDE_COUNT])
 {
+    struct ug_arena *arena = &inquiry->arena;
+    int precision = inquiry->result->precision + 64;
     struct ug_constants matches = inquiry->matched;
-    struct ug_numbers sources = numbers[UG_ORIGINAL];
-    sources.count = UG_MIN(sources.count, MOST_FACTORS);
+    struct ug_numbers factors = ug_factors(arena, precision, &numbers[UG_ORIGINAL]);
     UG_EACH (literal, numbers[UG_PORT]) {
         double reach = uncertainty(inquiry, literal);
         if (reach == 0 || !is_open(inquiry, UG_PORT, literal, &numbers[UG_ORIGINAL]))
             continue;
-        size_t factors[3];
-        for (int count = 2; count <= 3; count++)
-            if (factorise(&sources, literal->high, reach, factors, 0, count)) {
-                matches = ug_with_substitute(&inquiry->arena, matches, literal->constant,
-                                             product_text(inquiry, &sources, factors, count));
-                break;
-            }
+        const char *text = ug_product_near(arena, precision, &factors, literal->high, reach);
+        if (text)
+            matches = ug_with_substitute(arena, matches, literal->constant, text);
     }
     return matches;
 }
@@ -260,8 +216,10 @@ bool ug_match_literals(struct ug_inquiry *inquiry, struct ug_gap *gap)
 {
     const struct ug_numbers numbers[] = {ug_numbers_of(inquiry, UG_PORT),
                                          ug_numbers_of(inquiry, UG_ORIGINAL)};
-    if (!try_substitutes(inquiry, match_neighbours(inquiry, numbers), gap) ||
-        (gap->count && !try_substitutes(inquiry, match_products(inquiry, numbers), gap)))
+    /* Beside a real bug, a right match moves the gap a little either way. A product is easily found
+     * by chance, so it must prove itself. */
+    if (!try_substitutes(inquiry, match_neighbours(inquiry, numbers), 1.001, gap) ||
+        (gap->count && !try_substitutes(inquiry, match_products(inquiry, numbers), 1e-4, gap)))
         return false;
     for (int side = 0; side < UG_SIDE_COUNT && gap->count; side++) {
         if (!lay_floor(inquiry, side, numbers))

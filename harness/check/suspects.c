@@ -101,7 +101,7 @@ static bool try_exchanges(struct search *search)
         if (!UG_RUN(inquiry, trial))
             return false;
         if (ug_outputs_of(trial) &&
-            ug_find_gap(inquiry, trial->run.outputs).total <= 1e-6 * search->gap->total) {
+            ug_find_gap(inquiry, trial->run.outputs).total <= 1e-3 * search->gap->total) {
             const char *value = ug_format(&inquiry->arena, "%s%.15g",
                                           best[n].reciprocal ? "1/" : "", best[n].theirs->high);
             add(search,

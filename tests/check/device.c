@@ -1,7 +1,8 @@
 /* tests/check/device.c: what is made of a real GPU's answers and faults. The linker puts a mock in
  * its place, which computes the scenario TENTH as a test tells it to. */
-#include <math.h>
+#include <unistd.h>
 
+#include "reference/reference.h"
 #include "tests/check/scenario.h"
 
 static struct mock {
@@ -10,12 +11,27 @@ static struct mock {
     size_t covered; /* elements that its grid reaches; 0 for all */
     double error;   /* relative, beyond the first 64 elements */
     int launches;
+    bool slow_reference;
+    atomic_int references;
 } mock;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
 __typeof__(ug_device_find) __wrap_ug_device_find;
 __typeof__(ug_native_prepare) __wrap_ug_native_prepare, __real_ug_native_prepare;
 __typeof__(ug_native_run) __wrap_ug_native_run, __real_ug_native_run;
+
+__typeof__(ug_execute) __wrap_ug_execute, __real_ug_execute;
+
+bool __wrap_ug_execute(const struct ug_program *program, const struct ug_job *job,
+                       const struct ug_run_options *options, struct ug_run *run,
+                       struct ug_error *err)
+{
+    if (mock.slow_reference && options->system == UG_SYSTEM_MPFR && job->buffers.items[0].on_host) {
+        mock.references++;
+        usleep(250000);
+    }
+    return __real_ug_execute(program, job, options, run, err);
+}
 
 bool __wrap_ug_device_find(struct ug_arena *arena, const struct ug_toolchain *tools, int index,
                            struct ug_device *device, struct ug_error *err)
@@ -113,6 +129,19 @@ TEST(at_full_size_only_a_gross_difference_is_a_bug)
     assert_verdict(ON_GPU(MOCK(.error = 5e-5), TENTH, SMALL), "undecided");
 }
 
+TEST(a_slow_reference_is_kept_until_its_inputs_change)
+{
+    mock = MOCK(.slow_reference = true);
+    const struct ug_result *first = CHECK(CIRCLE, .fill = "uniform(3, 4)");
+    const struct ug_result *again = CHECK(CIRCLE, .fill = "uniform(3, 4)");
+    assert_verdict(again, "pass");
+    assert_int_equal(mock.references, 1);
+    assert_true(again->outputs.items[0].paths[UG_PATH_DOUBLE].mean_ulp ==
+                first->outputs.items[0].paths[UG_PATH_DOUBLE].mean_ulp);
+    assert_verdict(CHECK(CIRCLE, .fill = "uniform(3, 5)"), "pass");
+    assert_int_equal(mock.references, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +151,7 @@ int main(void)
         cmocka_unit_test(without_lifting_the_budget_alone_judges),
         cmocka_unit_test(the_full_size_is_compared_with_the_native_original),
         cmocka_unit_test(at_full_size_only_a_gross_difference_is_a_bug),
+        cmocka_unit_test(a_slow_reference_is_kept_until_its_inputs_change),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
 }

@@ -30,6 +30,12 @@ TEST(a_constant_folded_by_hand_matches_its_factors)
     assert_verdict(CHECK(DEGREES, .fill = "uniform(170, 179)", .check = "y: {abs: 5e-7}"), "pass");
 }
 
+TEST(a_famous_constant_needs_no_counterpart)
+{
+    assert_verdict(CHECK(UNRELATED_CONSTANT, 1, .fill = "uniform(2, 1000)", .check = "y: {ulp: 3}"),
+                   "pass");
+}
+
 TEST(a_long_literal_with_no_counterpart_gets_a_floor)
 {
     assert_verdict(CHECK(UNRELATED_CONSTANT), "pass");
@@ -112,7 +118,9 @@ TEST(a_magic_constant_rounds_to_an_integer)
 
 TEST(compensated_summation_needs_no_rule)
 {
-    assert_verdict(CHECK(KAHAN, .steps = 500, .check = "y: {ulp: 2}"), "pass");
+    const struct ug_result *result = CHECK(KAHAN, .steps = 500, .check = "y: {ulp: 2}");
+    assert_verdict(result, "pass");
+    assert_true(has_remark(result, "the port is closer to the truth than the CPU code"));
 }
 
 TEST(two_sides_that_drift_together_are_drift)
@@ -216,6 +224,7 @@ int main(void)
         cmocka_unit_test(pi_to_seven_digits_is_pi_and_to_six_is_a_bug),
         cmocka_unit_test(a_reciprocal_matches_but_a_constant_off_by_a_millionth_does_not),
         cmocka_unit_test(a_constant_folded_by_hand_matches_its_factors),
+        cmocka_unit_test(a_famous_constant_needs_no_counterpart),
         cmocka_unit_test(a_long_literal_with_no_counterpart_gets_a_floor),
         cmocka_unit_test(a_floor_over_the_budget_leaves_the_case_undecided),
         cmocka_unit_test(a_stray_term_is_a_bug_however_far_within_budget),

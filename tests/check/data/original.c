@@ -35,12 +35,18 @@ static double iterate(int which, double x, struct data a)
             step = which == NEWTON ? (y * y - x) / (2 * y) : (y - x) / 16;
         return y;
     case COUNTED_TENTHS:
+        /* NOLINTNEXTLINE(clang-analyzer-security.FloatLoopCounter): the scenario is this mistake.
+         */
         for (double t = 0; t < 1; t += 0.1)
             y += x;
         return y;
+    case KAHAN:
+        for (int s = 0; s < a.steps; s++)
+            y = (float)(y + x / (s + 1));
+        return y;
     default:
         for (int s = 0; s < a.steps; s++)
-            y += which == KAHAN ? x / (s + 1) : which == SUM_OF_TENTHS ? 0.1 : exp(x + s / 1024.0) * (s % 2 ? -1 : 1);
+            y += which == SUM_OF_TENTHS ? 0.1 : exp(x + s / 1024.0) * (s % 2 ? -1 : 1);
         return y;
     }
 }
@@ -60,7 +66,7 @@ static double element(int which, int i, struct data a)
     case DEGREES:
         return sin(x * M_PI / 180);
     case UNRELATED_CONSTANT:
-        return sqrt(x * M_PI);
+        return a.variant ? log(x) : sqrt(x * 7);
     case DECAY:
         return x * exp(-a.steps / 6000.0);
     case CELL_INDEX:
@@ -109,7 +115,7 @@ static double element(int which, int i, struct data a)
     case FAST_SINE:
         return sin(x);
     case SQUARE_INDEX:
-        return x + (long)i * i / 4096;
+        return x + (double)((long)i * i >> 12);
     default:
         return iterate(which, x, a);
     }
@@ -144,8 +150,9 @@ void original(int which, struct data a)
 {
     double total = 0;
     for (int i = 0; i < a.n; i++) {
-        if (which == STRAY_TERM || which == FLOAT_LITERAL_IN_DOUBLE || which == MULLER || which == DOUBLING ||
-            which == LOGISTIC || which == ABSORBED || which == SINE_OF_PI || which == NARROWING)
+        if (which == STRAY_TERM || which == FLOAT_LITERAL_IN_DOUBLE || which == MULLER ||
+            which == DOUBLING || which == LOGISTIC || which == ABSORBED || which == SINE_OF_PI ||
+            which == NARROWING)
             a.d[i] = in_double(which, a.d[i], a);
         else if (which == TREE_SUM || which == ATOMIC_SUM)
             a.y[0] = total += a.x[i];

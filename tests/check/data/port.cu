@@ -21,7 +21,7 @@ __device__ float with_literals(int which, float x, data a)
     case DEGREES:
         return sinf(x * 0.017453292f);
     case UNRELATED_CONSTANT:
-        return 1.7724539f * sqrtf(x);
+        return a.variant ? log2f(x) * 0.69314718f : 2.6457513f * sqrtf(x);
     default:
         for (int s = 0; s < a.steps; s++)
             x *= 0.99983335f; // [decay]
@@ -81,7 +81,8 @@ __device__ double in_double(int which, double x, data a)
     case SINE_OF_PI:
         return x + sin(acos(-1.0 + 0 * x));
     default:
-        return (float)x * (double)__int_as_float(__float_as_int((float)(x / 3)) & ~1); // [narrowing]
+        return (float)x *
+               (double)__int_as_float(__float_as_int((float)(x / 3)) & ~1); // [narrowing]
     }
 }
 
@@ -90,7 +91,9 @@ __device__ float softmax(int which, int i, data a)
     float top = which == SOFTMAX ? 0 : -INFINITY, sum = 0, own = 0;
     for (int pass = which == SOFTMAX; pass < 2; pass++)
         for (int j = 0; j < a.n; j++) {
-            float score = a.x[j] + (which == MASKED_ROW ? -1e30f : which == MASK && j % 2 ? -1e4f : 0);
+            float score = a.x[j] + (which == MASKED_ROW      ? -1e30f
+                                    : which == MASK && j % 2 ? -1e4f
+                                                             : 0);
             float weight = pass ? expf(score - top) : 0; // [overflow]
             top = pass ? top : fmaxf(top, score);
             sum += weight;
@@ -151,7 +154,7 @@ __device__ float variance(int i, data a, bool one_pass)
         squares += v * v; // [squares]
     }
     if (one_pass)
-        squares -= sum * mean; // [cancels]
+        squares -= sum * mean;                            // [cancels]
     return sqrtf(fabsf(squares) / (WINDOW - !a.variant)); // [divisor]
 }
 
@@ -274,8 +277,9 @@ __global__ void integers(int which, data a)
 void port(int which, data a)
 {
     int blocks = (a.n + 63) / 64;
-    if (which == STRAY_TERM || which == FLOAT_LITERAL_IN_DOUBLE || which == MULLER || which == DOUBLING ||
-        which == LOGISTIC || which == ABSORBED || which == SINE_OF_PI || which == NARROWING) {
+    if (which == STRAY_TERM || which == FLOAT_LITERAL_IN_DOUBLE || which == MULLER ||
+        which == DOUBLING || which == LOGISTIC || which == ABSORBED || which == SINE_OF_PI ||
+        which == NARROWING) {
         map_doubles<<<1, a.n>>>(which, a);
     } else if (which == TREE_SUM) {
         tree_sum<<<1, 64>>>(a);

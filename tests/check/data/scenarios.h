@@ -62,7 +62,8 @@ enum scenario {
     LONG_LOOP,
 };
 
-/* x is the input and y the output; d is both, in double; k is an output of ints, and `count` a zero. */
+/* x is the input and y the output; d is both, in double; k is an output of ints, and `count` a
+ * zero. */
 struct data {
     const float *x;
     float *y;
