@@ -154,8 +154,9 @@ static void describe(const struct access *access, struct ug_finding *finding,
         distance = distance_to(access, earlier, access->first_thread + lane);
     struct ug_thread threads[] = {ug_thread_now(m, lane),
                                   {earlier.thread >> shift, earlier.thread & ((1U << shift) - 1)}};
-    /* The finding is at the plain write, if there is one. */
-    int first = kinds[0] != UG_WRITE && (kinds[1] == UG_WRITE || kinds[1] == UG_SAME_WRITE);
+    /* The finding is at a write, and at the plain one if there is a choice. */
+    int first = !is_write(kinds[0]) ||
+                (kinds[0] != UG_WRITE && (kinds[1] == UG_WRITE || kinds[1] == UG_SAME_WRITE));
     const char *element = ug_name_cell(m, access->region, (int64_t)(cell << access->shadow->shift),
                                        (unsigned)UG_MIN(access->size, 8U), finding);
     if (finding->cause == UG_CAUSE_SAME_VALUE) {
