@@ -4,6 +4,7 @@
 
 #include "gpu/embedded.h"
 #include "gpu/mark/mark.h"
+#include "gpu/paths.h"
 #include "gpu/program.h"
 #include "gpu/source/declarations.h"
 #include "gpu/symbols.h"
@@ -49,7 +50,7 @@ const char *ug_preprocess(struct ug_workshop *shop, const struct ug_driver *driv
         !(text = ug_load(arena, shop->scratch, "whole.ii", err)))
         return NULL;
     if (strlen(text) <= PREPROCESSED_LIMIT)
-        return text;
+        return ug_true_quoted_paths(arena, driver->build->code->root, text);
     ug_error_set(
         err, UG_CAUSE_LIMIT, driver->build->code->run_place,
         "the sources come to more than %d MiB with their headers; move tables of data into buffers",

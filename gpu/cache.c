@@ -6,6 +6,8 @@
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "gpu/paths.h"
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -131,6 +133,7 @@ struct ug_strings ug_files_read(const struct ug_workshop *shop)
         const char *path = rule_word(shop->arena, &rules);
         if (!*path || ug_listed(path, "\\ target:") || ug_starts_with(path, shop->folder))
             continue;
+        path = ug_true_paths(shop->arena, shop->recipe->root, path);
         if (*path != '/' && shop->recipe->root)
             path = ug_format(shop->arena, "%s/%s", shop->recipe->root, path);
         if (!ug_strings_have(files, path))
@@ -298,6 +301,7 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
     if (compiler.signal)
         return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE, "%s was ended by a signal: %s",
                        command.items[0], strsignal(compiler.signal));
+    compiler.output = ug_true_paths(shop->arena, shop->recipe->root, compiler.output);
     if (log)
         *log = compiler.output;
     return !compiler.status ||

@@ -6,6 +6,7 @@
 
 #include "gpu/diagnostics.h"
 #include "gpu/embedded.h"
+#include "gpu/paths.h"
 #include "gpu/source/declarations.h"
 #include "harness/base/file.h"
 
@@ -69,14 +70,15 @@ static bool read_sources(struct author *author, struct ug_error *err)
         UG_EACH (path, author->build->code->files) {
             if (ug_ends_with(*path, ".c") != is_c)
                 continue;
-            if (strpbrk(*path, "\"\n"))
+            const char *plain = ug_plain_path(author->out.arena, author->build->code->root, *path);
+            if (strpbrk(plain, "\"\n"))
                 return ug_fail(
                     err, UG_CAUSE_CASE, author->build->code->run_place,
                     "#include cannot name %s; take the quote or line break out of its path", *path);
             const char *text = ug_file_read(author->out.arena, *path, SOURCE_LIMIT, NULL, err);
             if (!text)
                 return false;
-            UG_PUSH(author->out.arena, author->sources, (struct source){*path, text});
+            UG_PUSH(author->out.arena, author->sources, (struct source){plain, text});
         }
     return true;
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "gpu/paths.h"
+
 enum kind {
     MACRO,
     UNDEFINE,
@@ -93,6 +95,11 @@ static const char *absolute(const struct sorter *sorter, const char *path)
     return *path == '/' ? path : ug_format(sorter->arena, "%s/%s", sorter->code->root, path);
 }
 
+static const char *for_compiler(const struct sorter *sorter, const char *path)
+{
+    return ug_plain_path(sorter->arena, sorter->code->root, absolute(sorter, path));
+}
+
 static void add_host(struct sorter *sorter, const char *flag)
 {
     UG_ADD(sorter->arena, &sorter->flags.gcc, flag);
@@ -144,7 +151,7 @@ static void add_option(struct sorter *sorter, const struct option *option, const
     switch (option->kind) {
     case FOLDER:
         UG_ADD(arena, &flags->folders, absolute(sorter, value));
-        UG_ADD(arena, &flags->preprocessor, name, absolute(sorter, value));
+        UG_ADD(arena, &flags->preprocessor, name, for_compiler(sorter, value));
         break;
     case MACRO:
         if (!sorter->macros_come_first && is_plain_name(value))
@@ -174,8 +181,8 @@ static void add_option(struct sorter *sorter, const struct option *option, const
         UG_ADD(arena, &flags->linker, ug_format(arena, "-l%s", value));
         break;
     case LIBRARY_FOLDER:
-        value = absolute(sorter, value);
-        UG_ADD(arena, &sorter->library_folders, value);
+        UG_ADD(arena, &sorter->library_folders, absolute(sorter, value));
+        value = for_compiler(sorter, value);
         UG_ADD(arena, &flags->linker, "-L", value, "-Xlinker",
                ug_format(arena, "-rpath=%s", value));
         break;
@@ -190,7 +197,7 @@ static void add_option(struct sorter *sorter, const struct option *option, const
 static void add_other(struct sorter *sorter, const char *flag)
 {
     if (*flag != '-') {
-        UG_ADD(sorter->arena, &sorter->flags.linker, absolute(sorter, flag));
+        UG_ADD(sorter->arena, &sorter->flags.linker, for_compiler(sorter, flag));
         UG_ADD(sorter->arena, &sorter->flags.libraries, absolute(sorter, flag));
     } else if (ug_starts_with(flag, "-Wl,")) {
         UG_ADD(sorter->arena, &sorter->flags.linker, "-Xlinker", flag + strlen("-Wl,"));

@@ -6,8 +6,8 @@ lifter = files(
 )
 lifter += files('sweep/source.c', 'sweep/widen.c')
 sources += lifter + files(
-  'cache.c', 'diagnostics.c', 'driver.c', 'embedded.c', 'flags.c', 'native.c', 'process.c',
-  'program.c', 'run_block.c', 'setup.c', 'shipping.c', 'signatures.c', 'toolchain.c',
+  'cache.c', 'diagnostics.c', 'driver.c', 'embedded.c', 'flags.c', 'native.c', 'paths.c',
+  'process.c', 'program.c', 'run_block.c', 'setup.c', 'shipping.c', 'signatures.c', 'toolchain.c',
   'writer.c',
 )
 

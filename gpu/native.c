@@ -180,7 +180,7 @@ static bool read_end(const struct session *session, const struct ug_process *pro
     run->code = shared->code;
     run->message =
         ug_strndup(arena, shared->message, strnlen(shared->message, sizeof shared->message));
-    run->place = ug_locate(arena, session->build->tools, session->program, shared->address);
+    run->place = ug_locate(arena, session->build, session->program, shared->address);
     if (shared->end == UG_EXCHANGE_NO_DEVICE)
         return ug_fail(err, UG_CAUSE_NO_GPU, UG_NOWHERE, "the GPU cannot be used: %s",
                        run->message);

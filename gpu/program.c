@@ -6,6 +6,7 @@
 
 #include "gpu/diagnostics.h"
 #include "gpu/embedded.h"
+#include "gpu/paths.h"
 
 enum { LOCATE_SECONDS = 10 };
 
@@ -171,8 +172,8 @@ const char *ug_load_program(struct ug_arena *arena, const struct ug_build *build
     return folder ? in_folder(arena, folder, "load") : NULL;
 }
 
-struct ug_place ug_locate(struct ug_arena *arena, const struct ug_toolchain *tools,
-                          const char *program, uint64_t address)
+struct ug_place ug_locate(struct ug_arena *arena, const struct ug_build *build, const char *program,
+                          uint64_t address)
 {
     struct ug_process lookup = {0};
     struct ug_error ignored;
@@ -183,11 +184,11 @@ struct ug_place ug_locate(struct ug_arena *arena, const struct ug_toolchain *too
            ug_format(arena, "%#" PRIx64, address));
     if (!ug_process_run(arena, &lookup, (struct ug_deadline){ug_now() + LOCATE_SECONDS}, &ignored))
         return UG_NOWHERE;
-    char *rest = ug_strdup(arena, lookup.output);
+    char *rest = ug_true_paths(arena, build->code->root, lookup.output);
     for (char *line, *colon; (line = strsep(&rest, "\n"));)
         if ((colon = strrchr(line, ':'))) {
             *colon = '\0';
-            if (ug_is_user_file(tools, line))
+            if (ug_is_user_file(build->tools, line))
                 return (struct ug_place){line, (int)strtol(colon + 1, NULL, 10)};
         }
     return UG_NOWHERE;

@@ -11,5 +11,5 @@ const char *ug_load_program(struct ug_arena *arena, const struct ug_build *build
                             const struct ug_device *device, struct ug_error *err);
 
 /* The innermost line of the user's at an address in a program, where that is known. */
-struct ug_place ug_locate(struct ug_arena *arena, const struct ug_toolchain *tools,
-                          const char *program, uint64_t address);
+struct ug_place ug_locate(struct ug_arena *arena, const struct ug_build *build, const char *program,
+                          uint64_t address);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gpu/driver.h"
+#include "gpu/paths.h"
 #include "gpu/symbols.h"
 
 static bool make_shipping(struct ug_workshop *shop, const void *context, struct ug_error *err)
@@ -16,7 +17,9 @@ static bool make_shipping(struct ug_workshop *shop, const void *context, struct 
            shop->scratch, "-o", ug_format(arena, "%s/driver.cubin", shop->scratch), source);
     return source && ug_compile(shop, command, &log, err) &&
            (ptx = ug_load(arena, shop->scratch, "driver.ptx", err)) &&
-           ug_save(arena, shop->folder, "ptx", ug_tidy_symbols(arena, ptx), err) &&
+           ug_save(arena, shop->folder, "ptx",
+                   ug_tidy_symbols(arena, ug_true_quoted_paths(arena, shop->recipe->root, ptx)),
+                   err) &&
            ug_save(arena, shop->folder, "resources", ug_tidy_symbols(arena, log), err);
 }
 

@@ -6,6 +6,7 @@
 
 #include "gpu/cache.h"
 #include "gpu/embedded.h"
+#include "gpu/paths.h"
 #include "harness/base/file.h"
 
 enum { PROBE_SECONDS = 60 };
@@ -60,7 +61,7 @@ static bool find_cache(struct ug_arena *arena, struct ug_toolchain *tools, struc
         return false;
     tools->cache = resolved(arena, cache);
     /* nvcc hands the paths of its own temporary files to a shell. */
-    return !strpbrk(tools->cache, "\"$`\\\n") ||
+    return ug_is_plain_path(tools->cache) ||
            ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE,
                    "nvcc cannot work in %s; set ULPGATE_CACHE to a folder with a plainer name",
                    tools->cache);

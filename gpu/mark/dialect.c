@@ -192,6 +192,18 @@ static void shorten_long_double(struct ug_marker *marker, int at, bool *has_warn
     *has_warned = true;
 }
 
+/* A defaulted virtual destructor cannot be marked, and would be missing from the device's table. */
+static void spell_out_destructor(struct ug_tokens *tokens, struct ug_declaration *function)
+{
+    if (!function->is_defaulted || !ug_is(tokens, function->name - 1, "~") ||
+        !ug_is(tokens, function->last - 1, "default") ||
+        !ug_find(tokens, function->start, function->last, "virtual override"))
+        return;
+    ug_erase(tokens, function->last - 2, function->last);
+    ug_replace(tokens, function->last, "{}");
+    function->is_defaulted = false;
+}
+
 void ug_adapt_dialect(struct ug_marker *marker)
 {
     struct ug_tokens *tokens = marker->tokens;
@@ -215,6 +227,10 @@ void ug_adapt_dialect(struct ug_marker *marker)
     }
     UG_EACH (item, marker->items) {
         const struct ug_declaration *declaration = &item->declaration;
+        spell_out_destructor(tokens, &item->declaration);
+        for (int at = declaration->body;
+             at && declaration->origin == UG_FROM_TOOLKIT && at < declaration->last; at++)
+            rewrite_exception(marker, at);
         if (declaration->origin != UG_FROM_USER || !ug_token(tokens, declaration->name)->file->is_c)
             continue;
         if (declaration->body)

@@ -1,4 +1,6 @@
 /* gpu/mark/mark.c: finds what the `run` block reaches, and gives it to the device. */
+#include <string.h>
+
 #include "gpu/mark/marker.h"
 
 typedef UG_LIST(struct ug_item *) worklist;
@@ -144,9 +146,25 @@ static void settle_users_function(struct ug_marker *marker, struct ug_item *item
     }
 }
 
+/* Thrust, CUB, NVTX and the like have folders of their own among the toolkit's headers. */
+static bool is_bundled_library(const char *path)
+{
+    const char *folder = strrchr(path, '/');
+    while (folder && folder > path && *--folder != '/')
+        continue;
+    return folder && !ug_starts_with(folder, "/include/") && !ug_starts_with(folder, "/crt/");
+}
+
 static bool can_go_to_device(const struct ug_marker *marker, const struct ug_declaration *function)
 {
     struct ug_tokens *tokens = marker->tokens;
+    if (ug_repair_for(marker, UG_LEAVE_ON_HOST, function->first, function->last))
+        return false;
+    /* These say themselves what runs where, but an override must follow std::exception's marks. */
+    if (function->origin == UG_FROM_TOOLKIT &&
+        is_bundled_library(ug_token(tokens, function->name)->file->path))
+        return ug_is(tokens, function->name, "what") || (ug_is(tokens, function->name - 1, "~") &&
+                                                         ug_specifier(tokens, function, "virtual"));
     if (function->origin != UG_FROM_SYSTEM)
         return true;
     if (ug_ends_with(ug_token(tokens, function->name)->file->path, "intrin.h") ||

@@ -11,6 +11,7 @@ enum ug_repair_kind {
     UG_KEEP_CONSTANT,   /* leave the variable `text` a constant expression */
     UG_INITIALISE_LATE, /* run the initialiser of the static variable at `place` as code */
     UG_LAUNCH_BY_HAND,  /* make the launches at `place` without `<<<` */
+    UG_LEAVE_ON_HOST,   /* do not mark the library's function at `place` */
     UG_FLATTEN_ARRAYS,  /* turn the variable-length arrays at `place` into pointers */
     UG_KEEP_LINE,       /* leave the numbers at `place` as they are */
     UG_REFUSE_FUNCTION, /* make the function at `place` stop, saying `text` */

@@ -9,12 +9,16 @@
 #define OTHERWISE "; or set `lift: false` to compare by budget alone"
 
 static const struct refusal {
-    const char *sign; /* how a name starts, or a part of the compiler's message */
+    const char *sign; /* a token, a prefix that ends in `_`, or a part of the compiler's message */
     const char *what, *way_round;
 } by_name[] =
     {
         {"_Complex", "C's complex types", "use std::complex, or a struct of two reals"},
         {"__complex__", "C's complex types", "use std::complex, or a struct of two reals"},
+        {"1.0iF", "C's complex types", "use std::complex, or a struct of two reals"},
+        {"device_vector", "Thrust's vectors",
+         "launch the kernel from `run`, on the case's buffers"},
+        {"host_vector", "Thrust's vectors", "launch the kernel from `run`, on the case's buffers"},
         {"_mm_", "SSE intrinsics", "name the scalar version of the function in `run`"},
         {"_mm256_", "AVX intrinsics", "name the scalar version of the function in `run`"},
         {"_mm512_", "AVX intrinsics", "name the scalar version of the function in `run`"},
@@ -61,12 +65,20 @@ const char *ug_explain_refusal(struct ug_arena *arena, const struct ug_diagnosti
                      error->place.line, ug_describe(arena, error));
 }
 
+static bool is_sign(const struct ug_tokens *tokens, int at, const char *sign)
+{
+    if (ug_ends_with(sign, "_vector") && !ug_is(tokens, at + 1, "<"))
+        return false;
+    return ug_ends_with(sign, "_") ? ug_starts_with(ug_spelling(tokens, at), sign)
+                                   : ug_is(tokens, at, sign);
+}
+
 const char *ug_refusal_of(const struct ug_marker *marker, const struct ug_declaration *function)
 {
     const struct ug_tokens *tokens = marker->tokens;
     for (int at = function->start; at <= function->last; at++)
         for (size_t k = 0; k < UG_COUNT(by_name); k++)
-            if (ug_starts_with(ug_spelling(tokens, at), by_name[k].sign))
+            if (is_sign(tokens, at, by_name[k].sign))
                 return explain(marker->arena, &by_name[k], ug_token(tokens, at)->line);
     const struct ug_repair *repair =
         ug_repair_for(marker, UG_REFUSE_FUNCTION, function->first, function->last);

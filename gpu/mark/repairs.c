@@ -121,6 +121,18 @@ static bool plan(struct planner *planner)
            try_repair(planner, UG_REFUSE_FUNCTION, ug_explain_refusal(planner->arena, error));
 }
 
+/* Most of a library's functions are never called, and one that is will say so when it runs. */
+static void leave_on_host(struct planner *planner)
+{
+    struct ug_diagnostic in_library = *planner->error;
+    in_library.place = in_library.origin;
+    struct planner inner = {planner->arena, planner->marker, planner->repairs, &in_library};
+    find_line(planner->marker->tokens, in_library.place, &inner.first, &inner.last);
+    enum ug_origin origin = ug_token(planner->marker->tokens, inner.first)->file->origin;
+    if (origin == UG_FROM_SYSTEM || origin == UG_FROM_TOOLKIT)
+        try_repair(&inner, UG_LEAVE_ON_HOST, "");
+}
+
 /* Errors often follow from an earlier one, so a function is refused only when nothing else helps.
  */
 bool ug_plan_repairs(struct ug_arena *arena, const struct ug_marked *marked,
@@ -130,8 +142,9 @@ bool ug_plan_repairs(struct ug_arena *arena, const struct ug_marked *marked,
     UG_EACH (error, errors) {
         struct planner planner = {arena, marked->marker, &planned, error};
         find_line(marked->marker->tokens, error->place, &planner.first, &planner.last);
-        if (planner.first)
-            plan(&planner);
+        if (planner.first && plan(&planner))
+            continue;
+        leave_on_host(&planner);
     }
     enum ug_repair_kind worst = UG_REFUSE_FUNCTION;
     UG_EACH (repair, planned)

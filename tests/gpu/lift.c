@@ -1,4 +1,6 @@
 /* What the two builds' PTX holds, and where their errors point. */
+#include <sys/stat.h>
+
 #include "gpu/symbols.h"
 #include "tests/gpu/bench.h"
 
@@ -161,6 +163,28 @@ TEST(a_mistake_in_the_run_block_is_reported_at_its_line_of_the_case)
                    "brackets");
 }
 
+TEST(a_case_may_lie_in_a_folder_with_quotes_in_its_name)
+{
+    struct folder *outer = *state, inner = {.path = (char *)path_in(outer, "a<b>&\"q'$(x)")};
+    assert_int_equal(mkdir(inner.path, 0700) + mkdir(path_in(&inner, "include"), 0700), 0);
+    put_text(&inner, "port.cu", "#include <kernel.h>\n");
+    const char *header =
+        put_text(&inner, "include/kernel.h", "__global__ void fill(float *y) { *y = 1; }\n");
+    struct bench *bench =
+        open_case(&inner, FOUR_FLOATS
+                  "port: {source: port.cu, flags: -Iinclude, run: \"fill<<<1, 1>>>(y);\"}\n");
+    struct ug_lifted builds[] = {analysed(bench, UG_PORT), {""}};
+    assert_done(bench,
+                ug_lift_shipping(bench->arena, &bench->builds[UG_PORT], &builds[1], &bench->err));
+    for (size_t k = 0; k < UG_COUNT(builds); k++)
+        assert_true(ug_strings_have(
+            (struct ug_strings){builds[k].user_files.items, builds[k].user_files.count}, header));
+    put_text(&inner, "include/kernel.h", "\nmistake;\n");
+    assert_refused(bench, UG_PORT, "kernel.h", 2, "");
+    assert_string_equal(bench->err.file, header);
+    ug_arena_adopt(&outer->arena, &inner.arena);
+}
+
 TEST(a_source_with_crlf_a_bom_and_an_odd_name_lifts)
 {
     struct bench *bench =
@@ -185,6 +209,7 @@ int main(void)
         cmocka_unit_test(a_param_is_compiled_in_only_where_a_constant_is_needed),
         cmocka_unit_test(a_mistake_in_the_source_is_reported_at_its_line),
         cmocka_unit_test(a_mistake_in_the_run_block_is_reported_at_its_line_of_the_case),
+        cmocka_unit_test(a_case_may_lie_in_a_folder_with_quotes_in_its_name),
         cmocka_unit_test(a_source_with_crlf_a_bom_and_an_odd_name_lifts),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);

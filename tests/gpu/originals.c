@@ -44,7 +44,8 @@ static void assert_refused(struct ug_result result, const char *file, int line,
     assert_int_equal(result.verdict, UG_ERROR);
     assert_int_equal(result.findings.items[0].cause, UG_CAUSE_UNSUPPORTED);
     assert_place(result.findings.items[0].place, file, line);
-    assert_non_null(strstr(result.findings.items[0].message, way_round));
+    if (!strstr(result.findings.items[0].message, way_round))
+        fail_msg("%s", result.findings.items[0].message);
 }
 
 TEST(variable_length_arrays_are_lifted)
@@ -113,6 +114,22 @@ TEST(globals_and_statics_are_initialised_by_running_code)
         "{ copy.assign(x, x + n);\n"
         "  " EACH "y[i] = copy[i] * (weights[2] + table[0] + table[1] + kept()) / 5 * sin(pi / 2) "
         "+ k::zeros[2]; }\n"));
+}
+
+TEST(virtual_functions_and_defaulted_destructors_are_lifted)
+{
+    assert_passed(check_original(
+        *state, "virtual.cpp",
+        "struct Law { virtual float apply(float) const = 0; virtual ~Law() = default; };\n"
+        "struct Third : Law { float apply(float v) const override { return v / 3; } };\n" F
+        "{ Law *law = new Third; " EACH "y[i] = law->apply(x[i]); delete law; }\n"));
+}
+
+TEST(a_port_may_include_the_exceptions_that_come_with_cub)
+{
+    put_text(*state, "plain.c", F "{ " EACH "y[i] = x[i] / 3; }\n");
+    assert_passed(check(*state, "plain.c", "#include <thrust/system/system_error.h>\n" KERNEL,
+                        "third<<<1, n>>>(y, x);"));
 }
 
 TEST(static_members_are_lifted)
@@ -242,6 +259,8 @@ int main(void)
         cmocka_unit_test(old_style_definitions_and_undeclared_calls_are_lifted),
         cmocka_unit_test(c_keeps_its_own_conversions),
         cmocka_unit_test(globals_and_statics_are_initialised_by_running_code),
+        cmocka_unit_test(virtual_functions_and_defaulted_destructors_are_lifted),
+        cmocka_unit_test(a_port_may_include_the_exceptions_that_come_with_cub),
         cmocka_unit_test(static_members_are_lifted),
         cmocka_unit_test(complex_numbers_streams_and_exceptions_are_lifted),
         cmocka_unit_test(containers_keep_their_order_through_insertion_and_removal),
