@@ -22,19 +22,22 @@ static uint32_t sum(struct ug_decoder *d, const struct ug_statement *s, enum ug_
     return UG_EMIT(d, insn, 0, a, b);
 }
 
+/* After a subtraction the flag means "no borrow". The PTX ISA says the opposite, but the GPU and
+ * nvcc's own 128-bit division agree on this. */
 static void emit_with_carry(struct ug_decoder *d, const struct ug_statement *s, enum ug_op op,
                             const uint32_t x[2], bool carry_in)
 {
     enum ug_type type = ug_unsigned_type(ug_types[s->types[0]].size);
     d->carry = d->carry ? d->carry : ug_new_register(d->arena, d->body);
-    uint32_t carry = carry_in ? d->carry : ug_number(d, 0);
-    uint32_t partial = binary(d, op, type, x[0], x[1]);
-    uint32_t total = binary(d, op, type, partial, carry);
+    bool subtracts = op == UG_OP_SUB;
+    uint32_t carry = carry_in ? d->carry : ug_number(d, subtracts);
+    uint32_t term =
+        subtracts ? binary(d, UG_OP_XOR, type, x[1], ug_number(d, ug_truncate(~0ULL, type))) : x[1];
+    uint32_t partial = binary(d, UG_OP_ADD, type, x[0], term);
+    uint32_t total = binary(d, UG_OP_ADD, type, partial, carry);
     if (s->marks & UG_MARK_CARRY) {
-        bool adds = op == UG_OP_ADD;
-        uint32_t first = adds ? below(d, type, partial, x[0]) : below(d, type, x[0], x[1]);
-        uint32_t second = adds ? below(d, type, total, partial) : below(d, type, partial, carry);
-        UG_EMIT(d, ug_plain(UG_OP_OR, UG_UINT8), d->carry, first, second);
+        uint32_t first = below(d, type, partial, x[0]);
+        UG_EMIT(d, ug_plain(UG_OP_OR, UG_UINT8), d->carry, first, below(d, type, total, partial));
     }
     ug_emit_move(d, ug_result(s), total);
 }
