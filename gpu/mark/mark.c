@@ -121,28 +121,26 @@ static void find_owners(struct ug_marker *marker)
     }
 }
 
-static void replace_body(struct ug_marker *marker, const struct ug_declaration *function,
-                         const char *instead)
-{
-    ug_erase(marker->tokens, function->body, function->last);
-    ug_replace(marker->tokens, function->body, instead);
-}
-
 static void settle_users_function(struct ug_marker *marker, struct ug_item *item)
 {
-    const struct ug_tokens *tokens = marker->tokens;
+    struct ug_tokens *tokens = marker->tokens;
     const struct ug_declaration *function = &item->declaration;
-    const char *refusal = item->is_reached ? ug_refusal_of(marker, function) : NULL;
+    int where;
+    const char *refusal = item->is_reached ? ug_refusal_of(marker, function, &where) : NULL;
     if (refusal) {
-        struct ug_writer body = {marker->arena};
-        ug_put(&body, "{ __ulp_unsupported(");
-        ug_put_quoted(&body, refusal);
-        ug_put(&body, "); }");
-        replace_body(marker, function, body.text);
+        struct ug_writer call = {marker->arena};
+        ug_put(&call, " __ulp_unsupported(");
+        ug_put_quoted(&call, refusal);
+        ug_put(&call, "); }");
+        ug_erase(tokens, function->body, function->last);
+        ug_replace(tokens, function->body, "{");
+        ug_wrap(tokens, function->body, UG_MIN(UG_MAX(where, function->body), function->last), NULL,
+                call.text);
     } else if (!item->is_reached && !function->in_function &&
                !ug_specifier(tokens, function, "constexpr auto") &&
                ug_is(tokens, function->body - 1, ") ; noexcept")) {
-        replace_body(marker, function, ";"); /* less to compile, and less to go wrong */
+        ug_erase(tokens, function->body, function->last); /* less to compile, and to go wrong */
+        ug_replace(tokens, function->body, ";");
     }
 }
 

@@ -60,8 +60,10 @@ const struct ug_repair *ug_repair_for(const struct ug_marker *marker, enum ug_re
 bool ug_must_stay_constant(const struct ug_marker *marker, int name);
 void ug_warn(struct ug_marker *marker, enum ug_cause cause, int at, const char *message,
              const char *hint);
-/* Why the function, which is the user's and reached, cannot be lifted; or NULL. */
-const char *ug_refusal_of(const struct ug_marker *marker, const struct ug_declaration *function);
+/* Why the function, which is the user's and reached, cannot be lifted; or NULL. `where` is set to
+ * a token on the line at fault. */
+const char *ug_refusal_of(const struct ug_marker *marker, const struct ug_declaration *function,
+                          int *where);
 
 /* The passes, in order. */
 void ug_rename_library(struct ug_marker *marker);

@@ -73,14 +73,19 @@ static bool is_sign(const struct ug_tokens *tokens, int at, const char *sign)
                                    : ug_is(tokens, at, sign);
 }
 
-const char *ug_refusal_of(const struct ug_marker *marker, const struct ug_declaration *function)
+const char *ug_refusal_of(const struct ug_marker *marker, const struct ug_declaration *function,
+                          int *where)
 {
     const struct ug_tokens *tokens = marker->tokens;
-    for (int at = function->start; at <= function->last; at++)
-        for (size_t k = 0; k < UG_COUNT(by_name); k++)
-            if (is_sign(tokens, at, by_name[k].sign))
-                return explain(marker->arena, &by_name[k], ug_token(tokens, at)->line);
     const struct ug_repair *repair =
         ug_repair_for(marker, UG_REFUSE_FUNCTION, function->first, function->last);
+    for (*where = function->start; *where <= function->last; ++*where) {
+        int line = ug_token(tokens, *where)->line;
+        for (size_t k = 0; k < UG_COUNT(by_name); k++)
+            if (is_sign(tokens, *where, by_name[k].sign))
+                return explain(marker->arena, &by_name[k], line);
+        if (repair && line >= repair->place.line)
+            break;
+    }
     return repair ? repair->text : NULL;
 }
