@@ -146,7 +146,8 @@ def resized(text: str) -> Iterator[Edit]:
 
 def rewrites(subject: Subject) -> Iterator[Edit]:
     code = code_of(subject)
+    is_double = any(buffer.get("type") == "double" for buffer in subject.case["buffers"].values())
     yield from exchanged("commuted", code, ("+", "*"))
-    yield from regrouped(code, *(("fmaf", "1.0f") if "float" in code else ("fma", "1.0")))
+    yield from regrouped(code, *(("fma", "1.0") if is_double else ("fmaf", "1.0f")))
     yield from unrolled(code)
     yield from resized(subject.text)

@@ -67,7 +67,7 @@ def build_and_run(code: str, wide: bool, folder: Path) -> list[Output] | None:
     `folder` lies in the one that was given to precompile().
     """
     if wide:
-        code = re.sub(r"\b(\d+\.\d*(?:e-?\d+)?|\d+e-?\d+)f?\b", r"\1L", code)
+        code = re.sub(r"\b(\d+\.\d*(?:e[-+]?\d+)?|\d+e[-+]?\d+)f?\b", r"\1L", code)
     binary = folder / "native"
     command = ["g++", *FLAGS, "-DWIDE" if wide else "-DPLAIN", "-o", str(binary)]
     command += ["-include", str(folder.parent / HEADER.name), "-x", "c++", "-"]

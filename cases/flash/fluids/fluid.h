@@ -48,7 +48,7 @@ struct fit_term {
     real n, t;
 };
 
-#define ROWS(table) table, sizeof table / sizeof table[0]
+#define ROWS(table) (table), sizeof(table) / sizeof((table)[0])
 
 struct fluid {
     real R, T_c, rho_c, p_c;
