@@ -1,0 +1,149 @@
+"""Times whole checks, with their compiles cached. Run it from the project's root.
+
+usage: whole.py ULPGATE cores|sanitizer|large
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+SKIPPED = 77
+TOOLS = ["memcheck", "racecheck", "initcheck", "synccheck"]
+# Name, case, settings, the port's source, and the same launches on sanitized.cu's buffers.
+WORKLOADS = [
+    (
+        "vector add",
+        "cases/vector-add/add-float",
+        ["n=1000000"],
+        "cases/vector-add/port.cu",
+        "add<<<3907, 256>>>(a, b, c, 1000000);",
+    ),
+    (
+        "heat step",
+        "cases/heat-step",
+        ["n=10000", "steps=100"],
+        "cases/heat-step/port.cu",
+        "for (int t = 0; t < 100; t++, std::swap(a, b))"
+        " heat_step<<<79, 128>>>(a, b, 1.11e-4f, 0.2f, 0.01f, 10000);",
+    ),
+    (
+        "tiled product",
+        "cases/matrix-product/tiled-product",
+        ["m=128", "n=128", "k=128"],
+        "cases/matrix-product/tiled-product/port.cu",
+        "multiply<<<dim3(8, 8), dim3(16, 16)>>>(a, b, c, 128, 128, 128);",
+    ),
+    (
+        "softmax",
+        "cases/softmax",
+        ["rows=128", "width=512"],
+        "cases/softmax/port.cu",
+        "softmax<<<32, dim3(32, 4)>>>(a, b, 128, 512);",
+    ),
+    (
+        "flash",
+        "tests/bench/flash",
+        ["n=64"],
+        "cases/flash/port/kernels.cu",
+        "flash_cells<<<1, 64>>>(WATER, 64, {rho, u, out, out + 64, out + 128, out + 192, out + 256,"
+        " out + 320, out + 384, out + 448, out + 512, (int *)c});",
+    ),
+]
+
+
+def timed(command):
+    start = time.monotonic()
+    done = subprocess.run(command, capture_output=True, text=True)
+    return time.monotonic() - start, done
+
+
+def check(case, *options):
+    seconds, done = timed([sys.argv[1], "check", case, "--json", "-", *options])
+    return seconds, json.loads(done.stdout)["cases"]
+
+
+def has_gpu():
+    return check("cases/vector-add/add-int", "--device", "gpu")[1][0]["verdict"] != "error"
+
+
+def cores():
+    available = len(os.sched_getaffinity(0))
+    suite = ["cases", "--device", "emulated", "--skip-tag", "flash"]
+    _, expected = check(*suite)
+    print(f"{len(expected)} cases\ncores  seconds  speed-up")
+    alone = None
+    for count in sorted({1, min(2, available), min(16, available)}):
+        seconds, cases = check(*suite, "--jobs", str(count))
+        alone = alone or seconds
+        print(f"{count:5}{seconds:9.1f}{alone / seconds:10.1f}", flush=True)
+        for case, first in zip(cases, expected, strict=True):
+            if any(case[key] != first[key] for key in ("verdict", "findings", "outputs")):
+                sys.exit(f"{case['name']} differs on {count} cores")
+
+
+def check_on_gpu(workload):
+    settings = [word for setting in workload[2] for word in ("--set", setting)]
+    return check(workload[1], "--device", "gpu", *settings)
+
+
+def prepare(workload, folder):
+    name, _, _, source, launch = workload
+    Path(folder, name + ".inc").write_text(launch + "\n")
+    nvcc = shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc"
+    options = [
+        "-arch=native",
+        "-w",
+        "-I.",
+        f"-I{folder}",
+        f'-DPORT="{source}"',
+        f'-DLAUNCH="{name}.inc"',
+    ]
+    subprocess.run(
+        [nvcc, *options, "tests/bench/sanitized.cu", "-o", Path(folder, name)], check=True
+    )
+    check_on_gpu(workload)
+
+
+def sanitizer():
+    program = shutil.which("compute-sanitizer") or "/usr/local/cuda/bin/compute-sanitizer"
+    print("workload       verdict  ulpgate s  sanitizer s  ratio")
+    with tempfile.TemporaryDirectory() as folder:
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(lambda workload: prepare(workload, folder), WORKLOADS))
+        for workload in WORKLOADS:
+            ours, (case,) = check_on_gpu(workload)
+            theirs = 0
+            for tool in TOOLS:
+                seconds, done = timed([program, "--tool", tool, Path(folder, workload[0])])
+                done.check_returncode()
+                theirs += seconds
+            print(
+                f"{workload[0]:15}{case['verdict']:8}{ours:10.2f}{theirs:13.2f}{ours / theirs:7.2f}",
+                flush=True,
+            )
+
+
+def large():
+    """The second check of each finds the native original's outputs in the cache."""
+    folders = ["tests/bench/flash", "tests/bench/product"]
+    with ThreadPoolExecutor() as pool:
+        firsts = list(pool.map(lambda folder: check(folder, "--device", "gpu"), folders))
+    for folder, (first, _) in zip(folders, firsts, strict=True):
+        seconds, (case,) = check(folder, "--device", "gpu")
+        print(
+            f"{case['name']}: {case['verdict']} in {seconds:.1f} s; {first:.1f} s with nothing cached"
+        )
+        print(case["reason"], *case["remarks"], sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[2] != "cores" and not has_gpu():
+        print("no GPU")
+        sys.exit(SKIPPED)
+    {"cores": cores, "sanitizer": sanitizer, "large": large}[sys.argv[2]]()
