@@ -151,7 +151,7 @@ static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool
 
 static const char *unquote(struct ug_arena *arena, struct ug_token quoted)
 {
-    char *text = ug_alloc(arena, quoted.length), *out = text;
+    char *text = ug_alloc(arena, quoted.length + 1), *out = text;
     for (const char *at = quoted.text + 1; at < quoted.text + quoted.length - 1; at++) {
         if (*at == '\\' && strspn(at + 1, "01234567") >= 3) {
             *out++ = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0'));

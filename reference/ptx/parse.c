@@ -88,6 +88,8 @@ static void parse_instruction(struct ug_decoder *d)
     if (skip)
         ug_emit_branch(d, guard.atoms[0].reg, !guard.atoms[0].negated, skip);
     struct ug_token opcode = ug_take(&d->lexer);
+    if (skip && strncmp(opcode.text, "br", 2) != 0)
+        d->body->code.items[d->body->code.count - 1].flags |= UG_FUSIBLE;
     size_t start = d->body->code.count;
     if (!understood || !ug_decode_instruction(d, opcode) || !ug_accept(&d->lexer, ";")) {
         d->body->code.count = start;

@@ -132,7 +132,7 @@ enum {
     UG_FTZ = 1 << 1,
     UG_APPROX = 1 << 2,
     UG_SATURATE = 1 << 3, /* for shf, .clamp; for bfind, .shiftamt */
-    UG_FUSIBLE = 1 << 4,  /* a mul, add or sub with no rounding modifier */
+    UG_FUSIBLE = 1 << 4,  /* a mul, add or sub with no rounding modifier; an instruction's guard */
     UG_SHARED = 1 << 5,   /* the address is a 32-bit shared one */
     UG_VOLATILE = 1 << 6,
     UG_STRONG = 1 << 7, /* a load or store that is atomic */

@@ -3,7 +3,7 @@
 The record keeps a digest of each exact form's results, and a sample of each approximate one's.
 After a change to a list or to the operands, renew it on a GPU:
 
-    ULPGATE_OUTPUTS=build/tests/fidelity/outputs tests/fidelity/test_record.py --record
+    ULPGATE_OUTPUTS=build/tests/fidelity/outputs python3 tests/fidelity/test_record.py --record
 """
 
 import hashlib

@@ -59,6 +59,12 @@ BOTH Sample moved(Sample sample, float4 by)
     return sample;
 }
 
+// The name of an intrinsic, less its underscores.
+extern "C" BOTH double saturate(double x)
+{
+    return x / (1 + x);
+}
+
 BOTH float halve(float x)
 {
     return x / 2;
@@ -96,7 +102,7 @@ BOTH float all_of_cpp(float x, int i, Sample given)
     default:
         sum += sample.kind;
     }
-    assert(sum > 0);
+    assert(sum > 0 && saturate(3) == 0.75);
     if (i == 7)
         printf("%s %d %f\n", "sum", i, sum);
     return sum + sample.weight;
