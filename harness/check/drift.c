@@ -1,5 +1,7 @@
 /* harness/check/drift.c: why a faithful port is over budget, which lines are to blame, and what
  * would mend it. Each cause and each remedy is tried, by a run with that one thing changed. */
+#include <assert.h>
+
 #include "harness/check/arrays.h"
 #include "harness/check/constants.h"
 #include "harness/check/envelope.h"
@@ -88,13 +90,15 @@ static bool try_exemptions(struct drift *drift)
 {
     struct ug_inquiry *inquiry = drift->inquiry;
     const struct ug_array *before = ug_outputs_of(drift->rounded);
-    if (!drift->cause && before && drift->rounded->run.facts.out_of_range) {
+    if (!drift->rounded || !before)
+        return true;
+    if (!drift->cause && drift->rounded->run.facts.out_of_range) {
         struct ug_trial *trial = ug_rounded_trial(inquiry);
         trial->options.unbounded_exponent = true;
         if (!try_cause(drift, UG_CAUSE_RANGE, before, trial, "with an unbounded exponent"))
             return false;
     }
-    if (drift->cause || !before || !drift->rounded->run.constants.count)
+    if (drift->cause || !drift->rounded->run.constants.count)
         return true;
     struct ug_trial *trial = ug_rounded_trial(inquiry);
     trial->options.exact_literals = true;
@@ -173,7 +177,7 @@ static void note_trial(const struct drift *drift, struct ug_finding *finding, co
 static struct ug_blame find_blame(const struct drift *drift)
 {
     struct ug_inquiry *inquiry = drift->inquiry;
-    if (!ug_outputs_of(drift->rounded) || !drift->rounded->run.tape)
+    if (!drift->rounded || !ug_outputs_of(drift->rounded) || !drift->rounded->run.tape)
         return (struct ug_blame){0};
     const struct ug_run *run = &drift->rounded->run;
     struct ug_errors modelled = errors_of(drift, run->outputs);
@@ -258,8 +262,8 @@ static void note_blame(const struct drift *drift, const struct ug_blame *blame,
         UG_NOTE(inquiry, finding, "amplifier", blame->amplifier,
                 "a subtraction here cancels, and magnifies earlier errors %.2g times",
                 blame->amplification);
-    if (!blame->lines.count && ug_outputs_of(drift->rounded) && drift->rounded->options.record &&
-        !drift->rounded->run.tape)
+    if (!blame->lines.count && drift->rounded && ug_outputs_of(drift->rounded) &&
+        drift->rounded->options.record && !drift->rounded->run.tape)
         ug_remark(inquiry, "the run is too long to trace, so the line shown only stores the "
                            "element; a smaller size would name those to blame");
 }
@@ -299,6 +303,7 @@ bool ug_judge_drift(struct ug_inquiry *inquiry)
     }
     struct drift drift = {inquiry};
     choose_output(&drift);
+    assert(drift.errors.worst.items);
     if (!find_cause(&drift))
         return false;
     struct ug_blame blame = find_blame(&drift);

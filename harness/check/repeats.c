@@ -1,5 +1,7 @@
 #include "harness/check/repeats.h"
 
+#include <assert.h>
+
 #include "harness/check/arrays.h"
 #include "harness/check/envelope.h"
 #include "harness/check/translate.h"
@@ -23,6 +25,7 @@ static int batch_size(const struct ug_inquiry *inquiry)
 
 static void copy_emulated(struct ug_inquiry *inquiry, struct ug_native *batch)
 {
+    assert(inquiry->emulated);
     size_t count = inquiry->subject_count;
     struct ug_array *outputs = inquiry->emulated->run.outputs;
     batch->ran = true;

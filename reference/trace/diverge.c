@@ -2,6 +2,7 @@
  * values, whatever their order of operations. A bug is where they part and never meet again. */
 #include "reference/trace/diverge.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -13,6 +14,7 @@ enum {
     HARMLESS = 2, /* a known value was computed from it */
     ON_PATH = 4,  /* it leads to a wrong output through values that are neither */
     FEEDS = 8,    /* the worst output depends on it */
+    FLIPPED = 32, /* the other side has it only with the opposite sign */
     FOLLOWS = 16, /* from the lost input that is being followed */
 };
 
@@ -25,6 +27,7 @@ struct evidence {
     uint32_t lost_input; /* one of the other side's, from a buffer that this site reads */
     uint32_t dead_end;   /* a lost input whose trail ends here */
     bool on_path;
+    bool flips; /* it makes a flipped value from others that are not */
     double score;
 };
 
@@ -45,9 +48,19 @@ static uint64_t key_of(const struct ug_node *node)
 static uint32_t *find_slot(uint32_t *table, int bits, const struct ug_tape *tape, uint64_t key)
 {
     size_t at = (key ^ key >> 32) * 0x9e3779b97f4a7c15U >> (64 - bits);
-    while (table[at] && key_of(&tape->nodes[table[at]]) != key)
+    while (table[at] && ug_double_bits(tape->nodes[table[at]].value) != key)
         at = (at + 1) & (((size_t)1 << bits) - 1);
     return &table[at];
+}
+
+static void mark_flipped(struct side *side, uint32_t at)
+{
+    const struct ug_node *node = &side->tape->nodes[at];
+    bool first = node->kind == UG_NODE_OPERATION;
+    for (int n = 0; n < ug_operand_count(node); n++)
+        first &= !(side->marks[node->operands[n]] & FLIPPED);
+    side->marks[at] |= KNOWN | FLIPPED;
+    side->sites[node->site].flips |= first;
 }
 
 static void mark_known(struct side *side, const struct ug_tape *other)
@@ -56,12 +69,14 @@ static void mark_known(struct side *side, const struct ug_tape *other)
     int bits = ilogb(1.5 * (double)other->count) + 1;
     uint32_t *table = UG_NEW(&scratch, uint32_t, (size_t)1 << bits);
     for (uint32_t at = 1; at < other->count; at++)
-        *find_slot(table, bits, other, key_of(&other->nodes[at])) = at;
+        *find_slot(table, bits, other, ug_double_bits(other->nodes[at].value)) = at;
     for (uint32_t at = 1; at < side->tape->count; at++) {
         const struct ug_node *node = &side->tape->nodes[at];
         if (node->kind == UG_NODE_INPUT || node->value == 0 ||
-            *find_slot(table, bits, other, key_of(node)))
+            *find_slot(table, bits, other, ug_double_bits(node->value)))
             side->marks[at] |= KNOWN;
+        else if (*find_slot(table, bits, other, ug_double_bits(-node->value)))
+            mark_flipped(side, at);
     }
     ug_arena_free(&scratch);
 }
@@ -281,6 +296,8 @@ static struct ug_suspects rank_sites(struct ug_arena *arena, const struct ug_job
 static double weight_of(const struct ug_repair *repair, const struct evidence *sites)
 {
     const struct evidence *site = &sites[repair->site];
+    if (ug_is_sign_slip(repair))
+        return 16 + 2 * site->flips + (site->partings > 0) + site->score / 32;
     return site->score + 0.25 * site->on_path - (repair->fn == UG_FN_CONVERT);
 }
 
@@ -294,7 +311,8 @@ static int by_score(const void *a, const void *b, void *sites)
 static struct ug_suspects rank_repairs(struct ug_arena *arena, const struct side *port,
                                        const struct ug_probe *probes, size_t count)
 {
-    static const char *const ordinals[] = {"first ", "second ", "third "};
+    static const char *const ordinals[] = {"first operand", "second operand", "third operand",
+                                           "result"};
     struct ug_repairs repairs = ug_find_repairs(arena, port->tape, probes, count);
     struct ug_suspects suspects = {0};
     if (repairs.count)
@@ -304,22 +322,29 @@ static struct ug_suspects rank_repairs(struct ug_arena *arena, const struct side
                              : fabs(repair->factor) < 1e-9
                                  ? "left out"
                                  : ug_format(arena, "times %.9g", repair->factor);
-        UG_PUSH(
-            arena, suspects,
-            (struct ug_suspect){
-                port->tape->sites[repair->site],
-                ug_format(arena, "with the %soperand of '%s' %s, the traced elements come right",
-                          ug_functions[repair->fn].arity > 1 ? ordinals[repair->operand] : "",
-                          ug_functions[repair->fn].name, change),
-                .proven = true});
+        UG_PUSH(arena, suspects,
+                (struct ug_suspect){
+                    port->tape->sites[repair->site],
+                    ug_format(arena, "with the %s of '%s' %s, the traced elements come right",
+                              ug_functions[repair->fn].arity > 1 ? ordinals[repair->operand]
+                                                                 : "operand",
+                              ug_functions[repair->fn].name, change),
+                    .proven = true});
     }
     return suspects;
 }
 
 static struct side side_of(struct ug_arena *scratch, const struct ug_run *run)
 {
+    assert(run->tape);
     return (struct side){run, run->tape, ug_alloc(scratch, run->tape->count),
                          UG_NEW(scratch, struct evidence, run->tape->site_count + 1)};
+}
+
+static bool has_derivative(const struct side *side, const struct ug_probe *probe)
+{
+    uint32_t at = output_node(side, probe);
+    return at && isfinite(side->tape->nodes[at].value);
 }
 
 static void compare_sides(struct ug_arena *scratch, struct side sides[2], size_t buffers,
@@ -332,7 +357,7 @@ static void compare_sides(struct ug_arena *scratch, struct side sides[2], size_t
         find_inputs(scratch, &sides[n], buffers, &probes[0]);
     }
     for (int n = 0; n < 2; n++) {
-        if (output_node(&sides[!n], &probes[0]))
+        if (has_derivative(&sides[0], &probes[0]) && has_derivative(&sides[1], &probes[0]))
             compare_inputs(scratch, &sides[n], &sides[!n], buffers, probes[0].output);
         score_sites(&sides[n]);
     }
@@ -346,9 +371,9 @@ struct ug_divergence ug_find_divergence(struct ug_arena *arena, const struct ug_
     if (!port->tape)
         return found;
     struct ug_arena scratch = {0};
-    struct side sides[2] = {side_of(&scratch, port)};
-    if (original && original->tape) {
-        sides[1] = side_of(&scratch, original);
+    bool compares = original && original->tape;
+    struct side sides[2] = {side_of(&scratch, port), side_of(&scratch, compares ? original : port)};
+    if (compares) {
         compare_sides(&scratch, sides, job->buffers.count, probes, count);
         found.port = rank_sites(arena, job, &sides[0], &sides[1], false);
         found.original = rank_sites(arena, job, &sides[1], &sides[0], true);

@@ -72,7 +72,7 @@ void ug_spread_weights(const struct ug_tape *tape, uint32_t last, double *weight
         weights[at] = fmax(-0x1p400, fmin(weights[at], 0x1p400));
         double partials[3];
         ug_partials(tape, node, partials);
-        for (int n = 0; n < ug_operand_count(node); n++)
+        for (int n = 0; n < UG_MIN(ug_operand_count(node), 3); n++)
             weights[node->operands[n]] += weights[at] * partials[n];
     }
 }

@@ -1,5 +1,6 @@
 #include "reference/trace/repair.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,6 +11,7 @@ enum { MOST_EVALUATIONS = 1 << 28, SECANT_STEPS = 12 };
 struct candidate {
     uint32_t example; /* a node of the instruction; 0 if no probe depends on it */
     int operand;
+    bool whole_line; /* with every like operation on its line, as inlining copies them */
     double slopes[UG_MAX_PROBES]; /* of each probe, by the factor */
     double doubt;                 /* how much the probes disagree on the factor, to first order */
 };
@@ -33,15 +35,16 @@ static double gap_of(const struct workshop *shop, size_t probe)
 static double replay(struct workshop *shop, const struct candidate *candidate, double factor)
 {
     const struct ug_node *nodes = shop->tape->nodes;
-    uint32_t id = nodes[candidate->example].id;
+    const struct ug_node *example = &nodes[candidate->example];
     UG_EACH (at, shop->cone) {
         const struct ug_node *node = &nodes[*at];
-        double x[3] = {0};
+        double x[UG_RESULT + 1] = {[UG_RESULT] = 1};
         for (int n = 0; n < ug_operand_count(node); n++)
             x[n] = shop->values[node->operands[n]];
-        if (node->id == id)
+        if (candidate->whole_line ? node->site == example->site && node->fn == example->fn
+                                  : node->id == example->id)
             x[candidate->operand] *= factor;
-        shop->values[*at] = ug_function_double(node->fn, x);
+        shop->values[*at] = x[UG_RESULT] * ug_function_double(node->fn, x);
     }
     shop->evaluations += shop->cone.count;
     return shop->probes[0].want - shop->values[shop->outputs[0]];
@@ -52,7 +55,7 @@ static bool is_mended(const struct workshop *shop)
     for (size_t n = 0; n < shop->probe_count; n++) {
         double gap = fabs(gap_of(shop, shop->probes[n].wrong ? n : 0)), want = shop->probes[n].want;
         double left = fabs(want - shop->values[shop->outputs[n]]);
-        if (shop->outputs[n] && !(left <= 1e-6 * gap + 0x1p-44 * fabs(want)))
+        if (shop->outputs[n] && !(left <= (isfinite(gap) ? 1e-6 * gap : 0) + 0x1p-44 * fabs(want)))
             return false;
     }
     return true;
@@ -62,17 +65,36 @@ static bool is_mended(const struct workshop *shop)
 static bool can_verify(const struct workshop *shop)
 {
     for (size_t n = 1; n < shop->probe_count; n++)
-        if (shop->probes[n].wrong && shop->probes[n].want != shop->probes[0].want)
+        if (shop->probes[n].wrong && shop->probes[n].want != shop->probes[0].want &&
+            fabs(gap_of(shop, n)) > 0x1p-26 * fabs(shop->probes[n].want))
             return true;
     return false;
+}
+
+static bool negation_mends(struct workshop *shop, struct candidate candidate)
+{
+    replay(shop, &candidate, -1);
+    return is_mended(shop);
+}
+
+/* The operand, or UG_RESULT, whose negation mends every probe; -1 if there is none. */
+static int find_wrong_sign(struct workshop *shop, struct candidate candidate)
+{
+    int fn = shop->tape->nodes[candidate.example].fn;
+    if (negation_mends(shop, candidate))
+        return candidate.operand;
+    if ((fn != UG_FN_ADD && fn != UG_FN_SUB) || candidate.operand != 1)
+        return -1;
+    if (negation_mends(shop, (struct candidate){candidate.example, 1, .whole_line = true}))
+        return 1;
+    bool swapped =
+        fn == UG_FN_SUB && negation_mends(shop, (struct candidate){candidate.example, UG_RESULT});
+    return swapped ? UG_RESULT : -1;
 }
 
 /* NAN if no factor mends every probe. */
 static double solve(struct workshop *shop, const struct candidate *candidate)
 {
-    replay(shop, candidate, -1);
-    if (is_mended(shop))
-        return -1;
     double before = 1, lacked = gap_of(shop, 0), factor = 1 + lacked / candidate->slopes[0];
     for (int step = 0; step < SECANT_STEPS && can_verify(shop) && isfinite(factor); step++) {
         double lacks = replay(shop, candidate, factor);
@@ -95,7 +117,7 @@ static void gather_slopes(const struct workshop *shop, size_t probe, struct cand
     UG_EACH (at, shop->cone) {
         const struct ug_node *node = &tape->nodes[*at];
         double partials[3];
-        if (weights[*at] == 0 || !ug_has_instruction(node))
+        if (!ug_has_instruction(node))
             continue;
         ug_partials(tape, node, partials);
         for (int n = 0; n < ug_operand_count(node); n++) {
@@ -114,7 +136,7 @@ static double doubt_of(const struct workshop *shop, const struct candidate *cand
     for (size_t n = 1; n < shop->probe_count; n++)
         doubt += fabs(change * candidate->slopes[n] - gap_of(shop, n)) /
                  fabs(gap_of(shop, shop->probes[n].wrong ? n : 0));
-    return isfinite(doubt) && candidate->example ? doubt : INFINITY;
+    return !candidate->example ? INFINITY : isfinite(doubt) ? doubt : DBL_MAX;
 }
 
 static int by_doubt(const void *a, const void *b)
@@ -144,12 +166,32 @@ static size_t find_cone(struct ug_arena *scratch, struct workshop *shop)
     return ids;
 }
 
-static bool has_site(const struct ug_repairs *repairs, uint32_t site)
+bool ug_is_sign_slip(const struct ug_repair *repair)
 {
-    UG_EACH (repair, *repairs)
-        if (repair->site == site)
-            return true;
-    return false;
+    return repair->factor == -1 &&
+           (repair->fn == UG_FN_ADD || repair->fn == UG_FN_SUB || repair->fn == UG_FN_NEG);
+}
+
+static void try_candidate(struct ug_arena *arena, struct workshop *shop,
+                          const struct candidate *candidate, struct ug_repairs *repairs)
+{
+    const struct ug_node *node = &shop->tape->nodes[candidate->example];
+    struct ug_repair *earlier = NULL, repair = {node->site, node->fn, candidate->operand, -1};
+    UG_EACH (each, *repairs)
+        earlier = each->site == node->site ? each : earlier;
+    if (!node->site || (earlier && (ug_is_sign_slip(earlier) || !ug_is_sign_slip(&repair))))
+        return;
+    int negated = find_wrong_sign(shop, *candidate);
+    if (negated >= 0)
+        repair.operand = negated;
+    else
+        repair.factor = earlier ? NAN : solve(shop, candidate);
+    if (isnan(repair.factor))
+        return;
+    if (earlier)
+        *earlier = repair;
+    else
+        UG_PUSH(arena, *repairs, repair);
 }
 
 struct ug_repairs ug_find_repairs(struct ug_arena *arena, const struct ug_tape *tape,
@@ -159,7 +201,7 @@ struct ug_repairs ug_find_repairs(struct ug_arena *arena, const struct ug_tape *
     struct workshop shop = {tape, probes, count, .values = UG_NEW(&scratch, double, tape->count)};
     size_t candidate_count = 3 * find_cone(&scratch, &shop);
     /* A replay in double cannot see a smaller gap. */
-    if (!(fabs(gap_of(&shop, 0)) > 0x1p-36 * fabs(probes[0].want)))
+    if (fabs(gap_of(&shop, 0)) <= 0x1p-36 * fabs(probes[0].want))
         candidate_count = 0;
     struct candidate *candidates = UG_NEW(&scratch, struct candidate, candidate_count);
     for (size_t n = 0; n < count && candidate_count; n++)
@@ -170,15 +212,9 @@ struct ug_repairs ug_find_repairs(struct ug_arena *arena, const struct ug_tape *
     for (size_t at = 0; at < tape->count; at++)
         shop.values[at] = tape->nodes[at].value;
     struct ug_repairs repairs = {0};
-    for (size_t n = 0; n < candidate_count && shop.evaluations < MOST_EVALUATIONS; n++) {
-        const struct ug_node *node = &tape->nodes[candidates[n].example];
-        if (!candidates[n].example || !node->site || has_site(&repairs, node->site))
-            continue;
-        double factor = solve(&shop, &candidates[n]);
-        if (!isnan(factor))
-            UG_PUSH(arena, repairs,
-                    (struct ug_repair){node->site, node->fn, candidates[n].operand, factor});
-    }
+    for (size_t n = 0; n < candidate_count && shop.evaluations < MOST_EVALUATIONS; n++)
+        if (candidates[n].example)
+            try_candidate(arena, &shop, &candidates[n], &repairs);
     ug_arena_free(&scratch);
     return repairs;
 }

@@ -3,9 +3,11 @@
 #pragma once
 #include "reference/trace/diverge.h"
 
+enum { UG_RESULT = 3 };
+
 struct ug_repair {
     uint32_t site;
-    int fn, operand;
+    int fn, operand; /* UG_RESULT for the result itself */
     double factor;
 };
 
@@ -13,6 +15,9 @@ struct ug_repairs {
     struct ug_repair *items;
     size_t count, capacity;
 };
+
+/* Whether it is the slip of a sign in a sum, which is likelier than the same factor elsewhere. */
+bool ug_is_sign_slip(const struct ug_repair *repair);
 
 /* At most one for each site. The work is bounded, whatever the length of the tape. */
 struct ug_repairs ug_find_repairs(struct ug_arena *arena, const struct ug_tape *tape,

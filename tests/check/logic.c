@@ -181,7 +181,10 @@ TEST(a_wrong_sign_is_repaired_whatever_the_structure)
     assert_verdict(CHECK(POLYNOMIAL), "pass");
     const struct ug_result *result = CHECK(POLYNOMIAL, 1);
     assert_blamed(result, "bug/logic", "sign");
-    note_saying(result, "repair", "negated");
+    note_saying(result, "repair", "second operand of '+' negated");
+    result = CHECK(POLYNOMIAL, 2);
+    assert_blamed(result, "bug/logic", "swapped");
+    note_saying(result, "repair", "result of '-' negated");
 }
 
 TEST(n_for_n_minus_one_is_repaired_by_their_ratio)

@@ -135,7 +135,9 @@ __device__ float with_limits(int which, float x, data a)
 __device__ float polynomial(float x, int variant)
 {
     float inner = 0.75f * x + 1.25f;
-    if (variant == 1)
+    if (variant == 2)
+        inner = 2.5f - inner * x; // [swapped]
+    else if (variant == 1)
         inner = inner * x + 2.5f; // [sign]
     else
         inner = inner * x - 2.5f;
