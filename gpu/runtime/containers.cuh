@@ -1,4 +1,5 @@
-// What libstdc++ keeps in its shared library for map, set, list and the unordered containers.
+// What libstdc++ keeps in its shared library for map, set, list and the unordered containers,
+// and qsort, which calls back into lifted code.
 // It follows the user's code in the analysis build, and only the parts in use are compiled.
 #ifdef _STL_TREE_H
 namespace std
@@ -124,5 +125,35 @@ std::__detail::_Prime_rehash_policy::_M_need_rehash(std::size_t buckets, std::si
                                                     std::size_t added) const
 {
     return {held + added > buckets, 2 * (held + added) + 1};
+}
+#endif
+
+#ifdef _STDLIB_H
+// By whole words where it can, so that floats keep their precision.
+__ULP_BOTH inline void __ulp_move(char *to, const char *from, size_t size)
+{
+    for (size_t at = 0; at < size; at += size % 4 ? 1 : 4)
+        if (size % 4)
+            to[at] = from[at];
+        else
+            *(unsigned *)(to + at) = *(const unsigned *)(from + at);
+}
+
+// A merge sort, as glibc's is, so equal elements end in the same order.
+extern "C" __ULP_BOTH inline void qsort(void *base, size_t count, size_t size, __compar_fn_t order)
+{
+    if (count < 2)
+        return;
+    char *to = (char *)base, *middle = to + count / 2 * size, *end = to + count * size;
+    qsort(to, count / 2, size, order);
+    qsort(middle, count - count / 2, size, order);
+    __ulp_storage spare;
+    char *left = spare.take(middle - to), *right = middle;
+    __ulp_move(left, to, middle - to);
+    for (; to < right; to += size) {
+        char *&next = right == end || order(left, right) <= 0 ? left : right;
+        __ulp_move(to, next, size);
+        next += size;
+    }
 }
 #endif
