@@ -13,19 +13,19 @@ static size_t count_lines(const char *text)
     return count;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!size)
         return 0;
     struct ug_arena arena = {0};
-    bool is_c = bytes[0] & 1;
+    bool is_c = data[0] & 1;
     const char *file = is_c ? "/a.c" : "/a.cpp";
     const char *text = ug_format(&arena, "# 1 \"%s\"\n%.*s", file, (int)size - 1,
-                                 ug_strndup(&arena, (const char *)bytes + 1, size - 1));
+                                 ug_strndup(&arena, (const char *)data + 1, size - 1));
     struct ug_repairs repairs = {0};
     struct ug_diagnostics errors = {0};
     for (int line = 1; line <= REPAIRED_LINES; line++) {
-        enum ug_repair_kind kind = bytes[0] / 2 % (UG_REFUSE_FUNCTION + 1);
+        enum ug_repair_kind kind = data[0] / 2 % (UG_REFUSE_FUNCTION + 1);
         UG_PUSH(&arena, repairs, (struct ug_repair){kind, {file, line}, "a"});
         UG_PUSH(&arena, errors,
                 (struct ug_diagnostic){{file, line}, {file, line}, "constant value", ""});
