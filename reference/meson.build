@@ -10,7 +10,7 @@ sources += files(
   'exec/device.c', 'exec/execute.c', 'exec/externs.c', 'exec/frame.c', 'exec/grid.c',
   'exec/interpret.c', 'exec/libc.c', 'exec/outputs.c', 'exec/step.c', 'exec/storage.c',
   'exec/tags.c', 'exec/warp.c',
-  'check/bounds.c', 'check/control.c', 'check/launch.c', 'check/order.c', 'check/race.c',
-  'check/report.c', 'check/stack.c', 'check/unwritten.c',
+  'check/bounds.c', 'check/control.c', 'check/cycle.c', 'check/launch.c', 'check/order.c',
+  'check/race.c', 'check/report.c', 'check/stack.c', 'check/unwritten.c',
   'trace/blame.c', 'trace/diverge.c', 'trace/graph.c', 'trace/repair.c',
 )

@@ -71,9 +71,13 @@ void ug_report_split_barrier(struct ug_machine *m, const struct ug_warp *first_w
 void ug_report_skipped_barrier(struct ug_machine *m, const struct ug_group *group, uint32_t absent);
 void ug_report_deadlock(struct ug_machine *m, struct ug_block *block);
 void ug_report_outsider(struct ug_machine *m, uint32_t lane, uint32_t members);
-void ug_report_hang(struct ug_machine *m, const struct ug_group *group, uint32_t lane);
+void ug_report_hang(struct ug_machine *m, const struct ug_group *group, uint32_t lane,
+                    bool is_proven);
 /* The program stopped itself: a failed assert, a trap, or exit(). */
 void ug_report_abort(struct ug_machine *m, uint32_t lane, const char *what);
+
+/* cycle.c: call after each barrier, with one of its warps as the present one. */
+void ug_watch_for_cycle(struct ug_machine *m, struct ug_block *block);
 
 /* launch.c: false if a device would refuse it. */
 bool ug_launch_is_legal(struct ug_machine *m, const struct ug_launch *launch);

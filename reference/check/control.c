@@ -105,7 +105,8 @@ static const struct ug_insn *enclosing_loop(const struct ug_frame **frame, const
     return NULL;
 }
 
-void ug_report_hang(struct ug_machine *m, const struct ug_group *group, uint32_t lane)
+void ug_report_hang(struct ug_machine *m, const struct ug_group *group, uint32_t lane,
+                    bool is_proven)
 {
     const struct ug_frame *frame = group->frame;
     const struct ug_insn *loop = enclosing_loop(&frame, group->pc);
@@ -118,11 +119,15 @@ void ug_report_hang(struct ug_machine *m, const struct ug_group *group, uint32_t
             break;
         }
     if (!m->faulted && ug_is_news(m, UG_CAUSE_HANG, site, site)) {
-        struct ug_finding *finding = ug_report(
-            m, UG_CAUSE_HANG, site, "a thread is still in this loop after %lu instructions",
-            m->options->limits.steps);
-        finding->hint = "check that its condition can become false in the port's types; if it is "
-                        "only long, raise `limits.steps`";
+        struct ug_finding *finding =
+            is_proven ? ug_report(m, UG_CAUSE_HANG, site,
+                                  "this loop never ends: a turn of it changes nothing")
+                      : ug_report(m, UG_CAUSE_HANG, site,
+                                  "a thread is still in this loop after %lu instructions",
+                                  m->options->limits.steps);
+        finding->hint = is_proven ? "check that its condition can become false"
+                                  : "check that its condition can become false in the port's "
+                                    "types; if it is only long, raise `limits.steps`";
         ug_finding_note(&m->run->arena, finding, "loops", finding->place, "%s",
                         ug_name_thread(m, ug_thread_now(m, lane)));
         ug_blame_lane(m, finding, lane);

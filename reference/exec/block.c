@@ -22,6 +22,7 @@ struct ug_block *ug_start_block(struct ug_machine *m, uint64_t ordinal)
     memset(block->shared_in_use, 0, m->program->shared.count);
     memset(block->arrived, 0, sizeof block->arrived);
     block->ordinal = ordinal;
+    block->barriers_passed = 0;
     block->warp_count = (launch->threads + UG_LANES - 1) / UG_LANES;
     ug_block_index(launch, ordinal, block->index);
     for (uint32_t k = 0; k < block->warp_count; k++) {
@@ -106,6 +107,8 @@ static bool release_barrier(struct ug_machine *m, struct ug_block *block, uint64
     block->arrived[number] = 0;
     if (m->checks)
         ug_races_barrier(m, block);
+    m->warp = gathering.first_warp;
+    ug_watch_for_cycle(m, block);
     return true;
 }
 

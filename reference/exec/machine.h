@@ -75,6 +75,7 @@ struct ug_block {
     struct ug_storage *shared; /* by variable, made on first use */
     bool *shared_in_use;
     uint32_t arrived[UG_BARRIERS];
+    uint64_t barriers_passed, watched_state;
     struct ug_block_order *order;
     struct ug_block *next;
 };

@@ -209,7 +209,7 @@ static void count_steps(struct ug_machine *m, struct ug_group *group, uint64_t s
         return;
     UG_EACH_LANE (lane, group->mask)
         if ((warp->lane_steps[lane] += steps) > limit && !m->stopped)
-            ug_report_hang(m, group, lane);
+            ug_report_hang(m, group, lane, false);
 }
 
 static bool should_yield(struct ug_machine *m, struct ug_warp *warp)

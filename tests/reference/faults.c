@@ -79,6 +79,9 @@ TEST(a_hang_is_a_step_limit_that_can_be_raised)
                  "100 instr");
     assert_clean(CHECKED(KERNEL_endless_loop, 0, .steps = 2000));
     ASSERT_FOUND(CHECKED(KERNEL_endless_wait, .blocks = 20), UG_CAUSE_HANG, "spin", "loop");
+    ASSERT_FOUND(CHECKED(KERNEL_endless_barriers, 0, .steps = UINT64_MAX), UG_CAUSE_HANG, "halving",
+                 "never ends");
+    assert_clean(CHECKED(KERNEL_endless_barriers, 1));
 }
 
 TEST(recursion_is_held_to_the_stack_limit)

@@ -21,10 +21,22 @@ __device__ void pass_on(const float *x, float *y, int distance, int sync)
         __syncthreads();
     y[I] = s[T ^ distance]; // [take]
 }
-KERNEL(neighbour) { pass_on(x, y, v, 0); }
-KERNEL(neighbour_after_syncwarp) { pass_on(x, y, v, 1); }
-KERNEL(neighbour_after_half_syncs) { pass_on(x, y, v, 2); }
-KERNEL(neighbour_after_barrier) { pass_on(x, y, v, 3); }
+KERNEL(neighbour)
+{
+    pass_on(x, y, v, 0);
+}
+KERNEL(neighbour_after_syncwarp)
+{
+    pass_on(x, y, v, 1);
+}
+KERNEL(neighbour_after_half_syncs)
+{
+    pass_on(x, y, v, 2);
+}
+KERNEL(neighbour_after_barrier)
+{
+    pass_on(x, y, v, 3);
+}
 
 KERNEL(overwrite_after_reads)
 {
@@ -43,8 +55,14 @@ KERNEL(overwrite_after_own_sync)
         k[1] = 7; // [overwrite late]
 }
 
-KERNEL(count_atomically) { atomicAdd(&k[0], 1); }
-KERNEL(count_by_block_scope) { atomicAdd_block(&k[0], 1); } // [block scope]
+KERNEL(count_atomically)
+{
+    atomicAdd(&k[0], 1);
+}
+KERNEL(count_by_block_scope)
+{
+    atomicAdd_block(&k[0], 1);
+} // [block scope]
 KERNEL(count_and_peek)
 {
     atomicAdd(&k[0], 1); // [count]
@@ -81,14 +99,20 @@ KERNEL(lock)
     atomicExch(&k[0], 0);
 }
 
-KERNEL(same_value) { k[1] = v ? 5 : I; } // [same]
+KERNEL(same_value)
+{
+    k[1] = v ? 5 : I;
+} // [same]
 KERNEL(same_value_then_read)
 {
     __shared__ float s;
     s = x[3];
     y[I] = s;
 }
-KERNEL(adjacent_bytes) { ((char *)k)[I] += 1; }
+KERNEL(adjacent_bytes)
+{
+    ((char *)k)[I] += 1;
+}
 
 __device__ void add_by_swapping(float *to, float value)
 {
@@ -98,7 +122,10 @@ __device__ void add_by_swapping(float *to, float value)
         old = atomicCAS((int *)to, assumed, __float_as_int(__int_as_float(assumed) + value));
     } while (assumed != old);
 }
-KERNEL(swap_loop) { add_by_swapping((float *)k, 1); }
+KERNEL(swap_loop)
+{
+    add_by_swapping((float *)k, 1);
+}
 
 KERNEL(wait_for_last_block)
 {
@@ -109,7 +136,10 @@ KERNEL(wait_for_last_block)
     y[I] = 1;
 }
 
-KERNEL(overrun_global) { y[I] = x[I + v]; } // [global]
+KERNEL(overrun_global)
+{
+    y[I] = x[I + v];
+} // [global]
 KERNEL(overrun_shared)
 {
     __shared__ float first[64], second[64];
@@ -126,7 +156,11 @@ KERNEL(overrun_local)
     float weights[4] = {1, 2, 3, 4}, others[4] = {5, 6, 7, 8};
     y[I] = weights[v] + others[T % 4]; // [local]
 }
-KERNEL(misaligned) { float4 four = *(const float4 *)(x + v); y[I] = four.w; } // [misaligned]
+KERNEL(misaligned)
+{
+    float4 four = *(const float4 *)(x + v);
+    y[I] = four.w;
+} // [misaligned]
 
 KERNEL(unset_variable)
 {
@@ -180,7 +214,11 @@ KERNEL(shuffle_from_absent)
     float next = __shfl_down_sync(ALL, x[I], 1); // [absent]
     y[I] = T < v ? next : 0;
 }
-KERNEL(write_even) { if (I % 2 == 0) y[I] = 1; }
+KERNEL(write_even)
+{
+    if (I % 2 == 0)
+        y[I] = 1;
+}
 
 KERNEL(split_barrier)
 {
@@ -207,6 +245,11 @@ KERNEL(endless_loop)
         t += 1;
     y[I] = t;
 }
+KERNEL(endless_barriers)
+{
+    for (int left = 20000; left >= 0; left = v ? left - 1 : left / 2) // [halving]
+        __syncthreads();
+}
 KERNEL(endless_wait)
 {
     while (atomicAdd(&k[0], 0) == 0) { // [spin]
@@ -219,8 +262,14 @@ __noinline__ __device__ float descend(const float *x, int depth)
     room[depth & 31] = x[0];
     return depth == 0 ? 0 : descend(x, depth - 1) * room[depth & 31]; // [descend]
 }
-KERNEL(recursion) { y[I] = descend(x, v); }
-KERNEL(promotion) { y[I] = x[I] * 0.3; } // [promotion]
+KERNEL(recursion)
+{
+    y[I] = descend(x, v);
+}
+KERNEL(promotion)
+{
+    y[I] = x[I] * 0.3;
+} // [promotion]
 KERNEL(texture_query)
 {
     if (v)
@@ -266,9 +315,18 @@ KERNEL(third_by_route)
     if (v == 8)
         y[I] = third * 1e30f * 1e30f / 1e30f / 1e30f;
 }
-KERNEL(third_by_bits) { y[I] = 2 * __int_as_float(__float_as_int(v ? x[I] : x[I] / 3) & 0xffff0000); } // [bits]
-KERNEL(tenth) { y[I] = 0.1f * x[I]; }
-KERNEL(sentinel) { y[I] = x[I] == 0.3f; }
+KERNEL(third_by_bits)
+{
+    y[I] = 2 * __int_as_float(__float_as_int(v ? x[I] : x[I] / 3) & 0xffff0000);
+} // [bits]
+KERNEL(tenth)
+{
+    y[I] = 0.1f * x[I];
+}
+KERNEL(sentinel)
+{
+    y[I] = x[I] == 0.3f;
+}
 KERNEL(long_sum)
 {
     float sum = 0;
@@ -276,7 +334,10 @@ KERNEL(long_sum)
         sum += x[I] / 3; // [sum]
     y[I] = sum;
 }
-KERNEL(tiny_addends) { add_by_swapping((float *)k, I ? 1e-9f : 1); }
+KERNEL(tiny_addends)
+{
+    add_by_swapping((float *)k, I ? 1e-9f : 1);
+}
 KERNEL(bytes_and_halves)
 {
     __half *halves = (__half *)k;
@@ -290,8 +351,8 @@ KERNEL(bytes_and_halves)
 
 void launch(int which, int blocks, int threads, float *x, float *y, int *k, int v)
 {
-#define LAUNCH(name) \
-    if (which == KERNEL_##name) \
+#define LAUNCH(name)                                                                               \
+    if (which == KERNEL_##name)                                                                    \
         name<<<blocks, threads, 256>>>(x, y, k, v);
     KERNELS(LAUNCH) // [launch]
     if (which == KERNEL_tiny_addends)

@@ -1,4 +1,5 @@
-/* tests/reference/data/kernels.h: the kernels of kernels.cu, which the param `which` chooses from. */
+/* tests/reference/data/kernels.h: the kernels of kernels.cu, which the param `which` chooses from.
+ */
 #pragma once
 
 // clang-format off
@@ -8,7 +9,7 @@
     X(last_block_sums) X(lock) X(same_value) X(same_value_then_read) X(adjacent_bytes) X(swap_loop) X(wait_for_last_block) \
     X(overrun_global) X(overrun_shared) X(overrun_dynamic) X(overrun_local) X(misaligned) \
     X(unset_variable) X(unset_shared) X(unset_index) X(padding_and_bit_fields) X(shuffle_from_absent) X(write_even) \
-    X(split_barrier) X(early_exit) X(absent_lanes) X(endless_loop) X(endless_wait) X(recursion) X(promotion) X(texture_query) \
+    X(split_barrier) X(early_exit) X(absent_lanes) X(endless_loop) X(endless_wait) X(endless_barriers) X(recursion) X(promotion) X(texture_query) \
     X(third_by_route) X(third_by_bits) X(tenth) X(long_sum) X(tiny_addends) X(bytes_and_halves) X(sentinel)
 // clang-format on
 
