@@ -54,7 +54,7 @@ void ug_races_begin_launch(struct ug_machine *m);
 void ug_races_end_launch(struct ug_machine *m);
 void ug_races_begin_block(struct ug_machine *m, struct ug_block *block);
 /* `unchanged` has the lanes that wrote what was there already. */
-void ug_races_access(struct ug_machine *m, const struct ug_region *region, enum ug_access access,
+void ug_races_access(struct ug_machine *m, const struct ug_region *region, enum ug_access kind,
                      uint32_t mask, const uint64_t offsets[], uint64_t size, uint32_t unchanged);
 void ug_races_barrier(struct ug_machine *m, struct ug_block *block);
 void ug_races_warp_sync(struct ug_machine *m, uint32_t members);

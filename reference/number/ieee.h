@@ -8,7 +8,7 @@ struct ug_ieee {
 };
 
 /* Any of the operations from UG_OP_FLOAT to UG_OP_FROM_INTEGER. */
-uint64_t ug_ieee_apply(struct ug_ieee mode, const struct ug_insn *insn, const uint64_t x[3]);
+uint64_t ug_ieee_apply(struct ug_ieee mode, const struct ug_insn *insn, const uint64_t bits[3]);
 
 /* The calling thread's rounding mode. */
 void ug_set_rounding(enum ug_rounding rounding);
@@ -39,4 +39,4 @@ static inline int ug_outcome(double a, double b)
 #define UG_OUTCOME_IN(outcomes, x, y)                                                              \
     (uint64_t)((((x) < (y)) & (outcomes)) | (((x) == (y)) & (outcomes) >> 1) |                     \
                (((x) > (y)) & (outcomes) >> 2) |                                                   \
-               ((((x) != (x)) | ((y) != (y))) & (outcomes) >> 3))
+               (((int)((x) != (x)) | ((y) != (y))) & (outcomes) >> 3))

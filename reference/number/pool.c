@@ -156,7 +156,7 @@ bool ug_wide_end_marking(struct ug_wide *wide, size_t workers)
         live += __builtin_popcountll(wide->marks[word]);
     size_t wanted =
         live + SHARE * (1 + 4 * workers) + live / 2 + wide->scanned / TAGS_SCANNED_PER_ENTRY;
-    if (wanted > wide->capacity && !grow(wide, (wanted + wanted / 4) & ~63ULL))
+    if ((!wide->marks || wanted > wide->capacity) && !grow(wide, (wanted + wanted / 4) & ~63ULL))
         return false;
     wide->marks[0] |= (1 << UG_FIRST_ENTRY) - 1;
     wide->shared_out = 0;

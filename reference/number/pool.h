@@ -181,7 +181,32 @@ static inline double ug_draw_noise(uint64_t count)
 double ug_noise(struct ug_wide *wide, const struct ug_insn *insn, double value, bool is_exact,
                 const struct ug_number x[3]);
 
-/* Does what it can of an operation on floats or doubles, and returns the lanes that are left. */
+/* A product keeps the smallest literal in it: a tolerance is often scaled before it is compared. */
+UG_INLINE struct ug_history ug_inherit(struct ug_wide *wide, int fn, const struct ug_number x[3],
+                                       int count)
+{
+    uint8_t any = 0, all = UG_FROM_LITERALS;
+    uint16_t kept = 0;
+    bool scales = fn == UG_FN_MUL || fn == UG_FN_CONVERT || fn == UG_FN_NEG || fn == UG_FN_ABS;
+    for (int k = 0; k < count; k++) {
+        uint16_t literal = x[k].history.literal;
+        any |= x[k].history.traits;
+        all &= x[k].history.traits;
+        if (literal && scales &&
+            (!kept || wide->literal_sizes[literal] < wide->literal_sizes[kept])) {
+            literal = kept;
+            kept = x[k].history.literal;
+        }
+        if (literal && literal != kept)
+            wide->literal_uses[literal] |= UG_COMPUTED;
+    }
+    return (struct ug_history){0, kept, all | (any & UG_TAINTED)};
+}
+
+/* Each does what it can of an operation on floats or doubles, and returns the lanes that are left.
+ */
+uint32_t ug_exact_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
+                        const struct ug_registers *file, uint32_t mask);
 uint32_t ug_double_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
                          const struct ug_registers *file, uint32_t mask);
 

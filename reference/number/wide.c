@@ -1,5 +1,4 @@
 /* reference/number/wide.c: from bits and tags to numbers, through an operation, and back. */
-#include <float.h>
 
 #include "reference/number/pool.h"
 
@@ -65,9 +64,8 @@ static void give_node(struct ug_wide *wide, enum ug_type type, struct ug_number 
                                                                   type});
 }
 
-/* `plain` is the reference's own case, known at compile time: MPFR, exact, and not recorded. */
 UG_INLINE void unpack(struct ug_wide *wide, enum ug_type type, struct ug_cell cell, uint32_t site,
-                      int k, struct ug_number *number, const bool plain)
+                      int k, struct ug_number *number)
 {
     double value = number->value = ug_value_of(type, cell.bits);
     ug_tag tag = cell.tag;
@@ -80,7 +78,7 @@ UG_INLINE void unpack(struct ug_wide *wide, enum ug_type type, struct ug_cell ce
     if (number->is_wide) {
         struct ug_entry *entry = ug_entry(wide, tag);
         number->history = entry->history;
-        if (plain || wide->in_mpfr)
+        if (wide->in_mpfr)
             number->exact = ug_borrow(wide, entry->limbs, entry->exponent, signbit(value));
         else
             number->value = copysign(entry->magnitude, value);
@@ -88,45 +86,27 @@ UG_INLINE void unpack(struct ug_wide *wide, enum ug_type type, struct ug_cell ce
         number->history = (struct ug_history){0};
         if (tag == UG_TAG_LOST)
             count_loss(wide, site, number);
-        if (plain || wide->in_mpfr)
+        if (wide->in_mpfr)
             widen(wide, number, wide->spare[k]);
         else if (type == UG_FLOAT && isnormal((float)value))
             number->value = ug_with_residual((float)value, tag);
     }
-    if (!plain && wide->recording)
+    if (wide->recording)
         give_node(wide, type, number);
 }
 
-/* A product keeps the smallest literal in it: a tolerance is often scaled before it is compared. */
-UG_INLINE struct ug_history inherit(struct ug_wide *wide, int fn, const struct ug_number x[3],
-                                    int count)
+static struct ug_cell pack(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
+                           ug_tag tag, struct ug_number *result)
 {
-    uint8_t any = 0, all = UG_FROM_LITERALS;
-    uint16_t kept = 0;
-    bool scales = fn == UG_FN_MUL || fn == UG_FN_CONVERT || fn == UG_FN_NEG || fn == UG_FN_ABS;
-    for (int k = 0; k < count; k++) {
-        uint16_t literal = x[k].history.literal;
-        any |= x[k].history.traits;
-        all &= x[k].history.traits;
-        if (literal && scales &&
-            (!kept || wide->literal_sizes[literal] < wide->literal_sizes[kept])) {
-            literal = kept;
-            kept = x[k].history.literal;
-        }
-        if (literal && literal != kept)
-            wide->literal_uses[literal] |= UG_COMPUTED;
-    }
-    return (struct ug_history){0, kept, all | (any & UG_TAINTED)};
-}
-
-UG_INLINE struct ug_cell pack(struct ug_wide *wide, const struct ug_insn *insn, enum ug_type type,
-                              uint32_t site, ug_tag tag, struct ug_number *result, const bool plain)
-{
-    bool is_exact = true, in_mpfr = plain || wide->in_mpfr;
+    enum ug_type type = insn->type;
+    bool is_exact = true, in_mpfr = wide->in_mpfr;
     if (in_mpfr)
         result->value = ug_mp_nearest(wide, &result->exact, &is_exact);
     uint64_t bits = ug_nearest_bits(type, result->value);
     double narrow = ug_value_of(type, bits);
+    wide->run->activity.items[insn->id].count++;
+    wide->run->activity.items[insn->id].magnitude +=
+        isfinite(result->value) ? fabs(result->value) : 0;
     struct ug_history history = result->history;
     if ((history.traits & UG_FROM_LITERALS) && in_mpfr && !wide->derived[insn->id].text)
         ug_note_derived(wide, insn, site, result, bits);
@@ -137,20 +117,6 @@ UG_INLINE struct ug_cell pack(struct ug_wide *wide, const struct ug_insn *insn, 
     if (!in_mpfr && !has_history && type == UG_FLOAT && isnormal((float)narrow))
         return (struct ug_cell){bits, ug_residual_of(result->value, (float)narrow)};
     return ug_keep(wide, tag, result, type, bits);
-}
-
-static double size_of(double value)
-{
-    return isfinite(value) ? fabs(value) : 0;
-}
-
-static struct ug_cell pack_and_count(struct ug_wide *wide, const struct ug_insn *insn,
-                                     uint32_t site, ug_tag tag, struct ug_number *result)
-{
-    struct ug_cell cell = pack(wide, insn, insn->type, site, tag, result, false);
-    wide->run->activity.items[insn->id].count++;
-    wide->run->activity.items[insn->id].magnitude += size_of(result->value);
-    return cell;
 }
 
 static double in_double(const struct ug_insn *insn, const struct ug_number x[3])
@@ -170,12 +136,12 @@ static struct ug_cell operate(struct ug_wide *wide, const struct ug_insn *insn, 
 {
     struct ug_number result;
     ug_tag tag = ug_begin_number(wide, &result);
-    result.history = inherit(wide, insn->mode, x, insn->src_count);
+    result.history = ug_inherit(wide, insn->mode, x, insn->src_count);
     if (!wide->in_mpfr) {
         result.value = in_double(insn, x);
         double noise = wide->is_noisy ? ug_noise(wide, insn, result.value, true, x) : 0;
         result.value = noise != 0 ? result.value + noise : result.value;
-        return pack_and_count(wide, insn, site, tag, &result);
+        return pack(wide, insn, site, tag, &result);
     }
     float error = ug_mp_apply(wide, insn, site, &result, x);
     if (wide->recording)
@@ -188,7 +154,7 @@ static struct ug_cell operate(struct ug_wide *wide, const struct ug_insn *insn, 
                                    UG_NODE_OPERATION,
                                    insn->mode,
                                    insn->type});
-    return pack_and_count(wide, insn, site, tag, &result);
+    return pack(wide, insn, site, tag, &result);
 }
 
 static struct ug_cell from_integer(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
@@ -204,7 +170,7 @@ static struct ug_cell from_integer(struct ug_wide *wide, const struct ug_insn *i
     if (wide->is_noisy && !wide->in_mpfr)
         result.value += ug_noise(wide, insn, result.value, true, (struct ug_number[3]){0});
     if (!wide->in_mpfr)
-        return pack_and_count(wide, insn, site, tag, &result);
+        return pack(wide, insn, site, tag, &result);
     if (is_signed)
         mpfr_set_si(&result.exact, (long)whole, MPFR_RNDN);
     else
@@ -213,7 +179,7 @@ static struct ug_cell from_integer(struct ug_wide *wide, const struct ug_insn *i
     result.history.node =
         ug_add_node(wide, (struct ug_node){result.value, .site = site, insn->id, error,
                                            UG_NODE_GIVEN, .type = insn->type});
-    return pack_and_count(wide, insn, site, tag, &result);
+    return pack(wide, insn, site, tag, &result);
 }
 
 static struct ug_cell to_integer(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
@@ -222,7 +188,7 @@ static struct ug_cell to_integer(struct ug_wide *wide, const struct ug_insn *ins
     struct ug_insn rounding = {UG_OP_FLOAT, UG_DOUBLE, UG_DOUBLE, UG_FN_RINT + insn->rounding,
                                .src_count = 1};
     struct ug_number whole = {.exact = ug_borrow(wide, wide->spare[1], 0, false)};
-    inherit(wide, rounding.mode, x, 1);
+    ug_inherit(wide, rounding.mode, x, 1);
     if (wide->in_mpfr)
         ug_mp_apply(wide, &rounding, site, &whole, x);
     long double value =
@@ -276,7 +242,7 @@ struct ug_cell ug_wide_apply(struct ug_wide *wide, const struct ug_insn *insn, u
     struct ug_number x[3];
     for (int k = 0; k < 3; k++) {
         if (k < insn->src_count) {
-            unpack(wide, insn->from, cells[k], site, k, &x[k], false);
+            unpack(wide, insn->from, cells[k], site, k, &x[k]);
         } else {
             x[k].value = 0;
             x[k].history = (struct ug_history){0};
@@ -295,63 +261,14 @@ struct ug_cell ug_wide_apply(struct ug_wide *wide, const struct ug_insn *insn, u
     }
 }
 
-UG_INLINE int arithmetic(int fn, mpfr_ptr result, const struct ug_number x[3])
-{
-    if (fn == UG_FN_MUL)
-        return mpfr_mul(result, &x[0].exact, &x[1].exact, MPFR_RNDN);
-    if (fn == UG_FN_DIV)
-        return mpfr_div(result, &x[0].exact, &x[1].exact, MPFR_RNDN);
-    return (fn == UG_FN_ADD ? mpfr_add : mpfr_sub)(result, &x[0].exact, &x[1].exact, MPFR_RNDN);
-}
-
-/* The four operations that most of a reference run is made of. Lanes often have the operands of
- * their neighbour, and then share its result. */
-UG_INLINE void plain_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
-                           const struct ug_registers *registers, uint32_t mask,
-                           const enum ug_type type)
-{
-    const struct ug_registers file = *registers;
-    struct ug_cell last[2] = {{.tag = UINT32_MAX}}, cell = {0};
-    double magnitude = 0, size = 0;
-    int fn = insn->mode;
-    UG_EACH_LANE (lane, mask) {
-        struct ug_cell a = ug_cell_at(&file, insn->a, lane), b = ug_cell_at(&file, insn->b, lane);
-        if (a.tag != last[0].tag || b.tag != last[1].tag || a.bits != last[0].bits ||
-            b.bits != last[1].bits) {
-            struct ug_number x[3], result;
-            unpack(wide, type, last[0] = a, site, 0, &x[0], true);
-            unpack(wide, type, last[1] = b, site, 1, &x[1], true);
-            ug_tag tag = ug_begin_number(wide, &result);
-            result.history = inherit(wide, fn, x, 2);
-            result.is_wide = arithmetic(fn, &result.exact, x);
-            mpfr_exp_t exponent = result.exact._mpfr_exp;
-            if (fn <= UG_FN_SUB &&
-                (exponent == (type == UG_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG) ||
-                 !mpfr_regular_p(&result.exact) || exponent + 32 < x[1].exact._mpfr_exp))
-                ug_mp_settle_sum(wide, insn, &result.exact, x);
-            cell = pack(wide, insn, type, site, tag, &result, true);
-            size = size_of(result.value);
-        }
-        magnitude += size;
-        ug_set_cell(&file, insn->d, lane, cell);
-    }
-    wide->run->activity.items[insn->id].count += file.width == 1 ? 1 : __builtin_popcount(mask);
-    wide->run->activity.items[insn->id].magnitude += magnitude;
-}
-
-UG_VECTORISED void ug_wide_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
-                                 const struct ug_registers *file, uint32_t mask)
+void ug_wide_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
+                   const struct ug_registers *file, uint32_t mask)
 {
     bool is_arithmetic =
         insn->op == UG_OP_FLOAT && insn->type >= UG_FLOAT && insn->from >= UG_FLOAT;
-    if (wide->in_mpfr && is_arithmetic && insn->mode <= UG_FN_DIV && insn->mode != UG_FN_FMA &&
-        wide->options->model == UG_MODEL_EXACT && !wide->recording) {
-        if (insn->type == UG_FLOAT)
-            plain_lanes(wide, insn, site, file, mask, UG_FLOAT);
-        else
-            plain_lanes(wide, insn, site, file, mask, UG_DOUBLE);
-        return;
-    }
+    if (wide->limb_count == 2 && is_arithmetic && insn->mode <= UG_FN_DIV &&
+        insn->mode != UG_FN_FMA && wide->options->model == UG_MODEL_EXACT && !wide->recording)
+        mask = ug_exact_lanes(wide, insn, site, file, mask);
     bool has_plain_noise = insn->fast || insn->op != UG_OP_FLOAT;
     if (!wide->in_mpfr && file->width > 1 && (!wide->is_noisy || has_plain_noise) &&
         (is_arithmetic ||
@@ -397,8 +314,8 @@ static void split(struct ug_wide *wide, mpfr_ptr x, struct ug_array *array, size
 uint32_t ug_wide_output(struct ug_wide *wide, enum ug_type type, struct ug_cell cell,
                         struct ug_array *array, size_t i)
 {
-    struct ug_number number;
-    unpack(wide, type, cell, 0, 0, &number, false);
+    struct ug_number number = {0};
+    unpack(wide, type, cell, 0, 0, &number);
     wide->literal_uses[number.history.literal] |= UG_COMPUTED;
     if (number.history.traits & UG_TAINTED) {
         array->flags =

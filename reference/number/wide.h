@@ -41,7 +41,7 @@ void ug_wide_close(struct ug_wide *wide);
 
 /* Any of the operations from UG_OP_FLOAT to UG_OP_FROM_INTEGER. */
 struct ug_cell ug_wide_apply(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
-                             const struct ug_cell x[3]);
+                             const struct ug_cell cells[3]);
 /* The same, from registers to a register. */
 void ug_wide_lanes(struct ug_wide *wide, const struct ug_insn *insn, uint32_t site,
                    const struct ug_registers *file, uint32_t mask);

@@ -347,7 +347,7 @@ static inline bool ug_is_variable(const struct ug_body *body, uint32_t reg)
 
 static inline uint64_t ug_truncate(uint64_t bits, enum ug_type type)
 {
-    return bits & ~0ULL >> (64 - 8 * ug_types[type].size);
+    return ug_types[type].size < 8 ? bits & ((1ULL << 8 * ug_types[type].size) - 1) : bits;
 }
 
 static inline enum ug_type ug_unsigned_type(unsigned size)

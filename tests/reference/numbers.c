@@ -70,6 +70,21 @@ TEST(live_values_outlast_many_collections)
         assert_true(fabs(residue(run, i, 1000.0 * (double)(i + 1), 1)) < 1e-25);
 }
 
+TEST(the_quick_loop_and_the_general_one_agree)
+{
+    const struct request requests[] = {
+        {KERNEL_long_sum, 50}, {KERNEL_third_by_route, 8}, {KERNEL_tenth}, {KERNEL_promotion}};
+    for (size_t k = 0; k < UG_COUNT(requests); k++) {
+        struct request request = requests[k];
+        request.options.system = UG_SYSTEM_MPFR;
+        const struct ug_run *quick = run_kernel(*state, request);
+        request.options.record = true;
+        const struct ug_run *general = run_kernel(*state, request);
+        for (size_t i = 0; i < 128; i++)
+            assert_true(ug_array_difference(&quick->outputs[0], i, &general->outputs[0], i) == 0);
+    }
+}
+
 TEST(the_rounded_model_is_ieee_bit_for_bit)
 {
     const struct ug_run *ieee = RUN(KERNEL_long_sum, 500);
@@ -149,6 +164,7 @@ int main(void)
         cmocka_unit_test(an_input_equals_the_literal_that_it_was_filled_with),
         cmocka_unit_test(a_swap_loop_keeps_addends_too_small_for_its_bits),
         cmocka_unit_test(live_values_outlast_many_collections),
+        cmocka_unit_test(the_quick_loop_and_the_general_one_agree),
         cmocka_unit_test(the_rounded_model_is_ieee_bit_for_bit),
         cmocka_unit_test(directed_runs_enclose_the_truth),
         cmocka_unit_test(noise_is_seeded_small_and_spares_exact_results),

@@ -61,8 +61,8 @@ KERNEL(count_atomically)
 }
 KERNEL(count_by_block_scope)
 {
-    atomicAdd_block(&k[0], 1);
-} // [block scope]
+    atomicAdd_block(&k[0], 1); // [block scope]
+}
 KERNEL(count_and_peek)
 {
     atomicAdd(&k[0], 1); // [count]
@@ -101,8 +101,8 @@ KERNEL(lock)
 
 KERNEL(same_value)
 {
-    k[1] = v ? 5 : I;
-} // [same]
+    k[1] = v ? 5 : I; // [same]
+}
 KERNEL(same_value_then_read)
 {
     __shared__ float s;
@@ -138,8 +138,8 @@ KERNEL(wait_for_last_block)
 
 KERNEL(overrun_global)
 {
-    y[I] = x[I + v];
-} // [global]
+    y[I] = x[I + v]; // [global]
+}
 KERNEL(overrun_shared)
 {
     __shared__ float first[64], second[64];
@@ -158,9 +158,9 @@ KERNEL(overrun_local)
 }
 KERNEL(misaligned)
 {
-    float4 four = *(const float4 *)(x + v);
+    float4 four = *(const float4 *)(x + v); // [misaligned]
     y[I] = four.w;
-} // [misaligned]
+}
 
 KERNEL(unset_variable)
 {
@@ -268,8 +268,8 @@ KERNEL(recursion)
 }
 KERNEL(promotion)
 {
-    y[I] = x[I] * 0.3;
-} // [promotion]
+    y[I] = x[I] * 0.3; // [promotion]
+}
 KERNEL(texture_query)
 {
     if (v)
@@ -317,8 +317,8 @@ KERNEL(third_by_route)
 }
 KERNEL(third_by_bits)
 {
-    y[I] = 2 * __int_as_float(__float_as_int(v ? x[I] : x[I] / 3) & 0xffff0000);
-} // [bits]
+    y[I] = 2 * __int_as_float(__float_as_int(v ? x[I] : x[I] / 3) & 0xffff0000); // [bits]
+}
 KERNEL(tenth)
 {
     y[I] = 0.1f * x[I];
