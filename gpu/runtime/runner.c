@@ -15,8 +15,10 @@
 
 enum { PAGE = 4096, STACK_BYTES = 1 << 30 };
 
-void __ulp_run(uint64_t *slots);
+/* NOLINTBEGIN(bugprone-reserved-identifier): names that the user's own code cannot have */
+void __ulp_run(void *slots);
 extern const char __executable_start[], etext[];
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static struct ug_exchange *exchange;
 
@@ -86,7 +88,7 @@ static void collect(const struct ug_exchange_output *output, const char *buffer,
 }
 
 /* A result that equals the first is not kept, so a long hunt for a rare fault needs little room. */
-static void keep_result(const uint64_t *slots)
+static void keep_result(void *const *slots)
 {
     if ((uint64_t)exchange->results_used == exchange->result_capacity) {
         exchange->end = UG_EXCHANGE_NO_MEMORY;
@@ -97,7 +99,7 @@ static void keep_result(const uint64_t *slots)
     const struct ug_exchange_output *outputs =
         UG_EXCHANGE_AT(exchange, struct ug_exchange_output, exchange->outputs_at);
     for (uint64_t k = 0; k < exchange->output_count; k++)
-        collect(&outputs[k], (const char *)slots[outputs[k].buffer], result + outputs[k].at);
+        collect(&outputs[k], slots[outputs[k].buffer], result + outputs[k].at);
     if (result == first || memcmp(result, first, exchange->result_size) != 0)
         UG_EXCHANGE_AT(exchange, uint32_t, exchange->choices_at)
     [exchange->finished] = exchange->results_used++;
@@ -108,17 +110,17 @@ static void run_once(void)
 {
     const struct ug_exchange_buffer *buffers =
         UG_EXCHANGE_AT(exchange, struct ug_exchange_buffer, exchange->buffers_at);
-    uint64_t slots[exchange->slot_count + 1];
-    void *addresses[exchange->buffer_count + 1];
+    uint64_t count = exchange->buffer_count;
+    void *slots[exchange->slot_count + 1], *addresses[count + 1];
     memcpy(slots, UG_EXCHANGE_AT(exchange, char, exchange->slots_at),
            exchange->slot_count * sizeof *slots);
-    for (uint64_t k = 0; k < exchange->buffer_count; k++)
-        slots[k] = (uint64_t)(addresses[k] = make_buffer(&buffers[k]));
+    for (uint64_t k = 0; k < count; k++)
+        slots[k] = addresses[k] = make_buffer(&buffers[k]);
     srand(1);
     __ulp_run(slots);
     ug_machine_finish();
     keep_result(slots);
-    for (uint64_t k = 0; k < exchange->buffer_count; k++)
+    for (uint64_t k = 0; k < count; k++)
         if (buffers[k].on_device)
             ug_machine_free(addresses[k]);
         else
