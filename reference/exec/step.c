@@ -37,7 +37,10 @@ static struct ug_cell integer_step(struct ug_machine *m, uint32_t lane, const st
     if (!m->wide)
         return result;
     const struct ug_body *body = &m->frame->function->laid_out;
-    if (insn->op == UG_OP_COMPARE && ug_is_variable(body, insn->a) && ug_is_variable(body, insn->b))
+    unsigned size = ug_types[insn->type].size;
+    if (insn->op == UG_OP_COMPARE && ug_is_variable(body, insn->a) &&
+        ug_is_variable(body, insn->b) && ug_wide_is_intact(m->wide, x[0], size) &&
+        ug_wide_is_intact(m->wide, x[1], size))
         result.bits = (insn->mode & ug_integer_outcome(m, insn->type, x[0], x[1])) != 0;
     bool may_wrap = insn->op == UG_OP_ADD || insn->op == UG_OP_MUL || insn->op == UG_OP_MAD;
     if (m->options->record && may_wrap && insn->type == UG_INT32)

@@ -67,6 +67,16 @@ ug_tag ug_wide_through_integer(struct ug_wide *wide, const struct ug_insn *insn,
     return tag;
 }
 
+bool ug_wide_is_intact(const struct ug_wide *wide, struct ug_cell cell, unsigned size)
+{
+    if (!ug_has_entry(cell.tag))
+        return true;
+    double narrow = ug_entry(wide, cell.tag)->narrow;
+    enum ug_type type = size == 8 ? UG_DOUBLE : size == 4 ? UG_FLOAT : UG_HALF;
+    return narrow == fabs(ug_value_of(type, cell.bits)) ||
+           (size == 2 && narrow == fabs(ug_value_of(UG_BFLOAT16, cell.bits)));
+}
+
 int ug_wide_break_tie(struct ug_wide *wide, ug_tag a, ug_tag b)
 {
     if ((a | b) & UG_RESIDUAL_BIT)
@@ -114,7 +124,7 @@ struct ug_wide *ug_wide_retire(struct ug_wide *wide)
 
 void ug_wide_begin_marking(struct ug_wide *wide)
 {
-    if (wide->marks)
+    if (wide->capacity)
         memset(wide->marks, 0, wide->capacity / 8);
     wide->scanned = 0;
     UG_EACH (literal, wide->literals)
@@ -156,7 +166,7 @@ bool ug_wide_end_marking(struct ug_wide *wide, size_t workers)
         live += __builtin_popcountll(wide->marks[word]);
     size_t wanted =
         live + SHARE * (1 + 4 * workers) + live / 2 + wide->scanned / TAGS_SCANNED_PER_ENTRY;
-    if ((!wide->marks || wanted > wide->capacity) && !grow(wide, (wanted + wanted / 4) & ~63ULL))
+    if (wanted > wide->capacity && !grow(wide, (wanted + wanted / 4) & ~63ULL))
         return false;
     wide->marks[0] |= (1 << UG_FIRST_ENTRY) - 1;
     wide->shared_out = 0;

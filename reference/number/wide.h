@@ -56,6 +56,9 @@ ug_tag ug_wide_through_integer(struct ug_wide *wide, const struct ug_insn *insn,
 /* How the magnitudes of two values with the same bits compare: UG_LESS, UG_EQUAL or UG_GREATER. */
 int ug_wide_break_tie(struct ug_wide *wide, ug_tag a, ug_tag b);
 
+/* False if integer arithmetic has made something else of the float that the tag was for. */
+bool ug_wide_is_intact(const struct ug_wide *wide, struct ug_cell cell, unsigned size);
+
 /* For a recorded run: the tag that makes an input a node of the tape. */
 ug_tag ug_wide_input(struct ug_wide *wide, enum ug_type type, uint64_t bits, size_t buffer,
                      size_t index);

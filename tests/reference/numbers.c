@@ -56,6 +56,14 @@ TEST(an_input_equals_the_literal_that_it_was_filled_with)
     }
 }
 
+TEST(integers_cut_from_a_float_compare_as_integers)
+{
+    for (enum ug_system system = UG_SYSTEM_IEEE; system <= UG_SYSTEM_MPFR; system++) {
+        const struct ug_run *run = RUN(KERNEL_same_binade, 127, .options.system = system);
+        assert_true(y_of(run, 1) == 0 && y_of(run, 3) == 1);
+    }
+}
+
 TEST(a_swap_loop_keeps_addends_too_small_for_its_bits)
 {
     assert_true(y_of(RUN(KERNEL_tiny_addends), 0) == 1);
@@ -162,6 +170,7 @@ int main(void)
         cmocka_unit_test(a_value_whose_bits_are_cut_is_a_loss),
         cmocka_unit_test(a_literal_is_its_decimal_text),
         cmocka_unit_test(an_input_equals_the_literal_that_it_was_filled_with),
+        cmocka_unit_test(integers_cut_from_a_float_compare_as_integers),
         cmocka_unit_test(a_swap_loop_keeps_addends_too_small_for_its_bits),
         cmocka_unit_test(live_values_outlast_many_collections),
         cmocka_unit_test(the_quick_loop_and_the_general_one_agree),

@@ -323,6 +323,10 @@ KERNEL(tenth)
 {
     y[I] = 0.1f * x[I];
 }
+KERNEL(same_binade)
+{
+    y[I] = __float_as_int(x[I] / 3) >> 23 == v;
+}
 KERNEL(sentinel)
 {
     y[I] = x[I] == 0.3f;

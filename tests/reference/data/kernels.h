@@ -10,7 +10,7 @@
     X(overrun_global) X(overrun_shared) X(overrun_dynamic) X(overrun_local) X(misaligned) \
     X(unset_variable) X(unset_shared) X(unset_index) X(padding_and_bit_fields) X(shuffle_from_absent) X(write_even) \
     X(split_barrier) X(early_exit) X(absent_lanes) X(endless_loop) X(endless_wait) X(endless_barriers) X(recursion) X(promotion) X(texture_query) \
-    X(third_by_route) X(third_by_bits) X(tenth) X(long_sum) X(tiny_addends) X(bytes_and_halves) X(sentinel)
+    X(third_by_route) X(third_by_bits) X(tenth) X(long_sum) X(tiny_addends) X(bytes_and_halves) X(sentinel) X(same_binade)
 // clang-format on
 
 #define KERNEL_NUMBER(name) KERNEL_##name,
