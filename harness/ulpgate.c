@@ -47,18 +47,22 @@ static struct ug_result *add_result(struct session *session)
 static const struct ulpgate_finding *view_findings(struct ug_arena *arena,
                                                    const struct ug_findings *list)
 {
-    struct ulpgate_finding *views = UG_NEW(arena, struct ulpgate_finding, list->count), *next = views;
+    struct ulpgate_finding *views = UG_NEW(arena, struct ulpgate_finding, list->count),
+                           *next = views;
     UG_EACH (finding, *list)
-        *next++ = (struct ulpgate_finding){ug_cause_name(finding->cause), finding->place.file,
-                                           finding->place.line, finding->message, finding->hint,
+        *next++ = (struct ulpgate_finding){ug_cause_name(finding->cause),
+                                           finding->place.file,
+                                           finding->place.line,
+                                           finding->message,
+                                           finding->hint,
                                            finding->allowed};
     return views;
 }
 
 static struct ulpgate_errors view_errors(const struct ug_errors *errors)
 {
-    return (struct ulpgate_errors){errors->present, errors->max_ulp, errors->mean_ulp,
-                                   errors->p50_ulp, errors->p99_ulp, errors->max_rel,
+    return (struct ulpgate_errors){errors->present, errors->max_ulp,     errors->mean_ulp,
+                                   errors->p50_ulp, errors->p99_ulp,     errors->max_rel,
                                    errors->max_abs, errors->over_budget, errors->worst_index};
 }
 
@@ -100,8 +104,9 @@ static const struct ulpgate_result *end(struct session *session)
     }
     if (results->count > 1)
         ug_text_closing(out, results, (struct ug_text_style){0});
-    session->result = (struct ulpgate_result){
-        ug_results_status(results), ug_capture_end(&session->arena, &capture), cases, results->count};
+    session->result =
+        (struct ulpgate_result){ug_results_status(results),
+                                ug_capture_end(&session->arena, &capture), cases, results->count};
     uselocale(session->callers_locale);
     fesetenv(&session->callers_floats);
     return &session->result;
@@ -128,7 +133,8 @@ const struct ulpgate_result *ulpgate_check(const char *path, const struct ulpgat
     struct ulpgate_options given = options ? *options : (struct ulpgate_options){0};
     if (!path || (unsigned)given.device > ULPGATE_EMULATED || given.gpu_index < 0 ||
         given.repeat < 0 || given.jobs < 0)
-        return refuse(session, "check", UG_NOWHERE, "the path is NULL, or an option is out of range");
+        return refuse(session, "check", UG_NOWHERE,
+                      "the path is NULL, or an option is out of range");
     struct ug_task model = {
         .choice.settings = given.set,
         .options = {(enum ug_device_choice)given.device, .gpu_index = given.gpu_index,
@@ -154,7 +160,8 @@ const struct ulpgate_result *ulpgate_compare(const void *got, enum ulpgate_type 
         return refuse(session, "got", UG_NOWHERE, "a type is not one of enum ulpgate_type");
     if (!(budget.ulp >= 0 && budget.rel >= 0 && budget.abs >= 0 && budget.norm >= 0 &&
           budget.outliers >= 0 && budget.outliers < 1))
-        return refuse(session, "got", UG_NOWHERE, "a budget is negative, or outliers is not below 1");
+        return refuse(session, "got", UG_NOWHERE,
+                      "a budget is negative, or outliers is not below 1");
     bool only_ulp = !budget.rel && !budget.abs && !budget.norm;
     struct ug_output output = {
         "got",
@@ -180,8 +187,8 @@ const struct ulpgate_result *ulpgate_read(const char *path)
                                   : refuse(session, path, UG_NOWHERE, "the result holds no case");
 }
 
-bool ulpgate_write(const struct ulpgate_result *result, enum ulpgate_format format, const char *path,
-                   char *why, size_t why_size)
+bool ulpgate_write(const struct ulpgate_result *result, enum ulpgate_format format,
+                   const char *path, char *why, size_t why_size)
 {
     struct ug_error err = {.message = "the result or path is NULL, or the format unknown"};
     locale_t callers = uselocale(ug_c_locale());

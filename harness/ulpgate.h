@@ -89,7 +89,7 @@ struct ulpgate_case {
     enum ulpgate_verdict verdict;
     const char *cause; /* of the verdict; "" for none */
     const char *reason;
-    const char *device; /* "gpu", "emulated" or "none" */
+    const char *device;                                /* "gpu", "emulated" or "none" */
     const struct ulpgate_finding *findings, *warnings; /* the likeliest root cause first */
     size_t finding_count, warning_count;
     const struct ulpgate_output *outputs;

@@ -32,7 +32,8 @@ static inline void ulpgate_assert_floats(const float *got, const float *want, si
                                          double ulp, const char *file, int line)
 {
     struct ulpgate_budget budget = {ulp, 0, 0, 0, 0};
-    ulpgate_assert(ulpgate_compare(got, ULPGATE_FLOAT, want, ULPGATE_FLOAT, count, budget), file, line);
+    ulpgate_assert(ulpgate_compare(got, ULPGATE_FLOAT, want, ULPGATE_FLOAT, count, budget), file,
+                   line);
 }
 
 static inline void ulpgate_assert_doubles(const double *got, const double *want, size_t count,

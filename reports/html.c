@@ -201,7 +201,8 @@ static void write_charts(struct page *page, const struct ug_output *output)
     ug_svg_map(out, output);
     fputs("</figure>\n", out);
     if (output->ladder.count > 1) {
-        fputs("<figure><figcaption><b>What more precision does.</b> Relative error falls away if it is "
+        fputs("<figure><figcaption><b>What more precision does.</b> Relative error falls away if "
+              "it is "
               "rounding, and stays if it is a logic bug.</figcaption>\n",
               out);
         ug_svg_ladder(out, output);

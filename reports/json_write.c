@@ -115,8 +115,9 @@ void ug_json_write(FILE *out, const struct ug_results *results)
     }
     for (enum ug_verdict verdict = 0; verdict < UG_VERDICT_COUNT; verdict++)
         json_object_set_new(summary, ug_verdict_name(verdict), json_integer(counts[verdict]));
-    json_t *top = json_pack("{si ss si so so}", "format", UG_JSON_FORMAT, "version", UG_VERSION,
-                            "status", ug_results_status(results), "summary", summary, "cases", cases);
+    json_t *top =
+        json_pack("{si ss si so so}", "format", UG_JSON_FORMAT, "version", UG_VERSION, "status",
+                  ug_results_status(results), "summary", summary, "cases", cases);
     json_dumpf(top, out, JSON_INDENT(1));
     fputc('\n', out);
     json_decref(top);

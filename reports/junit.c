@@ -19,8 +19,8 @@ static void write_case(FILE *out, const struct ug_result *result)
         const char *verdict = ug_verdict_text(&arena, result);
         const char *reason = result->regressions.count ? result->regressions.items[0].message
                                                        : ug_reason_text(result);
-        XML(out, "      <%s type=\"%s\" message=\"%s%s%s: %s\">%s</%s>\n", element, verdict, verdict,
-            gate ? ", " : "", gate, reason, text, element);
+        XML(out, "      <%s type=\"%s\" message=\"%s%s%s: %s\">%s</%s>\n", element, verdict,
+            verdict, gate ? ", " : "", gate, reason, text, element);
     } else {
         XML(out, "      <system-out>%s</system-out>\n", text);
     }

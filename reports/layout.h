@@ -1,4 +1,5 @@
-/* reports/layout.h: which key of the JSON holds which member. The writer and reader both walk it. */
+/* reports/layout.h: which key of the JSON holds which member. The writer and reader both walk it.
+ */
 #pragma once
 #include <stddef.h>
 

@@ -65,7 +65,8 @@ static json_t *related_to(struct log *log, const struct ug_result *result,
         if (!note->place.file)
             continue;
         json_t *location = location_of(&log->arena, result, note->place);
-        const char *text = ug_format(&log->arena, "%s %s", note->label ? note->label : "", note->text);
+        const char *text =
+            ug_format(&log->arena, "%s %s", note->label ? note->label : "", note->text);
         json_object_set_new(location, "id", json_integer((json_int_t)json_array_size(related)));
         json_object_set_new(location, "message", message_of(&log->arena, text));
         json_array_append_new(related, location);
@@ -77,20 +78,20 @@ static void add_entry(struct log *log, const struct ug_result *result,
                       const struct ug_finding *finding, const char *level, const char *accepted)
 {
     struct ug_arena *arena = &log->arena;
-    const char *text = ug_format(arena, "%s: %s%s%s", ug_title_text(arena, result), finding->message,
-                                 finding->hint ? "\nHint: " : "", finding->hint ? finding->hint : "");
+    const char *text =
+        ug_format(arena, "%s: %s%s%s", ug_title_text(arena, result), finding->message,
+                  finding->hint ? "\nHint: " : "", finding->hint ? finding->hint : "");
     json_t *location = finding->place.file ? location_of(arena, result, finding->place)
                                            : location_of(arena, &(struct ug_result){0},
                                                          place_of_case(arena, result));
     json_t *suppressions = accepted ? json_pack("[{ss ss}]", "kind", "external", "justification",
                                                 ug_escape(arena, UG_AS_UTF8, accepted))
                                     : NULL;
-    json_array_append_new(log->entries,
-                          json_pack("{ss ss so s[o] so so*}", "ruleId", rule_for(log, finding->cause),
-                                    "level", accepted ? "note" : level, "message",
-                                    message_of(arena, text), "locations", location,
-                                    "relatedLocations", related_to(log, result, finding),
-                                    "suppressions", suppressions));
+    json_array_append_new(
+        log->entries, json_pack("{ss ss so s[o] so so*}", "ruleId", rule_for(log, finding->cause),
+                                "level", accepted ? "note" : level, "message",
+                                message_of(arena, text), "locations", location, "relatedLocations",
+                                related_to(log, result, finding), "suppressions", suppressions));
 }
 
 static void add_case(struct log *log, const struct ug_result *result)
@@ -107,9 +108,9 @@ static void add_case(struct log *log, const struct ug_result *result)
         add_entry(log, result, finding, "warning", finding->allowed);
     if (ug_result_status(result) && !explained) {
         const char *gate = ug_gate_text(&log->arena, result);
-        struct ug_finding failure = {
-            .message = ug_format(&log->arena, "%s, %s", ug_verdict_text(&log->arena, result),
-                                 gate ? gate : ug_reason_text(result))};
+        struct ug_finding failure = {.message = ug_format(&log->arena, "%s, %s",
+                                                          ug_verdict_text(&log->arena, result),
+                                                          gate ? gate : ug_reason_text(result))};
         add_entry(log, result, &failure, "error", NULL);
     }
 }

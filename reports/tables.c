@@ -55,7 +55,8 @@ struct ug_table ug_overview_table(struct ug_arena *arena, const struct ug_result
     UG_EACH (result, *results) {
         const char *verdict = ug_verdict_text(arena, result), *gate = ug_gate_text(arena, result);
         const struct ug_output *worst = ug_worst_output(result);
-        const char *device = ug_device_text(result), *used = worst ? ug_used_text(arena, worst) : NULL;
+        const char *device = ug_device_text(result),
+                   *used = worst ? ug_used_text(arena, worst) : NULL;
         size_t over = 0;
         UG_EACH (output, result->outputs)
             over += output->paths[UG_PATH_GPU].over_budget;

@@ -297,7 +297,8 @@ static const char *accuracy_text(struct ug_arena *arena, const struct ug_output 
 {
     const char *used = ug_used_text(arena, output);
     double ulp = output->paths[UG_PATH_GPU].max_ulp;
-    const char *text = ulp == 0 ? ", exact" : ug_format(arena, ", %s ULP", ug_number_text(arena, ulp));
+    const char *text =
+        ulp == 0 ? ", exact" : ug_format(arena, ", %s ULP", ug_number_text(arena, ulp));
     return used ? ug_format(arena, "%s, %s of budget", text, used) : text;
 }
 

@@ -85,7 +85,8 @@ const char *ug_output_text(struct ug_arena *arena, const struct ug_output *outpu
     const char *used = ug_used_text(arena, output);
     return ug_format(arena, "%s: %s %s%s, budget: %s%s", output->name, size,
                      port->present ? ug_types[port->type].name : "elements", part,
-                     ug_budget_text(arena, output), used ? ug_format(arena, " (%s used)", used) : "");
+                     ug_budget_text(arena, output),
+                     used ? ug_format(arena, " (%s used)", used) : "");
 }
 
 const char *ug_finding_label(struct ug_arena *arena, const struct ug_finding *finding,
@@ -210,7 +211,8 @@ const char *ug_summary_text(struct ug_arena *arena, const struct ug_results *res
     }
     if (results->count == 1 && results->items->from_dumps)
         return ug_verdict_text(arena, results->items);
-    const char *text = ug_format(arena, "%zu case%s", results->count, results->count == 1 ? "" : "s");
+    const char *text =
+        ug_format(arena, "%zu case%s", results->count, results->count == 1 ? "" : "s");
     const char *separator = ":";
     for (enum ug_verdict verdict = 0; verdict < UG_VERDICT_COUNT; verdict++) {
         if (!counts[verdict])

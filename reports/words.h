@@ -39,7 +39,8 @@ const char *ug_file_from_here(struct ug_arena *arena, const struct ug_result *re
 const char *ug_source_at(const struct ug_result *result, struct ug_place place);
 /* The output that is furthest out on the port's path, or NULL if none was measured. */
 const struct ug_output *ug_worst_output(const struct ug_result *result);
-/* "7%": how much of its budget the port uses. NULL if it is over, exact, or has no stated budget. */
+/* "7%": how much of its budget the port uses. NULL if it is over, exact, or has no stated budget.
+ */
 const char *ug_used_text(struct ug_arena *arena, const struct ug_output *output);
 /* The reason as a sentence, or "" where the first finding says the same. */
 const char *ug_reason_sentence(struct ug_arena *arena, const struct ug_result *result);

@@ -108,12 +108,13 @@ static void conclude(struct search *search, enum outcome outcome)
     if (outcome == PASSES)
         fprintf(out, "\nEvery value of %s that was tried passes.\n\n", options->param);
     else if (outcome == FAILS && search->bad == options->from.value)
-        fprintf(out, "\nThe smallest value that fails is %s=%" PRId64 ", the first of the range.\n\n",
+        fprintf(out,
+                "\nThe smallest value that fails is %s=%" PRId64 ", the first of the range.\n\n",
                 options->param, search->bad);
     else if (outcome == FAILS)
         fprintf(out,
-                "\nThe smallest value that fails is %s=%" PRId64 ", if all above it fail too; %" PRId64
-                " %s.\n\n",
+                "\nThe smallest value that fails is %s=%" PRId64
+                ", if all above it fail too; %" PRId64 " %s.\n\n",
                 options->param, search->bad, search->bad - 1,
                 search->bugs_only ? "has no bug" : "passes");
 }
@@ -133,8 +134,10 @@ static bool choose_task(struct search *search)
     ug_tasks_find(&options->arena, options->operands.items[0], &options->model, &options->selection,
                   &tasks);
     if (tasks.count != 1)
-        return !ug_complain("bisect takes one case, and this is %zu; name one, and --set each param "
-                            "that has a list", tasks.count);
+        return !ug_complain(
+            "bisect takes one case, and this is %zu; name one, and --set each param "
+            "that has a list",
+            tasks.count);
     search->task = tasks.items[0];
     return true;
 }

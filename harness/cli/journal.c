@@ -113,8 +113,8 @@ static uint64_t hash_of_run(const struct ug_options *options, const struct ug_ta
     UG_EACH (setting, options->settings)
         mix(&print, *setting);
     UG_EACH (task, *tasks)
-        mix(&print, ug_format(&print.arena, "%s %zu", task->file ? task->file : "",
-                              task->choice.variant));
+        mix(&print,
+            ug_format(&print.arena, "%s %zu", task->file ? task->file : "", task->choice.variant));
     ug_arena_free(&print.arena);
     return print.hash;
 }

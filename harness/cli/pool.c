@@ -138,12 +138,14 @@ static void explain_loss(struct ug_arena *arena, const struct worker *worker, in
         message = ug_format(arena, "the case ran past its timeout of %g s%s", worker->task->timeout,
                             during);
     else if (killed)
-        message = ug_format(arena, "the check was killed%s, most likely for want of memory; try "
-                                   "fewer --jobs, or `small` in the case", during);
+        message = ug_format(arena,
+                            "the check was killed%s, most likely for want of memory; try "
+                            "fewer --jobs, or `small` in the case",
+                            during);
     else
-        message = ug_format(arena, "ulpgate itself failed%s: %s. This says nothing of the port",
-                            during, WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
-                                                        : "it ended without a result");
+        message = ug_format(
+            arena, "ulpgate itself failed%s: %s. This says nothing of the port", during,
+            WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it ended without a result");
     ug_task_fail(worker->task, killed ? UG_CAUSE_LIMIT : UG_CAUSE_INTERNAL, message, result);
     result->seconds = ug_now() - worker->started;
 }

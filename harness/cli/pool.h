@@ -1,4 +1,5 @@
-/* harness/cli/pool.h: runs tasks side by side, each in a child process, so that a crash costs one. */
+/* harness/cli/pool.h: runs tasks side by side, each in a child process, so that a crash costs one.
+ */
 #pragma once
 #include "harness/suite/task.h"
 

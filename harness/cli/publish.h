@@ -1,4 +1,5 @@
-/* harness/cli/publish.h: takes results through the baseline to the terminal and the report files. */
+/* harness/cli/publish.h: takes results through the baseline to the terminal and the report files.
+ */
 #pragma once
 #include "harness/cli/options.h"
 #include "reports/text.h"

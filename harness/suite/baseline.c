@@ -62,10 +62,12 @@ void ug_hold_to_baseline(struct ug_result *result, const struct ug_results *base
         if (earlier && earlier->paths[UG_PATH_GPU].present)
             hold_output(result, output, earlier, factor);
         else
-            warn(result, ug_format(&result->arena,
-                                   "the baseline has no errors for %s, so their growth is not gated",
-                                   output->name));
+            warn(result,
+                 ug_format(&result->arena,
+                           "the baseline has no errors for %s, so their growth is not gated",
+                           output->name));
     }
     if (result->regressions.count && !same_inputs(result, before))
-        UG_PUSH(&result->arena, result->remarks, "The baseline ran with other params or another seed.");
+        UG_PUSH(&result->arena, result->remarks,
+                "The baseline ran with other params or another seed.");
 }

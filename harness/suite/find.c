@@ -55,7 +55,8 @@ static void add_case(const struct search *search, const char *path)
     task.file = ug_strdup(search->arena, listed.path);
     task.name = ug_strdup(search->arena, listed.name);
     task.timeout = listed.timeout;
-    task.title_width = strlen(task.name) + (listed.variant_label ? strlen(listed.variant_label) + 6 : 0);
+    task.title_width =
+        strlen(task.name) + (listed.variant_label ? strlen(listed.variant_label) + 6 : 0);
     if (is_selected(search->selection, &listed, loads) && !is_listed(search->tasks, task.file))
         for (task.choice.variant = 0; task.choice.variant < listed.variant_count;
              task.choice.variant++)

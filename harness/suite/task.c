@@ -26,7 +26,8 @@ static const char *command_text(const struct ug_task *task, struct ug_result *re
              task->path);
     for (size_t k = 0; k < task->choice.setting_count; k++)
         put_setting(out, task->choice.settings[k]);
-    for (char *rest = ug_strdup(&result->arena, result->variant), *word; (word = strsep(&rest, ", "));)
+    for (char *rest = ug_strdup(&result->arena, result->variant), *word;
+         (word = strsep(&rest, ", "));)
         if (*word)
             put_setting(out, word);
     if (task->choice.has_seed)
@@ -54,9 +55,9 @@ static void describe_case(const struct ug_case *loaded, struct ug_result *result
     if (!result->root)
         result->root = ug_strdup(arena, loaded->root);
     if (loaded->has_expectation)
-        result->expect = ug_format(arena, "%s%s%s", ug_verdict_name(loaded->expected_verdict),
-                                   loaded->expected_cause ? "/" : "",
-                                   ug_cause_name(loaded->expected_cause));
+        result->expect =
+            ug_format(arena, "%s%s%s", ug_verdict_name(loaded->expected_verdict),
+                      loaded->expected_cause ? "/" : "", ug_cause_name(loaded->expected_cause));
     UG_EACH (param, loaded->jobs[UG_PORT].params)
         UG_PUSH(arena, result->params, ug_format(arena, "%s=%s", param->name, param->text));
     UG_EACH (tag, loaded->tags)
@@ -86,7 +87,8 @@ void ug_task_fail(const struct ug_task *task, enum ug_cause cause, const char *m
     *result = (struct ug_result){.verdict = UG_ERROR, .device = "none"};
     result->name = ug_strdup(&result->arena, task->name);
     result->reason =
-        ug_finding_add(&result->arena, &result->findings, cause, UG_NOWHERE, "%s", message)->message;
+        ug_finding_add(&result->arena, &result->findings, cause, UG_NOWHERE, "%s", message)
+            ->message;
     describe(task, result);
 }
 
