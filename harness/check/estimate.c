@@ -36,6 +36,8 @@ static struct ug_run_facts facts_of_sample(struct ug_inquiry *inquiry, uint64_t 
  * host code. 0 if unknown. */
 static double estimate_seconds(struct ug_inquiry *inquiry, const struct ug_trial *stopped)
 {
+    if (stopped->run.facts.blocks <= 3 * stopped->run.facts.launches)
+        return 0;
     const struct ug_run_facts few = facts_of_sample(inquiry, 2);
     if (few.blocks_run == few.blocks || !stopped->run.facts.steps)
         return 0;

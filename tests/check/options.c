@@ -172,7 +172,7 @@ TEST(the_full_size_is_held_to_the_launch_limits)
 TEST(a_case_that_would_take_hours_is_refused_with_the_way_out)
 {
     const struct ug_result *result =
-        CHECK(LONG_LOOP, .n = 2000000, .steps = 400000, .check = "k: {}");
+        CHECK(LONG_LOOP, .steps = 2000, .check = "k: {}", .extra = "timeout: 100");
     assert_verdict(result, "error/limit");
     assert_non_null(strstr(result->reason, "small"));
 }

@@ -35,8 +35,8 @@ static double iterate(int which, double x, struct data a)
             step = which == NEWTON ? (y * y - x) / (2 * y) : (y - x) / 16;
         return y;
     case COUNTED_TENTHS:
-        /* NOLINTNEXTLINE(clang-analyzer-security.FloatLoopCounter): the scenario is this mistake.
-         */
+        /* The scenario is this mistake. */
+        /* NOLINTNEXTLINE(clang-analyzer-security.FloatLoopCounter) */
         for (double t = 0; t < 1; t += 0.1)
             y += x;
         return y;

@@ -286,7 +286,7 @@ void port(int which, data a)
     } else if (which == TREE_SUM) {
         tree_sum<<<1, 64>>>(a);
     } else if (which == INTEGERS || which == LONG_LOOP) {
-        integers<<<blocks, 64>>>(which, a);
+        integers<<<which == LONG_LOOP ? 30000000 : blocks, 64>>>(which, a);
     } else if (which == ATOMIC_SUM || (which >= COMPACTION && which <= RACY_MAXIMUM)) {
         if (which == ATOMIC_SUM || which == RACY_MAXIMUM)
             cudaMemset(a.y, 0, sizeof(float));
