@@ -120,11 +120,11 @@ static double approximate(const struct ug_insn *insn, const double x[3])
     case UG_FN_TAN:
         return tan(hardware_angle(x[0]));
     case UG_FN_EXP:
-        return exp2((float)(x[0] * (float)M_LOG2E));
+        return exp2((double)(float)(x[0] * (float)M_LOG2E));
     case UG_FN_EXP10:
-        return exp2((float)(x[0] * (float)(M_LN10 / M_LN2)));
+        return exp2((double)(float)(x[0] * (float)(M_LN10 / M_LN2)));
     case UG_FN_POW:
-        return exp2((float)(x[1] * hardware_log2(x[0])));
+        return exp2((double)(float)(x[1] * hardware_log2(x[0])));
     case UG_FN_LOG2:
         return hardware_log2(x[0]);
     case UG_FN_LOG:

@@ -286,7 +286,7 @@ bool ug_decode_move(struct ug_decoder *d, const struct ug_statement *s)
         return true;
     }
     uint32_t value =
-        from->count > 1 ? pack(d, from, size / parts) : ug_source(d, s, 1, s->types[0]);
+        from->count > 1 ? pack(d, from, size / from->count) : ug_source(d, s, 1, s->types[0]);
     if (to->count == 1)
         ug_emit_move(d, ug_result(s), value);
     for (unsigned k = 0; to->count > 1 && k < parts; k++)

@@ -13,6 +13,7 @@ BOUND is how far the GPU may be from the exact result, as Python in `a`, `size` 
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +47,7 @@ def expand(text):
         elif mark == "," and opened and text[at + 1] != " ":
             opened[-1].append(at)
         elif mark == "}" and len(cuts := [*opened.pop(), at]) > 2:
-            choices = (text[start + 1 : end] for start, end in zip(cuts, cuts[1:]))
+            choices = (text[start + 1 : end] for start, end in pairwise(cuts))
             forms = (expand(text[: cuts[0]] + choice + text[at + 1 :]) for choice in choices)
             return list(dict.fromkeys(form for some in forms for form in some))
     return [text]
@@ -81,7 +82,7 @@ def as_ptx(form, sources, target):
     names = NAMES[: len(form.kinds)]
     lines = [".reg .b32 word, row; .reg .b64 global, shared;", register("d", form.result)]
     lines.append(f"add.u64 global, %1, {8 * target}; mov.u64 shared, %2; mov.u32 row, %3;")
-    for name, kind, source in zip(names, form.kinds, sources):
+    for name, kind, source in zip(names, form.kinds, sources, strict=True):
         lines.append(register(name, kind))
         if kind in ("pred", "mostly"):
             lines.append(f"ld.volatile.b32 word, [%0+{8 * source}]; setp.ne.b32 {name}, word, 0;")
@@ -101,7 +102,7 @@ def as_ptx(form, sources, target):
 def as_cpp(form, sources, target):
     loads = (
         f"auto {name} = get<{C_TYPES[kind.removeprefix('unit.')]}>(in + {source});"
-        for name, kind, source in zip(NAMES, form.kinds, sources)
+        for name, kind, source in zip(NAMES, form.kinds, sources, strict=False)
     )
     return f"{{ {' '.join(loads)} put<{C_TYPES[form.result]}>(out + {target}, {form.body[1:]}); }}"
 

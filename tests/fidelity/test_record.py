@@ -71,7 +71,7 @@ def beyond_bound(form, got, recorded):
     first = form.kinds[0].removeprefix("unit."), operands.column(form.kinds[0], 0)[SAMPLE]
     columns = [first, (form.result, got), (form.result, recorded)]
     numbers = (operands.values(*halves(*column)).clip(-largest, largest) for column in columns)
-    for a, ours, theirs in zip(*(column.tolist() for column in numbers)):
+    for a, ours, theirs in zip(*(column.tolist() for column in numbers), strict=False):
         size = max(abs(ours), abs(theirs), math.ldexp(1, 1 - top))
         ulp = math.ldexp(1, math.frexp(size)[1] - 1 - fraction)
         bound = eval(form.bound, {"a": a, "size": size, "ulp": ulp, "pi": math.pi})
@@ -80,7 +80,7 @@ def beyond_bound(form, got, recorded):
 
 
 def summary(name, rows):
-    listed = list(zip(forms.read(name), rows))
+    listed = list(zip(forms.read(name), rows, strict=True))
     return {
         "exact": [f"{digest(form, row)} {form.name}" for form, row in listed if not form.bound],
         "approximate": [form.name for form, _ in listed if form.bound],
@@ -90,8 +90,8 @@ def summary(name, rows):
 
 def differences(name, rows, record):
     digests = set(record["exact"])
-    samples = dict(zip(record["approximate"], record["samples"]))
-    for form, row in zip(forms.read(name), rows):
+    samples = dict(zip(record["approximate"], record["samples"], strict=True))
+    for form, row in zip(forms.read(name), rows, strict=True):
         if form.bound:
             for fault in list(beyond_bound(form, row[SAMPLE], samples[form.name]))[:1]:
                 yield f"{form.name}: {fault}"

@@ -2,12 +2,12 @@
 #include "reference/reference.h"
 #include "tests/fuzz/target.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct ug_arena arena = {0};
     struct ug_error err;
     /* Outside the arena, so that ASan sees a read past the end. */
-    char *text = strndup((const char *)bytes, size);
+    char *text = strndup((const char *)data, size);
     struct ug_lifted lifted = {text};
     UG_PUSH(&arena, lifted.user_files, "/a.cu");
     ug_program_load(&arena, &lifted, &lifted, &err);
