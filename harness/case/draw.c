@@ -2,7 +2,10 @@
 
 /* Philox needs none of the vector headers, whose old-style declarations draw warnings. */
 #define R123_USE_SSE 0
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wstrict-prototypes"
 #include <Random123/philox.h>
+#pragma GCC diagnostic pop
 #include <math.h>
 
 /* 64-bit FNV-1a. */

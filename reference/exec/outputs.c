@@ -43,8 +43,14 @@ static void read_wide(struct ug_machine *m, const struct ug_view *view,
     if (m->options->system == UG_SYSTEM_MPFR)
         array->tail = UG_NEW(&m->run->arena, double, view->count);
     for (size_t i = 0; i < view->count && !m->failed; i++) {
-        struct ug_cell cell =
-            ug_peek(m, storage, start + i * view->stride, ug_types[view->type].size);
+        uint64_t at = start + i * view->stride;
+        ug_tag tag = storage->tags ? storage->tags[at / 4] : storage->fill;
+        if (view->type == UG_FLOAT && !nodes && ((tag & UG_RESIDUAL_BIT) || tag == UG_TAG_FLOAT)) {
+            ((double *)array->data)[i] =
+                ug_with_residual(ug_float_of(*(const ug_word *)(storage->bytes + at)), tag);
+            continue;
+        }
+        struct ug_cell cell = ug_peek(m, storage, at, ug_types[view->type].size);
         uint32_t node = ug_wide_output(m->wide, view->type, cell, array, i);
         if (nodes)
             nodes[i] = node;

@@ -175,7 +175,7 @@ void ug_fill_tags(struct ug_machine *m, struct ug_storage *storage, uint64_t at,
 
 void ug_note_store(struct ug_machine *m, struct ug_storage *storage, uint64_t at, uint64_t size)
 {
-    if (!storage->store_sites && storage->buffer)
+    if (!storage->store_sites && storage != &m->warp->stack && !storage->is_shared)
         storage->store_sites = ug_zeroed(m, storage->size / 4, sizeof *storage->store_sites);
     for (uint64_t word = at / 4; storage->store_sites && word < (at + size + 3) / 4; word++)
         storage->store_sites[word] = ug_site_now(m);
@@ -230,6 +230,11 @@ void ug_copy_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint64_t f
         return;
     memmove(target.storage->bytes + target.at, source.storage->bytes + source.at, size);
     copy_tags(m, target, source, size);
+    /* The line that made a value says more than the one that copied it. */
+    const uint32_t *made = source.storage->store_sites;
+    for (uint64_t at = 0; made && target.storage->store_sites && at < size; at += 4)
+        if (made[(source.at + at) / 4])
+            target.storage->store_sites[(target.at + at) / 4] = made[(source.at + at) / 4];
 }
 
 void ug_set_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint8_t byte, uint64_t size)

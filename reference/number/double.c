@@ -24,23 +24,25 @@ UG_INLINE uint32_t read_row(const struct ug_registers *file, uint32_t reg, const
 }
 
 /* Literals are looked up once, and left in their register as what they stand for. */
-static void resolve_literals(struct ug_wide *wide, const struct ug_registers *file, uint32_t reg,
-                             uint32_t lanes, uint32_t site)
+UG_INLINE void resolve_literals(struct ug_wide *wide, const struct ug_registers *file, uint32_t reg,
+                                uint32_t lanes, uint32_t site)
 {
-    struct ug_cell last = {0};
-    UG_EACH_LANE (lane, lanes) {
-        struct ug_cell cell = ug_cell_at(file, reg, lane);
-        float value = fabsf(ug_float_of(cell.bits));
-        if (cell.tag != UG_TAG_LITERAL)
-            continue;
-        if (cell.bits == last.bits)
-            cell = last;
-        else if (isnormal(value) && !ug_is_magic(value, UG_FLOAT))
-            cell.tag = ug_residual_of(
-                ug_entry(wide, ug_literal_entry(wide, UG_FLOAT, ug_float_bits(value), site))
-                    ->magnitude,
-                value);
-        file->tags[(size_t)reg * UG_LANES + lane] = (last = cell).tag;
+    const uint64_t *restrict bits = file->bits + (size_t)reg * UG_LANES;
+    ug_tag *restrict tags = file->tags + (size_t)reg * UG_LANES;
+    while (lanes) {
+        uint32_t first = __builtin_ctz(lanes), alike = 1U << first;
+        uint64_t literal = bits[first];
+        float value = fabsf(ug_float_of(literal));
+        if (tags[first] == UG_TAG_LITERAL && isnormal(value) && !ug_is_magic(value, UG_FLOAT)) {
+            ug_tag entry = ug_literal_entry(wide, UG_FLOAT, ug_float_bits(value), site);
+            ug_tag tag = ug_residual_of(ug_entry(wide, entry)->magnitude, value);
+            for (uint32_t lane = 0; lane < UG_LANES; lane++) {
+                uint32_t is_alike = (bits[lane] == literal) & (tags[lane] == UG_TAG_LITERAL);
+                tags[lane] ^= (UG_TAG_LITERAL ^ tag) & -is_alike;
+                alike |= is_alike << lane;
+            }
+        }
+        lanes &= ~alike;
     }
 }
 

@@ -154,12 +154,6 @@ static inline ug_tag ug_residual_of(double wide, float narrow)
            ((ug_tag)(ug_double_bits(wide) - ug_double_bits(narrow)) & (UG_PAIR_BIT - 1));
 }
 
-static inline double ug_with_residual(float narrow, ug_tag tag)
-{
-    int32_t residual = (int32_t)(tag << 2) >> 2 & (int32_t)tag >> 31;
-    return ug_double_of(ug_double_bits(narrow) + (uint64_t)(int64_t)residual);
-}
-
 /* Code adds 1.5 * 2^23, or 2^23, to a float to round it to an integer; likewise for double. */
 static inline bool ug_is_magic(double literal, enum ug_type type)
 {

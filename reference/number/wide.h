@@ -32,6 +32,12 @@ static inline bool ug_is_pair(ug_tag tag)
     return (int32_t)tag >= UG_PAIR_BIT;
 }
 
+static inline double ug_with_residual(float narrow, ug_tag tag)
+{
+    int32_t residual = (int32_t)(tag << 2) >> 2 & (int32_t)tag >> 31;
+    return ug_double_of(ug_double_bits(narrow) + (uint64_t)(int64_t)residual);
+}
+
 struct ug_wide;
 
 /* Fills the run's activity, constants, losses and tape as it goes. */

@@ -72,9 +72,8 @@ def has_gpu():
     return check("cases/vector-add/add-int", "--device", "gpu")[1][0]["verdict"] != "error"
 
 
-def cores():
+def scale(*suite):
     available = len(os.sched_getaffinity(0))
-    suite = ["cases", "--device", "emulated", "--skip-tag", "flash"]
     _, expected = check(*suite)
     print(f"{len(expected)} cases\ncores  seconds  speed-up")
     alone = None
@@ -85,6 +84,11 @@ def cores():
         for case, first in zip(cases, expected, strict=True):
             if any(case[key] != first[key] for key in ("verdict", "findings", "outputs")):
                 sys.exit(f"{case['name']} differs on {count} cores")
+
+
+def cores():
+    scale("cases", "--device", "emulated", "--skip-tag", "flash")
+    scale("tests/bench/even", "--device", "emulated")
 
 
 def check_on_gpu(workload):

@@ -64,6 +64,13 @@ TEST(outputs_that_were_never_stored_are_flagged)
         assert_int_equal(run->outputs[0].flags[i], i % 2 ? UG_UNWRITTEN : 0);
 }
 
+TEST(a_copy_keeps_the_line_that_stored_a_value)
+{
+    const struct ug_run *run = CHECKED(KERNEL_tiny_addends, .options.record = true);
+    assert_int_equal(run->stores[0][0].line, line_of(*state, "swap"));
+    assert_int_equal(run->stores[0][1].line, 0);
+}
+
 TEST(threads_must_wait_at_the_same_place)
 {
     ASSERT_FOUND(CHECKED(KERNEL_split_barrier), UG_CAUSE_BARRIER, "split",
@@ -121,6 +128,7 @@ int main(void)
         cmocka_unit_test(unwritten_data_is_a_fault_only_where_it_matters),
         cmocka_unit_test(padding_and_bit_fields_are_not_unwritten_data),
         cmocka_unit_test(outputs_that_were_never_stored_are_flagged),
+        cmocka_unit_test(a_copy_keeps_the_line_that_stored_a_value),
         cmocka_unit_test(threads_must_wait_at_the_same_place),
         cmocka_unit_test(a_hang_is_a_step_limit_that_can_be_raised),
         cmocka_unit_test(recursion_is_held_to_the_stack_limit),

@@ -119,7 +119,8 @@ __device__ void add_by_swapping(float *to, float value)
     int old = *(int *)to, assumed;
     do {
         assumed = old;
-        old = atomicCAS((int *)to, assumed, __float_as_int(__int_as_float(assumed) + value));
+        int sum = __float_as_int(__int_as_float(assumed) + value);
+        old = atomicCAS((int *)to, assumed, sum); // [swap]
     } while (assumed != old);
 }
 KERNEL(swap_loop)
