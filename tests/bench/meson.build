@@ -12,7 +12,7 @@ benchmark('executor',
                      link_with: originals, build_by_default: false),
           env: test_env, workdir: meson.project_source_root(), timeout: 900, verbose: true)
 
-foreach name : ['cores', 'sanitizer', 'large']
+foreach name : ['cores', 'memory', 'sanitizer', 'large']
   benchmark(name, python, args: [files('whole.py'), ulpgate, name], env: test_env,
             workdir: meson.project_source_root(), timeout: 1800, verbose: true)
 endforeach

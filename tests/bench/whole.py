@@ -1,6 +1,6 @@
 """Times whole checks, with their compiles cached. Run it from the project's root.
 
-usage: whole.py ULPGATE cores|sanitizer|large
+usage: whole.py ULPGATE cores|memory|sanitizer|large
 """
 
 import json
@@ -91,6 +91,31 @@ def cores():
     scale("tests/bench/even", "--device", "emulated")
 
 
+def peak_memory(case, settings):
+    """In KiB, on one core. A fresh seed keeps the original's runs out of the cache."""
+    command = [sys.argv[1], "check", case, "--device", "emulated", "--jobs", "1", "--quiet"]
+    command += ["--seed", str(time.time_ns() % 2**31)]
+    command += [word for setting in settings for word in ("--set", setting)]
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{case} does not pass with {settings}")
+    return usage.ru_maxrss
+
+
+def memory():
+    """The flash is left out: its `small` fixes the executor's size."""
+    print("workload       usual MiB  ten times MiB  ratio")
+    for name, case, settings, _, _ in WORKLOADS[:-1]:
+        peak_memory(case, [])  # so that no compiler is counted
+        usual = peak_memory(case, settings)
+        enlarged = peak_memory(case, [settings[0] + "0", *settings[1:]])
+        print(
+            f"{name:15}{usual / 1024:9.0f}{enlarged / 1024:15.0f}{enlarged / usual:7.1f}",
+            flush=True,
+        )
+
+
 def check_on_gpu(workload):
     settings = [word for setting in workload[2] for word in ("--set", setting)]
     return check(workload[1], "--device", "gpu", *settings)
@@ -147,7 +172,7 @@ def large():
 
 
 if __name__ == "__main__":
-    if sys.argv[2] != "cores" and not has_gpu():
+    if sys.argv[2] in ("sanitizer", "large") and not has_gpu():
         print("no GPU")
         sys.exit(SKIPPED)
-    {"cores": cores, "sanitizer": sanitizer, "large": large}[sys.argv[2]]()
+    {"cores": cores, "memory": memory, "sanitizer": sanitizer, "large": large}[sys.argv[2]]()
