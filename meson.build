@@ -34,7 +34,7 @@ libraries = [
 
 # Each part adds its files to this list.
 sources = []
-subdir('harness/base')
+subdir('base')
 subdir('harness/case')
 subdir('harness/init')
 subdir('harness/measure')

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "gpu/embedded.h"
 #include "gpu/mark/mark.h"
 #include "gpu/paths.h"
 #include "gpu/program.h"
 #include "gpu/source/declarations.h"
 #include "gpu/symbols.h"
-#include "harness/base/file.h"
 
 #define DEVICE_MACRO "__CUDA_ARCH__"
 

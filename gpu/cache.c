@@ -13,8 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "gpu/diagnostics.h"
-#include "harness/base/file.h"
 
 enum { FILE_LIMIT = 1 << 30, DAY = 24 * 60 * 60, DAYS_KEPT = 30 };
 

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "gpu/diagnostics.h"
 #include "gpu/embedded.h"
 #include "gpu/paths.h"
 #include "gpu/source/declarations.h"
-#include "harness/base/file.h"
 
 enum { SOURCE_LIMIT = 16 << 20 };
 

@@ -1,5 +1,5 @@
 /* gpu/driver.h: the one source file that includes the user's and wraps the `run` block in
- * __ulp_run, whose contract is in harness/base/lifted.h. */
+ * __ulp_run, whose contract is in base/lifted.h. */
 #pragma once
 #include "gpu/cache.h"
 #include "gpu/flags.h"

@@ -3,10 +3,10 @@
  * Compilers and users' code run in child processes, never in this one. Every function may be called
  * from several threads at once, each with its own arena, and results live in that arena. */
 #pragma once
-#include "harness/base/deadline.h"
-#include "harness/base/error.h"
-#include "harness/base/job.h"
-#include "harness/base/lifted.h"
+#include "base/deadline.h"
+#include "base/error.h"
+#include "base/job.h"
+#include "base/lifted.h"
 
 struct ug_toolchain {
     const char *nvcc, *gcc, *gxx;
@@ -36,7 +36,7 @@ struct ug_build {
     struct ug_deadline deadline;
 };
 
-/* See harness/base/lifted.h. The analysis build takes either side, the shipping build the port. */
+/* See base/lifted.h. The analysis build takes either side, the shipping build the port. */
 bool ug_lift_analysis(struct ug_arena *arena, const struct ug_build *build,
                       struct ug_lifted *lifted, struct ug_error *err);
 bool ug_lift_shipping(struct ug_arena *arena, const struct ug_build *build,

@@ -2,9 +2,9 @@
 #pragma once
 #include <sys/types.h>
 
+#include "base/deadline.h"
+#include "base/error.h"
 #include "gpu/writer.h"
-#include "harness/base/deadline.h"
-#include "harness/base/error.h"
 
 struct ug_process {
     struct ug_strings arguments; /* the first is the program's path */

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "gpu/cache.h"
 #include "gpu/embedded.h"
 #include "gpu/paths.h"
-#include "harness/base/file.h"
 
 enum { PROBE_SECONDS = 60 };
 

@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "harness/base/arena.h"
+#include "base/arena.h"
 
 /* Start with {arena}. */
 struct ug_writer {

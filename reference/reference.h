@@ -1,17 +1,9 @@
 /* reference/reference.h: runs lifted PTX under a choice of number system. */
 #pragma once
-#include "harness/base/deadline.h"
-#include "harness/base/error.h"
-#include "harness/base/job.h"
-#include "harness/base/lifted.h"
-
-/* One side of a case, decoded. Read-only once loaded, so several threads may run it at once. */
-struct ug_program;
-
-/* `shipping` may be NULL. Both builds must outlive the program. An instruction that is not
- * supported is an error only when a run reaches it. */
-struct ug_program *ug_program_load(struct ug_arena *arena, const struct ug_lifted *analysis,
-                                   const struct ug_lifted *shipping, struct ug_error *err);
+#include "base/deadline.h"
+#include "base/error.h"
+#include "base/job.h"
+#include "reference/ptx/load.h"
 
 enum ug_system { UG_SYSTEM_IEEE, UG_SYSTEM_DOUBLE, UG_SYSTEM_MPFR };
 
@@ -40,11 +32,6 @@ struct ug_constant {
 
 struct ug_constants {
     struct ug_constant *items;
-    size_t count, capacity;
-};
-
-struct ug_places {
-    struct ug_place *items;
     size_t count, capacity;
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 #include <stdio.h>
 
-#include "harness/base/arena.h"
+#include "base/arena.h"
 
 enum ug_markup {
     UG_AS_UTF8,

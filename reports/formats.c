@@ -1,6 +1,6 @@
 #include "reports/formats.h"
 
-#include "harness/base/file.h"
+#include "base/file.h"
 #include "reports/json.h"
 
 struct report {

@@ -2,8 +2,8 @@
 #pragma once
 #include <stdio.h>
 
-#include "harness/base/error.h"
-#include "harness/base/result.h"
+#include "base/error.h"
+#include "base/result.h"
 
 enum ug_report_format {
     UG_REPORT_JSON,

@@ -3,8 +3,8 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "harness/base/error.h"
-#include "harness/base/result.h"
+#include "base/error.h"
+#include "base/result.h"
 
 /* Infinities and NaN become strings. */
 json_t *ug_json_real(double value);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/base/file.h"
+#include "base/file.h"
 #include "reports/json.h"
 #include "reports/layout.h"
 

@@ -1,6 +1,6 @@
 #include "reports/layout.h"
 
-#include "harness/base/result.h"
+#include "base/result.h"
 
 /* Each table defines OWNER as the struct that it describes. */
 #define KEY(key, member, kind, ...)                                                                \

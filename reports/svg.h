@@ -2,7 +2,7 @@
 #pragma once
 #include <stdio.h>
 
-#include "harness/base/result.h"
+#include "base/result.h"
 
 /* One histogram for each path, on one axis. */
 void ug_svg_histograms(FILE *out, const struct ug_result *result, const struct ug_output *output);

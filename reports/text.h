@@ -2,7 +2,7 @@
 #pragma once
 #include <stdio.h>
 
-#include "harness/base/result.h"
+#include "base/result.h"
 
 struct ug_text_style {
     bool colour;

@@ -1,6 +1,6 @@
 /* reports/words.h: the phrases and tables that every format shares, as plain text. */
 #pragma once
-#include "harness/base/result.h"
+#include "base/result.h"
 
 /* Three significant digits: "0.5", "412", "8.1e6". */
 const char *ug_number_text(struct ug_arena *arena, double value);

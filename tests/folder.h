@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/file.h"
+#include "base/file.h"
 #include "tests/test.h"
 
 struct folder {

@@ -28,7 +28,7 @@ struct ug_exchange_output {
 struct ug_exchange {
     uint64_t size;
     uint64_t buffer_count, buffers_at;
-    uint64_t slot_count, slots_at; /* as in harness/base/lifted.h */
+    uint64_t slot_count, slots_at; /* as in base/lifted.h */
     uint64_t output_count, outputs_at;
     uint64_t result_size, results_at, result_capacity;
     uint64_t repeat, choices_at; /* for each run, the uint32_t number of its result */

@@ -3,8 +3,8 @@
  * Tokens are named by index, from 1. Any index outside the text reads as an empty token, so that
  * looking ahead or behind needs no check. Edits never move a token to another line. */
 #pragma once
+#include "base/finding.h"
 #include "gpu/writer.h"
-#include "harness/base/finding.h"
 
 enum ug_token_kind {
     UG_TOKEN_NONE,

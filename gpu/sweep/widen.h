@@ -1,6 +1,6 @@
 /* gpu/sweep/widen.h: a copy of a device function that computes in double. */
 #pragma once
-#include "harness/base/arena.h"
+#include "base/arena.h"
 
 /* The user's declarations in `preprocessed` that `root` reaches by name, itself included, with
  * float types, literals and math functions made double. This goes by spelling alone, so the copy

@@ -2,9 +2,9 @@
 #pragma once
 #include <stdatomic.h>
 
-#include "harness/base/error.h"
-#include "harness/base/job.h"
-#include "harness/base/result.h"
+#include "base/error.h"
+#include "base/job.h"
+#include "base/result.h"
 
 enum ug_side { UG_PORT, UG_ORIGINAL, UG_SIDE_COUNT };
 

@@ -4,7 +4,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "harness/base/file.h"
+#include "base/file.h"
 #include "harness/case/npy.h"
 #include "harness/case/table.h"
 #include "harness/case/text.h"

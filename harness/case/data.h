@@ -1,7 +1,7 @@
 /* harness/case/data.h: arrays read from files: .npy, raw binary, CSV and plain text. */
 #pragma once
-#include "harness/base/array.h"
-#include "harness/base/error.h"
+#include "base/array.h"
+#include "base/error.h"
 
 struct ug_data_request {
     const char *column; /* of a table with a header, in any letter case; NULL for every value */

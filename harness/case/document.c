@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <yaml.h>
 
-#include "harness/base/file.h"
+#include "base/file.h"
 #include "harness/case/text.h"
 
 enum { MAX_BYTES = 1 << 20, MAX_DEPTH = 32, MAX_NODES = 20000 };

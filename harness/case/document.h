@@ -1,6 +1,6 @@
 /* harness/case/document.h: a YAML file as a tree whose nodes know their key and line. */
 #pragma once
-#include "harness/base/error.h"
+#include "base/error.h"
 
 enum ug_yaml_kind { UG_YAML_NULL, UG_YAML_TEXT, UG_YAML_LIST, UG_YAML_MAP };
 

@@ -1,7 +1,7 @@
 /* harness/case/expression.h: the C expressions of a case file: counts, fills and conditions. */
 #pragma once
-#include "harness/base/error.h"
-#include "harness/base/job.h"
+#include "base/error.h"
+#include "base/job.h"
 
 /* An expression is evaluated for this many indices at a time. */
 enum { UG_BATCH = 256 };

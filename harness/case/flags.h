@@ -1,7 +1,7 @@
 /* harness/case/flags.h: compiler flags, from the text that the user types. */
 #pragma once
-#include "harness/base/error.h"
-#include "harness/base/job.h"
+#include "base/error.h"
+#include "base/job.h"
 
 /* With `split`, the text is split at blanks, with quotes and backslashes as in a shell; otherwise
  * it is one argument. Nothing but the job's ${params} is expanded. Errors have no place. */

@@ -1,6 +1,6 @@
 /* harness/case/loader.h: what the readers of a case file's sections share. */
 #pragma once
-#include "harness/base/deadline.h"
+#include "base/deadline.h"
 #include "harness/case/case.h"
 #include "harness/case/data.h"
 #include "harness/case/document.h"

@@ -2,7 +2,7 @@
 #pragma once
 #include <locale.h>
 
-#include "harness/base/error.h"
+#include "base/error.h"
 
 /* UTF-8 with "\n" line ends, from NUL-terminated bytes that may have a byte-order mark, be UTF-16
  * or end lines in another way. May reuse `bytes`. NULL on failure. */

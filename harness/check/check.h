@@ -1,7 +1,7 @@
 /* harness/check/check.h: checks one case, from its file to its verdict. */
 #pragma once
+#include "base/result.h"
 #include "gpu/gpu.h"
-#include "harness/base/result.h"
 #include "harness/case/case.h"
 
 enum ug_device_choice { UG_DEVICE_AUTO, UG_DEVICE_GPU, UG_DEVICE_EMULATED };

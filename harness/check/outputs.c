@@ -1,5 +1,5 @@
 /* harness/check/outputs.c: each path's errors, as the reports show them, and --dump. */
-#include "harness/base/file.h"
+#include "base/file.h"
 #include "harness/case/npy.h"
 #include "harness/check/envelope.h"
 #include "harness/check/steps.h"

@@ -3,8 +3,8 @@
 #include <dlfcn.h>
 #include <inttypes.h>
 
+#include "base/file.h"
 #include "gpu/cache.h"
-#include "harness/base/file.h"
 #include "harness/check/record.h"
 #include "harness/check/trial.h"
 

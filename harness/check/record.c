@@ -5,7 +5,7 @@
 
 #include <sys/stat.h>
 
-#include "harness/base/file.h"
+#include "base/file.h"
 
 struct stream {
     FILE *file;

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "harness/base/error.h"
+#include "base/error.h"
 #include "reports/text.h"
 
 int ug_command_bisect(int argc, char **argv);

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "gpu/writer.h"
-#include "harness/base/file.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/options.h"
 #include "harness/init/draft.h"

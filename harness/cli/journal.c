@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/base/file.h"
+#include "base/file.h"
 #include "harness/cli/pool.h"
 
 enum { MAX_FILE_BYTES = 256 << 20 };

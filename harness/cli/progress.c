@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/base/deadline.h"
+#include "base/deadline.h"
 #include "harness/cli/cli.h"
 #include "reports/escape.h"
 

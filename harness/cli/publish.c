@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/base/file.h"
+#include "base/file.h"
 #include "harness/cli/cli.h"
 #include "harness/suite/baseline.h"
 #include "reports/formats.h"

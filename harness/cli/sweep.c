@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/base/file.h"
+#include "base/file.h"
 #include "harness/case/flags.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/publish.h"

@@ -1,7 +1,7 @@
 /* harness/init/draft.h: a first case file, from the signatures of a port and its original. */
 #pragma once
+#include "base/error.h"
 #include "gpu/signatures.h"
-#include "harness/base/error.h"
 
 /* Paths and flags are written as they are given. */
 struct ug_draft_request {

@@ -1,7 +1,7 @@
 /* harness/measure/measure.h: how far computed values lie from the reference. */
 #pragma once
-#include "harness/base/array.h"
-#include "harness/base/result.h"
+#include "base/array.h"
+#include "base/result.h"
 
 /* A reference, with what is needed to judge values against it. Elements that the reference left
  * unwritten are never compared. One that only the values left unwritten is infinitely wrong. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "harness/base/error.h"
+#include "base/error.h"
 #include "reports/words.h"
 
 static void warn(struct ug_result *result, const char *message)

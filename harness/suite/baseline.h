@@ -1,6 +1,6 @@
 /* harness/suite/baseline.h: whether a case's error has grown since a stored run. */
 #pragma once
-#include "harness/base/result.h"
+#include "base/result.h"
 
 /* Adds a regression for each output whose worst or mean ULP error on the port's path is more than
  * `factor` times the baseline's, or that again times the spread that repeats showed in either run.

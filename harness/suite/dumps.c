@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "harness/base/deadline.h"
+#include "base/deadline.h"
 #include "harness/case/data.h"
 #include "harness/measure/measure.h"
 #include "reports/words.h"

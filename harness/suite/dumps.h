@@ -1,7 +1,7 @@
 /* harness/suite/dumps.h: two arrays compared, where there is no code to run. */
 #pragma once
-#include "harness/base/array.h"
-#include "harness/base/result.h"
+#include "base/array.h"
+#include "base/result.h"
 
 struct ug_dump {
     const char *path;

@@ -1,6 +1,6 @@
 /* harness/suite/propose.h: a budget that rounding alone will not exceed. */
 #pragma once
-#include "harness/base/result.h"
+#include "base/result.h"
 
 struct ug_proposal {
     const char *key; /* "ulp" or "norm"; NULL for integers that are exact */

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "harness/base/file.h"
+#include "base/file.h"
 #include "harness/suite/task.h"
 
 /* These bound a report's size, whatever the source is like. */

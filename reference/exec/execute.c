@@ -96,7 +96,7 @@ static uint64_t place_buffer(struct ug_machine *m, size_t number)
     return address;
 }
 
-/* See harness/base/lifted.h. */
+/* See base/lifted.h. */
 static uint64_t place_slots(struct ug_machine *m)
 {
     const struct ug_job *job = m->job;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "harness/base/arena.h"
+#include "base/arena.h"
 #include "reference/number/special.h"
 
 static double rsqrt(double x)

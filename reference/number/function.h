@@ -3,7 +3,7 @@
 #pragma once
 #include <mpfr.h>
 
-#include "harness/base/type.h"
+#include "base/type.h"
 
 /* The rows that code refers to. The others are found by name. */
 enum ug_fn {

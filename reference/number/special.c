@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "harness/base/arena.h"
+#include "base/arena.h"
 
 enum { GUARD_BITS = 32, MAX_NEWTON_STEPS = 200, MAX_SHIFT = 1 << 24 };
 

@@ -2,7 +2,7 @@
 #pragma once
 #include <stdint.h>
 
-#include "harness/base/arena.h"
+#include "base/arena.h"
 
 /* Zero-initialise to start. */
 struct ug_dictionary {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/type.h"
+#include "base/type.h"
 
 static bool is_digit(char c)
 {

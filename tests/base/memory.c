@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "harness/base/deadline.h"
-#include "harness/base/error.h"
+#include "base/deadline.h"
+#include "base/error.h"
 #include "tests/test.h"
 
 TEST(allocations_are_zeroed_aligned_and_apart)

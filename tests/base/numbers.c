@@ -5,8 +5,8 @@
 
 #include <mpfr.h>
 
-#include "harness/base/arena.h"
-#include "harness/base/array.h"
+#include "base/arena.h"
+#include "base/array.h"
 #include "harness/case/draw.h"
 
 static double rounded_by_mpfr(enum ug_type type, double value, double excess, enum ug_rounding mode)

@@ -1,6 +1,6 @@
 /* tests/bench/workloads.h: shipped cases, each beside the fastest way to do its work. */
 #pragma once
-#include "harness/base/job.h"
+#include "base/job.h"
 
 struct workload {
     const char *name, *folder;

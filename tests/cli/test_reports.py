@@ -65,7 +65,7 @@ class Reports(CommandTest):
         for name in "case", "output", "errors", "finding":
             schema["$defs"][name]["additionalProperties"] = False
         jsonschema.validate(again, schema)
-        causes = re.findall(r'\{"([a-z-]+)", UG_', (ROOT / "harness/base/finding.c").read_text())
+        causes = re.findall(r'\{"([a-z-]+)", UG_', (ROOT / "base/finding.c").read_text())
         self.assertCountEqual(schema["$defs"]["finding"]["properties"]["cause"]["enum"], causes)
 
     def test_text_stays_text_in_html(self):

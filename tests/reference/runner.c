@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "gpu/gpu.h"
-#include "harness/base/file.h"
 #include "harness/case/case.h"
 
 struct runner {

@@ -1,4 +1,4 @@
-#include "harness/base/type.h"
+#include "base/type.h"
 
 #include <math.h>
 

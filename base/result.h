@@ -1,8 +1,8 @@
-/* harness/base/result.h: everything that a check found out about one case. Reports read only this.
+/* base/result.h: everything that a check found out about one case. Reports read only this.
  */
 #pragma once
-#include "harness/base/finding.h"
-#include "harness/base/type.h"
+#include "base/finding.h"
+#include "base/type.h"
 
 /* NAN where not given. An element passes within any one of ulp, rel, abs and norm. */
 struct ug_budget {

@@ -1,8 +1,8 @@
-/* harness/base/file.h: files that are read whole, and written whole or not at all. */
+/* base/file.h: files that are read whole, and written whole or not at all. */
 #pragma once
 #include <stdio.h>
 
-#include "harness/base/error.h"
+#include "base/error.h"
 
 /* The file's bytes and a closing NUL, or NULL. A file over `limit` bytes is refused unread.
  * `size` may be NULL. */

@@ -1,4 +1,4 @@
-#include "harness/base/arena.h"
+#include "base/arena.h"
 
 #include <stdio.h>
 #include <stdlib.h>

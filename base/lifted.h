@@ -1,4 +1,4 @@
-/* harness/base/lifted.h: PTX as gpu/ makes it and reference/ runs it.
+/* base/lifted.h: PTX as gpu/ makes it and reference/ runs it.
  *
  * The analysis build has the entry `extern "C" __global__ void __ulp_run(uint64_t *slots)`, which
  * holds the `run` block and is executed as the one host thread. With B buffers:
@@ -12,7 +12,7 @@
  * The shipping build holds only the port's device code, as the user's flags compile it. Its
  * kernels and variables pair with those of the analysis build by name. */
 #pragma once
-#include "harness/base/finding.h"
+#include "base/finding.h"
 
 /* A number in the user's preprocessed source or `run` block, with its suffix and no sign. */
 struct ug_literal {

@@ -1,7 +1,7 @@
-/* harness/base/job.h: what one side of a case is given and what is read back, wherever it runs. */
+/* base/job.h: what one side of a case is given and what is read back, wherever it runs. */
 #pragma once
-#include "harness/base/array.h"
-#include "harness/base/finding.h"
+#include "base/array.h"
+#include "base/finding.h"
 
 /* The code of one side. Paths are absolute. */
 struct ug_code {

@@ -1,4 +1,4 @@
-#include "harness/base/finding.h"
+#include "base/finding.h"
 
 #include <string.h>
 

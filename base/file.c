@@ -1,4 +1,4 @@
-#include "harness/base/file.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,6 +1,6 @@
-/* harness/base/error.h: why something could not be done. Errors are returned, never printed. */
+/* base/error.h: why something could not be done. Errors are returned, never printed. */
 #pragma once
-#include "harness/base/finding.h"
+#include "base/finding.h"
 
 /* Owns its text, so that it outlives whatever failed. Longer text is cut. */
 struct ug_error {

@@ -1,4 +1,4 @@
-#include "harness/base/error.h"
+#include "base/error.h"
 
 #include <stdio.h>
 

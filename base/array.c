@@ -1,4 +1,4 @@
-#include "harness/base/array.h"
+#include "base/array.h"
 
 #include <math.h>
 

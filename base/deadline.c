@@ -1,4 +1,4 @@
-#include "harness/base/deadline.h"
+#include "base/deadline.h"
 
 #include <time.h>
 

@@ -1,9 +1,9 @@
-/* harness/base/finding.h: verdicts, their causes, and one diagnosed fact about a case. */
+/* base/finding.h: verdicts, their causes, and one diagnosed fact about a case. */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "harness/base/arena.h"
+#include "base/arena.h"
 
 /* Each verdict's value is its exit status. */
 enum ug_verdict { UG_PASS, UG_DRIFT, UG_ERROR, UG_BUG, UG_FLAKY, UG_UNDECIDED, UG_VERDICT_COUNT };
@@ -66,6 +66,11 @@ enum ug_cause ug_cause_named(const char *name);
 struct ug_place {
     const char *file;
     int line;
+};
+
+struct ug_places {
+    struct ug_place *items;
+    size_t count, capacity;
 };
 
 bool ug_same_place(struct ug_place a, struct ug_place b);

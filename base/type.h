@@ -1,4 +1,4 @@
-/* harness/base/type.h: element types, and rounding to the float formats. */
+/* base/type.h: element types, and rounding to the float formats. */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
-/* harness/base/array.h: the values of one output, from any path. */
+/* base/array.h: the values of one output, from any path. */
 #pragma once
 #include <stddef.h>
 
-#include "harness/base/type.h"
+#include "base/type.h"
 
 enum {
     UG_UNWRITTEN = 1, /* the run never stored this element */

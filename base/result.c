@@ -1,4 +1,4 @@
-#include "harness/base/result.h"
+#include "base/result.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-/* harness/base/deadline.h: when long work must stop. */
+/* base/deadline.h: when long work must stop. */
 #pragma once
 #include <stdatomic.h>
 #include <stdbool.h>

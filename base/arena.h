@@ -1,4 +1,4 @@
-/* harness/base/arena.h: memory that is freed all at once, and lists that grow inside it. */
+/* base/arena.h: memory that is freed all at once, and lists that grow inside it. */
 #pragma once
 #include <stdarg.h>
 #include <stdbool.h>
