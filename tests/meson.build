@@ -9,6 +9,7 @@ test_env = {
 subdir('base')
 subdir('case')
 subdir('measure')
+subdir('ptx')
 subdir('reference')
 subdir('gpu')
 subdir('fidelity')

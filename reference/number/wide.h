@@ -9,6 +9,7 @@
 
 #include "reference/number/lanes.h"
 #include "reference/ptx/program.h"
+#include "reference/reference.h"
 
 /* With the tag 0, the bits are the value. */
 enum {

@@ -3,11 +3,11 @@
 
 enum { MAX_SCALARISED_BYTES = 512, MAX_COALESCE_DISTANCE = 24 };
 
-struct ug_usage ug_count_usage(struct ug_pass *pass)
+struct ug_uses ug_count_usage(struct ug_pass *pass)
 {
     const struct ug_body *body = pass->body;
-    struct ug_usage usage = {UG_NEW(&pass->scratch, uint32_t, body->values.count),
-                             UG_NEW(&pass->scratch, uint32_t, body->values.count)};
+    struct ug_uses usage = {UG_NEW(&pass->scratch, uint32_t, body->values.count),
+                            UG_NEW(&pass->scratch, uint32_t, body->values.count)};
     for (uint32_t reg = 1; reg <= body->param_count; reg++)
         usage.writes[reg]++;
     UG_EACH (insn, body->code)
@@ -29,7 +29,7 @@ void ug_rewrite(struct ug_pass *pass, struct ug_insn *insn, struct ug_insn as, s
 
 void ug_remove_dead(struct ug_pass *pass)
 {
-    struct ug_usage usage = ug_count_usage(pass);
+    struct ug_uses usage = ug_count_usage(pass);
     for (size_t at = pass->body->code.count; at--;) {
         struct ug_insn *insn = &pass->body->code.items[at];
         bool dead = insn->op < UG_OP_LOAD;
@@ -53,7 +53,7 @@ static bool mentions(const struct ug_insn *insn, uint32_t reg)
 
 void ug_coalesce(struct ug_pass *pass)
 {
-    struct ug_usage usage = ug_count_usage(pass);
+    struct ug_uses usage = ug_count_usage(pass);
     struct ug_insn *code = pass->body->code.items;
     for (size_t at = 0; at < pass->body->code.count; at++) {
         if (code[at].op != UG_OP_MOV)

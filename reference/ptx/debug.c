@@ -27,18 +27,18 @@ enum { OP_ADDRESS = 3, OP_PLUS = 35, UNIT_HEADER_BYTES = 11, MAX_TYPE_DEPTH = 32
 /* A section's bytes. Where it names a symbol, they hold that symbol's place in `names`. */
 struct section {
     UG_LIST(uint8_t) bytes;
-    UG_LIST(struct ug_token) names;
+    UG_LIST(struct ug_lexeme) names;
     size_t at;
 };
 
-struct entry {
+struct debug_entry {
     uint64_t tag, size, count, type, origin, offset;
     const char *name;
-    struct ug_token symbol;
+    struct ug_lexeme symbol;
 };
 
-struct entries {
-    UG_LIST(struct entry) list;
+struct debug_entries {
+    UG_LIST(struct debug_entry) list;
     struct ug_dictionary numbers; /* by offset in the section, from 1 */
 };
 
@@ -50,7 +50,7 @@ static struct section read_section(struct ug_arena *arena, const char *text)
         uint64_t value;
         enum ug_type type;
         if (ug_take_number(&lexer, &value) == UG_NOT_A_NUMBER) {
-            struct ug_token word = ug_take(&lexer);
+            struct ug_lexeme word = ug_take(&lexer);
             if (word.text[0] == ',')
                 continue;
             if (word.text[0] == '+' || word.text[0] == '-') {
@@ -102,7 +102,7 @@ static uint64_t take_form(struct section *info, uint64_t form)
     return take_fixed(info, form < FORM_COUNT ? sizes[form] : 0);
 }
 
-static void take_location(struct section info, struct entry *entry, size_t end)
+static void take_location(struct section info, struct debug_entry *entry, size_t end)
 {
     if (take_fixed(&info, 1) != OP_ADDRESS)
         return;
@@ -114,9 +114,9 @@ static void take_location(struct section info, struct entry *entry, size_t end)
 }
 
 /* `layout` is at the entry's abbreviation: a tag, a flag, then pairs of attribute and form. */
-static struct entry take_entry(struct section *info, struct section layout)
+static struct debug_entry take_entry(struct section *info, struct section layout)
 {
-    struct entry entry = {.tag = take_varying(&layout)};
+    struct debug_entry entry = {.tag = take_varying(&layout)};
     take_fixed(&layout, 1);
     for (uint64_t attribute; (attribute = take_varying(&layout));) {
         uint64_t form = take_varying(&layout);
@@ -139,7 +139,7 @@ static struct entry take_entry(struct section *info, struct section layout)
     return entry;
 }
 
-static struct entries read_entries(struct ug_arena *arena, const struct ug_module *module)
+static struct debug_entries read_entries(struct ug_arena *arena, const struct ug_module *module)
 {
     struct section layouts = read_section(arena, module->debug_abbrev);
     struct section info = read_section(arena, module->debug_info);
@@ -151,7 +151,7 @@ static struct entries read_entries(struct ug_arena *arena, const struct ug_modul
         for (uint64_t attribute = 1; attribute; take_varying(&layouts))
             attribute = take_varying(&layouts);
     }
-    struct entries entries = {0};
+    struct debug_entries entries = {0};
     for (info.at = UNIT_HEADER_BYTES; info.at < info.bytes.count;) {
         uint64_t offset = info.at, code = take_varying(&info);
         if (!code)
@@ -159,7 +159,7 @@ static struct entries read_entries(struct ug_arena *arena, const struct ug_modul
         layouts.at = ug_dictionary_get(&layout_at, &code, sizeof code);
         if (!layouts.at)
             break;
-        struct entry entry = take_entry(&info, layouts);
+        struct debug_entry entry = take_entry(&info, layouts);
         UG_PUSH(arena, entries.list, entry);
         *ug_dictionary_at(arena, &entries.numbers, &offset, sizeof offset) =
             (uint32_t)entries.list.count;
@@ -167,25 +167,26 @@ static struct entries read_entries(struct ug_arena *arena, const struct ug_modul
     return entries;
 }
 
-static const struct entry *entry_at(const struct entries *entries, uint64_t offset)
+static const struct debug_entry *entry_at(const struct debug_entries *entries, uint64_t offset)
 {
     uint32_t number = ug_dictionary_get(&entries->numbers, &offset, sizeof offset);
     return number ? &entries->list.items[number - 1] : NULL;
 }
 
 /* Its size is 0 where the type does not say. */
-static struct ug_object describe(const struct entries *entries, const struct entry *variable)
+static struct ug_object describe(const struct debug_entries *entries,
+                                 const struct debug_entry *variable)
 {
     uint64_t count = 1;
-    const struct entry *type = entry_at(entries, variable->type);
+    const struct debug_entry *type = entry_at(entries, variable->type);
     for (int depth = 0; type && depth < MAX_TYPE_DEPTH; depth++) {
         bool is_pointer =
             type->tag == TAG_POINTER || type->tag == TAG_REFERENCE || type->tag == TAG_RVALUE;
         uint64_t size = is_pointer ? 8 : type->size;
         if (size && type->tag != TAG_ARRAY)
             return (struct ug_object){variable->name, count * size, (uint32_t)size};
-        const struct entry *end = entries->list.items + entries->list.count;
-        for (const struct entry *range = type + 1;
+        const struct debug_entry *end = entries->list.items + entries->list.count;
+        for (const struct debug_entry *range = type + 1;
              type->tag == TAG_ARRAY && range < end && range->tag == TAG_SUBRANGE; range++)
             count *= range->count;
         type = entry_at(entries, type->type);
@@ -198,11 +199,11 @@ void ug_module_read_debug(struct ug_module *module)
     if (!module->debug_abbrev || !module->debug_info)
         return;
     struct ug_arena scratch = {0}, *arena = module->program->arena;
-    struct entries entries = read_entries(&scratch, module);
+    struct debug_entries entries = read_entries(&scratch, module);
     UG_EACH (entry, entries.list) {
         if (!entry->symbol.length)
             continue;
-        const struct entry *origin = entry_at(&entries, entry->origin);
+        const struct debug_entry *origin = entry_at(&entries, entry->origin);
         struct ug_object object = describe(&entries, origin ? origin : entry);
         if (strncmp(entry->symbol.text, "__local_depot", strlen("__local_depot")) != 0) {
             *ug_dictionary_at(arena, &module->debug_element_sizes, entry->symbol.text,

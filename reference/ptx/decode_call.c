@@ -224,7 +224,7 @@ static bool emit_named(const struct math_call *call, const char *name, size_t le
 {
     uint32_t value = 0;
     const struct expansion *row = expansions, *end = expansions + UG_COUNT(expansions);
-    while (row < end && !ug_token_is((struct ug_token){name, (uint32_t)length}, row->name))
+    while (row < end && !ug_token_is((struct ug_lexeme){name, (uint32_t)length}, row->name))
         row++;
     int fn = ug_function_named(name, length);
     if (row < end && row->count == call->count)
@@ -252,7 +252,7 @@ static bool emit_directed(struct math_call call, const char *name)
     size_t length = strlen(name);
     const char *rounding = length > 3 ? strchr(roundings, name[length - 1]) : NULL;
     for (size_t i = 0; rounding && strchr("fd", name[0]) && i < UG_COUNT(stems); i++) {
-        if (!ug_token_is((struct ug_token){name + 1, (uint32_t)length - 2}, stems[i].name) ||
+        if (!ug_token_is((struct ug_lexeme){name + 1, (uint32_t)length - 2}, stems[i].name) ||
             (size_t)ug_functions[stems[i].fn].arity != call.count)
             continue;
         bool is_double = name[0] == 'd' || strcmp(stems[i].name, "ma_r") == 0;
@@ -288,7 +288,7 @@ bool ug_decode_math_call(struct ug_decoder *d, const char *name, uint32_t result
 static int half_function(struct ug_decoder *d, const char *mangled, bool is_pair)
 {
     const char *name =
-        ug_source_name(&d->scratch, (struct ug_token){mangled, strlen(mangled)}, false);
+        ug_source_name(&d->scratch, (struct ug_lexeme){mangled, strlen(mangled)}, false);
     if (strncmp(name, "h2", 1 + is_pair) != 0)
         return -1;
     int fn = ug_function_named(name + 1 + is_pair, strlen(name + 1 + is_pair));
@@ -332,7 +332,8 @@ static bool is_users(const struct ug_function *function)
     struct ug_lexer lexer = ug_lex(function->source);
     ug_skip_past(&lexer, ".loc");
     uint64_t file = ug_take_integer(&lexer);
-    return ug_dictionary_get(&function->module->file_numbers, &file, sizeof file);
+    return !function->module->all_lines &&
+           ug_dictionary_get(&function->module->file_numbers, &file, sizeof file);
 }
 
 /* "(" name { "," name } ")" */

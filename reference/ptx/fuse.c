@@ -53,7 +53,7 @@ static bool negates(const struct ug_body *body, const struct ug_insn *insn)
 
 static struct term *find_terms(struct ug_pass *pass)
 {
-    struct ug_usage usage = ug_count_usage(pass);
+    struct ug_uses usage = ug_count_usage(pass);
     struct term *terms = UG_NEW(&pass->scratch, struct term, pass->body->values.count);
     uint32_t block = 0;
     UG_EACH (insn, pass->body->code) {

@@ -8,7 +8,7 @@ static bool is_float_op(const struct ug_insn *insn, int fn)
 }
 
 /* By register: its instruction, where it has only one. */
-static struct ug_insn **single_writers(struct ug_pass *pass, struct ug_usage usage)
+static struct ug_insn **single_writers(struct ug_pass *pass, struct ug_uses usage)
 {
     struct ug_insn **writers = UG_NEW(&pass->scratch, struct ug_insn *, pass->body->values.count);
     UG_EACH (insn, pass->body->code)

@@ -50,14 +50,14 @@ struct ug_lexer ug_lex(const char *text)
     return (struct ug_lexer){{start, (uint32_t)(end - start)}};
 }
 
-struct ug_token ug_take(struct ug_lexer *lexer)
+struct ug_lexeme ug_take(struct ug_lexer *lexer)
 {
-    struct ug_token taken = lexer->token;
+    struct ug_lexeme taken = lexer->token;
     *lexer = ug_lex(taken.text + taken.length);
     return taken;
 }
 
-bool ug_token_is(struct ug_token token, const char *text)
+bool ug_token_is(struct ug_lexeme token, const char *text)
 {
     return token.length && token.text[0] == text[0] &&
            strncmp(token.text, text, token.length) == 0 && text[token.length] == '\0';
@@ -89,7 +89,7 @@ enum ug_number_kind ug_take_number(struct ug_lexer *lexer, uint64_t *bits)
 {
     struct ug_lexer ahead = *lexer;
     bool negative = ug_accept(&ahead, "-");
-    struct ug_token token = ahead.token;
+    struct ug_lexeme token = ahead.token;
     if (!is_digit(token.text[0]))
         return UG_NOT_A_NUMBER;
     char prefix = token.text[0] == '0' ? (char)(token.text[1] | 0x20) : '\0';

@@ -5,19 +5,19 @@
 
 /* A word (an opcode with its modifiers, a directive, a name or a number), a quoted string, or one
  * punctuation mark. Empty at the end of the text. */
-struct ug_token {
+struct ug_lexeme {
     const char *text;
     uint32_t length;
 };
 
 struct ug_lexer {
-    struct ug_token token; /* the next one */
+    struct ug_lexeme token; /* the next one */
 };
 
 struct ug_lexer ug_lex(const char *text);
 /* Returns the next token and moves past it. */
-struct ug_token ug_take(struct ug_lexer *lexer);
-bool ug_token_is(struct ug_token token, const char *text);
+struct ug_lexeme ug_take(struct ug_lexer *lexer);
+bool ug_token_is(struct ug_lexeme token, const char *text);
 /* Moves past the next token if it is `text`. */
 bool ug_accept(struct ug_lexer *lexer, const char *text);
 /* Moves past the next `mark`, or to the end. */

@@ -1,4 +1,6 @@
-/* reference/ptx/load.c: compiles everything that the run block can reach. */
+/* reference/ptx/load.c: compiles everything that a run can reach. */
+#include "reference/ptx/load.h"
+
 #include "reference/ptx/passes.h"
 #include "reference/ptx/statement.h"
 
@@ -170,26 +172,53 @@ static void survey_kernel(struct ug_program *program, struct ug_function *kernel
 }
 
 static struct ug_module *open_module(struct ug_program *program, const struct ug_lifted *lifted,
-                                     struct ug_module *analysis)
+                                     struct ug_module *analysis, bool plain)
 {
     struct ug_module *module = UG_NEW(program->arena, struct ug_module, 1);
     *module = (struct ug_module){.program = program, .lifted = lifted, .analysis = analysis};
+    module->all_lines = plain && !lifted->user_files.count;
     ug_module_scan(module);
     ug_module_read_debug(module);
     return module;
 }
 
+static struct ug_symbol *find(const struct ug_module *module, const char *name)
+{
+    return ug_module_find(module, (struct ug_lexeme){name, strlen(name)});
+}
+
+static bool is_global(const struct ug_symbol *symbol)
+{
+    return symbol->declaration.space == UG_IN_GLOBAL || symbol->declaration.space == UG_IN_CONST;
+}
+
 static struct ug_function *reach_function(struct ug_module *module, const char *name)
 {
-    struct ug_symbol *symbol = ug_module_find(module, (struct ug_token){name, strlen(name)});
+    struct ug_symbol *symbol = find(module, name);
     if (!symbol || !symbol->function || !symbol->function->source)
         return NULL;
     ug_symbol_address(module, symbol);
     return symbol->function;
 }
 
-struct ug_program *ug_program_load(struct ug_arena *arena, const struct ug_lifted *analysis,
-                                   const struct ug_lifted *shipping, struct ug_error *err)
+/* Marks what a run may start from. False if that is a run block, and there is none. */
+static bool reach_roots(struct ug_module *module, bool plain)
+{
+    if (!plain) {
+        module->program->run = reach_function(module, "__ulp_run");
+        return module->program->run && module->program->run->is_kernel;
+    }
+    UG_EACH (each, module->symbols) {
+        const struct ug_function *function = (*each)->function;
+        if (function ? function->is_kernel && function->source : is_global(*each))
+            ug_symbol_address(module, *each);
+    }
+    return true;
+}
+
+struct ug_program *ug_program_load_with(struct ug_arena *arena, const struct ug_lifted *analysis,
+                                        const struct ug_lifted *shipping,
+                                        struct ug_load_options options, struct ug_error *err)
 {
     struct ug_program *program = UG_NEW(arena, struct ug_program, 1);
     *program = (struct ug_program){.arena = arena, .analysis = analysis};
@@ -198,16 +227,16 @@ struct ug_program *ug_program_load(struct ug_arena *arena, const struct ug_lifte
     for (int k = 0; k <= UG_RESERVED_SHARED; k++)
         UG_PUSH(arena, program->shared,
                 (struct ug_object){.size = k == UG_RESERVED_SHARED ? 1024 : 0});
-    struct ug_module *module = open_module(program, analysis, NULL);
-    program->run = reach_function(module, "__ulp_run");
-    if (!program->run || !program->run->is_kernel) {
+    struct ug_module *module = open_module(program, analysis, NULL, options.plain);
+    program->module = module;
+    if (!reach_roots(module, options.plain)) {
         ug_error_set(err, UG_CAUSE_COMPILE, UG_NOWHERE, "the lifted code has no run block");
         return NULL;
     }
     compile_reached(module);
     bool too_large = module->too_large;
     if (shipping) {
-        struct ug_module *optimised = open_module(program, shipping, module);
+        struct ug_module *optimised = open_module(program, shipping, module, options.plain);
         UG_EACH (symbol, module->reached)
             if ((*symbol)->function && (*symbol)->function->is_kernel)
                 (*symbol)->function->shipping =
@@ -225,4 +254,28 @@ struct ug_program *ug_program_load(struct ug_arena *arena, const struct ug_lifte
         if ((*function)->is_kernel && *function != program->run)
             survey_kernel(program, *function);
     return program;
+}
+
+struct ug_program *ug_program_load(struct ug_arena *arena, const struct ug_lifted *analysis,
+                                   const struct ug_lifted *shipping, struct ug_error *err)
+{
+    return ug_program_load_with(arena, analysis, shipping, (struct ug_load_options){0}, err);
+}
+
+const struct ug_function *ug_program_kernel(const struct ug_program *program, const char *name)
+{
+    const struct ug_symbol *symbol = find(program->module, name);
+    const struct ug_function *function = symbol ? symbol->function : NULL;
+    return function && function->is_kernel && function->state == UG_COMPILED ? function : NULL;
+}
+
+bool ug_program_variable(const struct ug_program *program, const char *name, uint64_t *address,
+                         uint64_t *size)
+{
+    const struct ug_symbol *symbol = find(program->module, name);
+    if (!symbol || symbol->function || !is_global(symbol) || !symbol->address)
+        return false;
+    *address = symbol->address;
+    *size = symbol->declaration.size;
+    return true;
 }

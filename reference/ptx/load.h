@@ -1,12 +1,28 @@
 /* reference/ptx/load.h: from PTX text to a program that can be run. */
 #pragma once
+#include <stdint.h>
+
 #include "base/error.h"
 #include "base/lifted.h"
 
 /* One side of a case, decoded. Read-only once loaded, so several threads may run it at once. */
 struct ug_program;
 
+struct ug_load_options {
+    /* The PTX is as nvcc writes it, with no run block: every kernel and global variable is loaded.
+     * If it lists no user_files, lines come from every file. */
+    bool plain;
+};
+
 /* `shipping` may be NULL. Both builds must outlive the program. An instruction that is not
  * supported is an error only when a run reaches it. */
 struct ug_program *ug_program_load(struct ug_arena *arena, const struct ug_lifted *analysis,
                                    const struct ug_lifted *shipping, struct ug_error *err);
+struct ug_program *ug_program_load_with(struct ug_arena *arena, const struct ug_lifted *analysis,
+                                        const struct ug_lifted *shipping,
+                                        struct ug_load_options options, struct ug_error *err);
+
+/* Names are as in the PTX. NULL, or false, if no such kernel or variable was loaded. */
+const struct ug_function *ug_program_kernel(const struct ug_program *program, const char *name);
+bool ug_program_variable(const struct ug_program *program, const char *name, uint64_t *address,
+                         uint64_t *size);

@@ -110,7 +110,7 @@ static const char *const without_effect[] = {
     ".sys",  ".gl",  ".sc", ".weak", ".wrap", ".noftz", ".abs", ".noComplete", ".L1", ".L2",
 };
 
-static bool parse_shape(struct ug_token word, struct ug_statement *s)
+static bool parse_shape(struct ug_lexeme word, struct ug_statement *s)
 {
     if (word.length < 5 || word.text[1] != 'm' || word.text[2] < '1' || word.text[2] > '9')
         return false;
@@ -121,7 +121,7 @@ static bool parse_shape(struct ug_token word, struct ug_statement *s)
     return at == word.text + word.length;
 }
 
-static bool parse_type(struct ug_token word, struct ug_statement *s)
+static bool parse_type(struct ug_lexeme word, struct ug_statement *s)
 {
     enum ug_type type = UG_FLOAT;
     bool is_tf32 = ug_token_is(word, ".tf32");
@@ -139,7 +139,7 @@ static bool parse_type(struct ug_token word, struct ug_statement *s)
     return true;
 }
 
-static bool parse_modifier(struct ug_token word, struct ug_statement *s)
+static bool parse_modifier(struct ug_lexeme word, struct ug_statement *s)
 {
     if (parse_type(word, s))
         return true;
@@ -166,13 +166,13 @@ static bool parse_modifier(struct ug_token word, struct ug_statement *s)
     return is_cache_hint || parse_shape(word, s);
 }
 
-bool ug_parse_modifiers(struct ug_token text, struct ug_statement *s)
+bool ug_parse_modifiers(struct ug_lexeme text, struct ug_statement *s)
 {
     const char *end = text.text + text.length;
     for (const char *at = text.text, *next; at < end; at = next) {
         for (next = at + 1; next < end && *next != '.';)
             next++;
-        if (next - at < 2 || !parse_modifier((struct ug_token){at, (uint32_t)(next - at)}, s))
+        if (next - at < 2 || !parse_modifier((struct ug_lexeme){at, (uint32_t)(next - at)}, s))
             return false;
     }
     return true;

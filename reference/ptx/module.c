@@ -5,7 +5,7 @@
 
 enum { MAX_VARIABLE_BYTES = 1 << 30 };
 
-bool ug_ptx_type(struct ug_token word, enum ug_type *type)
+bool ug_ptx_type(struct ug_lexeme word, enum ug_type *type)
 {
     static const struct {
         const char *name;
@@ -27,7 +27,7 @@ bool ug_ptx_type(struct ug_token word, enum ug_type *type)
     return false;
 }
 
-void ug_parse_declarator(struct ug_lexer *lexer, struct ug_declaration *declaration)
+void ug_parse_declarator(struct ug_lexer *lexer, struct ug_declared *declaration)
 {
     declaration->name = ug_take(lexer);
     declaration->size = ug_types[declaration->type].size;
@@ -45,7 +45,7 @@ void ug_parse_declarator(struct ug_lexer *lexer, struct ug_declaration *declarat
     }
 }
 
-bool ug_parse_declaration(struct ug_lexer *lexer, struct ug_declaration *declaration)
+bool ug_parse_declaration(struct ug_lexer *lexer, struct ug_declared *declaration)
 {
     static const char *const spaces[] = {
         [UG_IN_REGISTER] = ".reg",  [UG_IN_PARAM] = ".param", [UG_IN_LOCAL] = ".local",
@@ -56,10 +56,10 @@ bool ug_parse_declaration(struct ug_lexer *lexer, struct ug_declaration *declara
         space++;
     if (space == UG_COUNT(spaces))
         return false;
-    *declaration = (struct ug_declaration){.space = space, .type = UG_UINT8};
+    *declaration = (struct ug_declared){.space = space, .type = UG_UINT8};
     bool describes_pointee = false;
     while (lexer->token.text[0] == '.') {
-        struct ug_token word = ug_take(lexer);
+        struct ug_lexeme word = ug_take(lexer);
         describes_pointee |= ug_token_is(word, ".ptr");
         if (ug_token_is(word, ".align")) {
             uint64_t alignment = ug_take_integer(lexer);
@@ -77,11 +77,11 @@ bool ug_parse_declaration(struct ug_lexer *lexer, struct ug_declaration *declara
     return true;
 }
 
-const char *ug_source_name(struct ug_arena *arena, struct ug_token mangled, bool is_variable)
+const char *ug_source_name(struct ug_arena *arena, struct ug_lexeme mangled, bool is_variable)
 {
     const char *at = memmem(mangled.text, mangled.length, "_Z", 2);
     const char *end = mangled.text + mangled.length;
-    struct ug_token name = mangled;
+    struct ug_lexeme name = mangled;
     bool nested = at && at[2] == 'N';
     while (at && at < end) {
         if (!isdigit((unsigned char)*at)) {
@@ -96,7 +96,7 @@ const char *ug_source_name(struct ug_arena *arena, struct ug_token mangled, bool
         bool fits =
             length <= (size_t)(end - text) && (isalpha((unsigned char)*text) || *text == '_');
         if (fits)
-            name = (struct ug_token){text, (uint32_t)length};
+            name = (struct ug_lexeme){text, (uint32_t)length};
         at = fits ? text + length : text;
         if (!nested && !is_variable)
             break;
@@ -104,13 +104,13 @@ const char *ug_source_name(struct ug_arena *arena, struct ug_token mangled, bool
     return ug_strndup(arena, name.text, name.length);
 }
 
-struct ug_symbol *ug_module_find(const struct ug_module *module, struct ug_token name)
+struct ug_symbol *ug_module_find(const struct ug_module *module, struct ug_lexeme name)
 {
     uint32_t number = ug_dictionary_get(&module->symbol_numbers, name.text, name.length);
     return number ? module->symbols.items[number - 1] : NULL;
 }
 
-static struct ug_symbol *declare(struct ug_module *module, struct ug_token name)
+static struct ug_symbol *declare(struct ug_module *module, struct ug_lexeme name)
 {
     struct ug_arena *arena = module->program->arena;
     uint32_t *number = ug_dictionary_at(arena, &module->symbol_numbers, name.text, name.length);
@@ -129,7 +129,7 @@ static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool
         .module = module, .header = lexer->token.text, .is_kernel = is_kernel};
     if (ug_accept(lexer, "("))
         ug_skip_past(lexer, ")");
-    struct ug_token name = ug_take(lexer);
+    struct ug_lexeme name = ug_take(lexer);
     while (!ug_at_end(lexer) && !function.source && !ug_accept(lexer, ";")) {
         if (ug_accept(lexer, "{")) {
             function.source = lexer->token.text;
@@ -149,7 +149,7 @@ static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool
     symbol->function = ug_copy(arena, &function, sizeof function);
 }
 
-static const char *unquote(struct ug_arena *arena, struct ug_token quoted)
+static const char *unquote(struct ug_arena *arena, struct ug_lexeme quoted)
 {
     char *text = ug_alloc(arena, quoted.length + 1), *out = text;
     for (const char *at = quoted.text + 1; at < quoted.text + quoted.length - 1; at++) {
@@ -169,17 +169,19 @@ static void scan_file(struct ug_module *module, struct ug_lexer *lexer)
     struct ug_arena *arena = module->program->arena;
     uint64_t number = ug_take_integer(lexer);
     const char *path = unquote(arena, ug_take(lexer));
+    bool gives_sites = module->all_lines;
     UG_EACH (file, module->lifted->user_files)
-        if (strcmp(*file, path) == 0) {
-            UG_PUSH(arena, module->user_files, path);
-            *ug_dictionary_at(arena, &module->file_numbers, &number, sizeof number) =
-                (uint32_t)module->user_files.count;
-        }
+        gives_sites |= strcmp(*file, path) == 0;
+    if (!gives_sites)
+        return;
+    UG_PUSH(arena, module->files, path);
+    *ug_dictionary_at(arena, &module->file_numbers, &number, sizeof number) =
+        (uint32_t)module->files.count;
 }
 
 static void scan_section(struct ug_module *module, struct ug_lexer *lexer)
 {
-    struct ug_token name = ug_take(lexer);
+    struct ug_lexeme name = ug_take(lexer);
     if (!ug_accept(lexer, "{"))
         return;
     if (ug_token_is(name, ".debug_abbrev"))
@@ -193,7 +195,7 @@ void ug_module_scan(struct ug_module *module)
 {
     struct ug_lexer lexer = ug_lex(module->lifted->ptx);
     while (!ug_at_end(&lexer)) {
-        struct ug_declaration declaration;
+        struct ug_declared declaration;
         if (ug_parse_declaration(&lexer, &declaration)) {
             struct ug_symbol *symbol = declare(module, declaration.name);
             symbol->declaration = declaration;
@@ -202,7 +204,7 @@ void ug_module_scan(struct ug_module *module)
             lexer = ug_lex(strchrnul(lexer.token.text, ';'));
             continue;
         }
-        struct ug_token word = ug_take(&lexer);
+        struct ug_lexeme word = ug_take(&lexer);
         if (ug_token_is(word, ".func") || ug_token_is(word, ".entry"))
             scan_function(module, &lexer, ug_token_is(word, ".entry"));
         else if (ug_token_is(word, ".file"))
@@ -218,7 +220,7 @@ uint32_t ug_module_site(struct ug_module *module, uint64_t file, uint64_t line)
     uint32_t known = ug_dictionary_get(&module->file_numbers, &file, sizeof file);
     if (!known || !line)
         return 0;
-    struct ug_place place = {module->user_files.items[known - 1], (int)line};
+    struct ug_place place = {module->files.items[known - 1], (int)line};
     uint64_t key[] = {(uintptr_t)place.file, line};
     uint32_t *site = ug_dictionary_at(program->arena, &program->site_numbers, key, sizeof key);
     if (!*site) {
@@ -228,10 +230,10 @@ uint32_t ug_module_site(struct ug_module *module, uint64_t file, uint64_t line)
     return *site;
 }
 
-static uint64_t place_variable(struct ug_module *module, const struct ug_declaration *declaration)
+static uint64_t place_variable(struct ug_module *module, const struct ug_declared *declaration)
 {
     struct ug_program *program = module->program;
-    struct ug_token name = declaration->name;
+    struct ug_lexeme name = declaration->name;
     struct ug_object object = {
         ug_source_name(program->arena, name, true), declaration->size,
         ug_dictionary_get(&module->debug_element_sizes, name.text, name.length)};
@@ -254,7 +256,7 @@ static uint64_t place_variable(struct ug_module *module, const struct ug_declara
 /* Host code, which always comes from the analysis build, must reach the same variable. */
 static struct ug_symbol *twin_of(const struct ug_module *module, const struct ug_symbol *symbol)
 {
-    const struct ug_declaration *declaration = &symbol->declaration;
+    const struct ug_declared *declaration = &symbol->declaration;
     if (!module->analysis || symbol->function || declaration->space == UG_IN_SHARED)
         return NULL;
     struct ug_symbol *twin = ug_module_find(module->analysis, declaration->name);
@@ -308,7 +310,7 @@ static uint64_t take_element(struct ug_module *module, struct ug_lexer *lexer)
 
 void ug_symbol_initialise(struct ug_module *module, const struct ug_symbol *symbol)
 {
-    const struct ug_declaration *declaration = &symbol->declaration;
+    const struct ug_declared *declaration = &symbol->declaration;
     if (!symbol->initialiser || declaration->space == UG_IN_SHARED || module->too_large)
         return;
     uint8_t *bytes = ug_alloc(module->program->arena, declaration->size);

@@ -4,11 +4,18 @@
 #include "reference/ptx/lex.h"
 #include "reference/ptx/program.h"
 
-enum ug_space { UG_IN_REGISTER, UG_IN_PARAM, UG_IN_LOCAL, UG_IN_SHARED, UG_IN_CONST, UG_IN_GLOBAL };
+enum ug_state_space {
+    UG_IN_REGISTER,
+    UG_IN_PARAM,
+    UG_IN_LOCAL,
+    UG_IN_SHARED,
+    UG_IN_CONST,
+    UG_IN_GLOBAL
+};
 
-struct ug_declaration {
-    struct ug_token name;
-    enum ug_space space;
+struct ug_declared {
+    struct ug_lexeme name;
+    enum ug_state_space space;
     enum ug_type type;
     bool is_array;
     uint32_t alignment;
@@ -17,7 +24,7 @@ struct ug_declaration {
 };
 
 struct ug_symbol {
-    struct ug_declaration declaration;
+    struct ug_declared declaration;
     const char *initialiser;      /* its text, or NULL */
     struct ug_function *function; /* NULL for a variable */
     uint64_t address;             /* 0 until something names it */
@@ -25,7 +32,7 @@ struct ug_symbol {
 
 /* A named local variable, from the debug sections. */
 struct ug_debug_local {
-    struct ug_token depot;
+    struct ug_lexeme depot;
     uint64_t offset;
     struct ug_object object;
 };
@@ -36,8 +43,9 @@ struct ug_module {
     struct ug_module *analysis; /* NULL in the analysis build itself */
     UG_LIST(struct ug_symbol *) symbols;
     struct ug_dictionary symbol_numbers; /* from 1 */
-    UG_LIST(const char *) user_files;
-    struct ug_dictionary file_numbers; /* .file number to user_files, from 1 */
+    bool all_lines;                      /* every file gives sites, and not only the user's */
+    UG_LIST(const char *) files;         /* that give sites */
+    struct ug_dictionary file_numbers;   /* .file number to files, from 1 */
     const char *debug_abbrev, *debug_info;
     UG_LIST(struct ug_debug_local) debug_locals;
     struct ug_dictionary debug_element_sizes; /* of global and shared variables, by name */
@@ -49,17 +57,17 @@ void ug_module_scan(struct ug_module *module);
 void ug_module_read_debug(struct ug_module *module);
 
 /* False if `word` is not a type such as ".f32". A packed pair reads as its 32 bits. */
-bool ug_ptx_type(struct ug_token word, enum ug_type *type);
+bool ug_ptx_type(struct ug_lexeme word, enum ug_type *type);
 /* Reads ".shared .align 4 .b8 name[128]"; and, for a name after a comma, "name[128]". */
-bool ug_parse_declaration(struct ug_lexer *lexer, struct ug_declaration *declaration);
-void ug_parse_declarator(struct ug_lexer *lexer, struct ug_declaration *declaration);
+bool ug_parse_declaration(struct ug_lexer *lexer, struct ug_declared *declaration);
+void ug_parse_declarator(struct ug_lexer *lexer, struct ug_declared *declaration);
 
-struct ug_symbol *ug_module_find(const struct ug_module *module, struct ug_token name);
+struct ug_symbol *ug_module_find(const struct ug_module *module, struct ug_lexeme name);
 /* Marks the symbol as reached. A shared variable gives its 32-bit address. */
 uint64_t ug_symbol_address(struct ug_module *module, struct ug_symbol *symbol);
 void ug_symbol_initialise(struct ug_module *module, const struct ug_symbol *symbol);
-/* The site of a .loc, or 0 if it is not in one of the user's files. */
+/* The site of a .loc, or 0 if it is not in one of `files`. */
 uint32_t ug_module_site(struct ug_module *module, uint64_t file, uint64_t line);
 
 /* The last name in a mangled one: "step" for "_ZN4heat4stepEPf". */
-const char *ug_source_name(struct ug_arena *arena, struct ug_token mangled, bool is_variable);
+const char *ug_source_name(struct ug_arena *arena, struct ug_lexeme mangled, bool is_variable);

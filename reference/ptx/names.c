@@ -5,7 +5,7 @@
 
 enum { MAX_REGISTERS = 1 << 21 };
 
-static uint32_t *binding_number(struct ug_decoder *d, struct ug_token name)
+static uint32_t *binding_number(struct ug_decoder *d, struct ug_lexeme name)
 {
     return ug_dictionary_at(&d->scratch, &d->binding_numbers, name.text, name.length);
 }
@@ -26,7 +26,8 @@ void ug_unbind_to(struct ug_decoder *d, size_t count)
     }
 }
 
-static bool find_binding(const struct ug_decoder *d, struct ug_token name, struct ug_binding *found)
+static bool find_binding(const struct ug_decoder *d, struct ug_lexeme name,
+                         struct ug_binding *found)
 {
     for (uint32_t stem = name.length; stem; stem--) {
         uint32_t number = ug_dictionary_get(&d->binding_numbers, name.text, stem);
@@ -43,7 +44,7 @@ static bool find_binding(const struct ug_decoder *d, struct ug_token name, struc
     return false;
 }
 
-uint32_t ug_label_named(struct ug_decoder *d, struct ug_token name)
+uint32_t ug_label_named(struct ug_decoder *d, struct ug_lexeme name)
 {
     uint32_t *label = ug_dictionary_at(&d->scratch, &d->labels, name.text, name.length);
     if (!*label)
@@ -75,7 +76,7 @@ static int by_offset(const void *a, const void *b)
 }
 
 /* Each named variable becomes an object of its own, so that an overrun of it is seen. */
-static void divide_depot(struct ug_decoder *d, const struct ug_declaration *depot)
+static void divide_depot(struct ug_decoder *d, const struct ug_declared *depot)
 {
     UG_LIST(struct ug_debug_local) named = {0};
     UG_EACH (local, d->module->debug_locals)
@@ -113,12 +114,12 @@ static uint32_t symbol_register(struct ug_decoder *d, struct ug_symbol *symbol)
     return ug_number(d, address);
 }
 
-static bool starts_with(struct ug_token token, const char *prefix)
+static bool starts_with(struct ug_lexeme token, const char *prefix)
 {
     return token.length >= strlen(prefix) && memcmp(token.text, prefix, strlen(prefix)) == 0;
 }
 
-void ug_declare(struct ug_decoder *d, const struct ug_declaration *declaration)
+void ug_declare(struct ug_decoder *d, const struct ug_declared *declaration)
 {
     struct ug_binding binding = {.name = declaration->name, .range = declaration->range};
     bool in_register = declaration->space == UG_IN_REGISTER ||
@@ -151,7 +152,7 @@ void ug_declare(struct ug_decoder *d, const struct ug_declaration *declaration)
     ug_bind(d, binding);
 }
 
-static uint32_t special_register(struct ug_decoder *d, struct ug_token name)
+static uint32_t special_register(struct ug_decoder *d, struct ug_lexeme name)
 {
     static const struct {
         const char *name;
@@ -206,7 +207,7 @@ static bool parse_atom(struct ug_decoder *d, struct ug_operand *operand)
     atom->negated = ug_accept(&d->lexer, "!");
     if (ug_token_is(d->lexer.token, ";"))
         return false;
-    struct ug_token name = ug_take(&d->lexer);
+    struct ug_lexeme name = ug_take(&d->lexer);
     struct ug_binding binding = {0};
     struct ug_symbol *symbol;
     if (find_binding(d, name, &binding)) {

@@ -204,7 +204,7 @@ static const struct opcode {
 };
 
 /* The length of `name` if the opcode is that, or that with modifiers; or else 0. */
-static uint32_t match(struct ug_token opcode, const char *name)
+static uint32_t match(struct ug_lexeme opcode, const char *name)
 {
     uint32_t length = 0;
     while (name[length] && length < opcode.length && name[length] == opcode.text[length])
@@ -217,7 +217,7 @@ static bool decode_branch_table(struct ug_decoder *d)
     struct ug_operand index;
     if (!ug_parse_operand(d, &index) || !ug_accept(&d->lexer, ","))
         return false;
-    struct ug_token name = ug_take(&d->lexer);
+    struct ug_lexeme name = ug_take(&d->lexer);
     uint32_t at = ug_dictionary_get(&d->branch_tables, name.text, name.length), entry = 0;
     struct ug_lexer targets = ug_lex(d->function->source + at);
     for (bool more = at; more; more = ug_accept(&targets, ",")) {
@@ -228,7 +228,7 @@ static bool decode_branch_table(struct ug_decoder *d)
     return at;
 }
 
-static bool decode_row(struct ug_decoder *d, const struct opcode *row, struct ug_token modifiers)
+static bool decode_row(struct ug_decoder *d, const struct opcode *row, struct ug_lexeme modifiers)
 {
     struct ug_statement s = {.variant = row->variant};
     if (!ug_parse_modifiers(modifiers, &s))
@@ -244,7 +244,7 @@ static bool decode_row(struct ug_decoder *d, const struct opcode *row, struct ug
     return decode && s.count >= row->operands && decode(d, &s);
 }
 
-bool ug_decode_instruction(struct ug_decoder *d, struct ug_token opcode)
+bool ug_decode_instruction(struct ug_decoder *d, struct ug_lexeme opcode)
 {
     if (match(opcode, "bra")) {
         ug_emit_branch(d, 0, false, ug_label_named(d, ug_take(&d->lexer)));
@@ -258,7 +258,7 @@ bool ug_decode_instruction(struct ug_decoder *d, struct ug_token opcode)
         uint32_t length = match(opcode, row->name);
         if (length)
             return decode_row(d, row,
-                              (struct ug_token){opcode.text + length, opcode.length - length});
+                              (struct ug_lexeme){opcode.text + length, opcode.length - length});
     }
     return false;
 }

@@ -3,13 +3,13 @@
 
 enum { MAX_SCOPES = 256, MAX_QUOTED = 120 };
 
-struct scope {
+struct braces {
     size_t bindings;
     struct ug_dictionary labels; /* of the enclosing scope, where this one has its own */
     bool has_labels;
 };
 
-static void bind_parameter(struct ug_decoder *d, const struct ug_declaration *declaration)
+static void bind_parameter(struct ug_decoder *d, const struct ug_declared *declaration)
 {
     struct ug_binding binding = {
         .kind = declaration->is_array ? UG_BINDS_ADDRESS : UG_BINDS_REGISTER,
@@ -21,7 +21,7 @@ static void bind_parameter(struct ug_decoder *d, const struct ug_declaration *de
 }
 
 /* A kernel's one register parameter is the address of the launch's parameters. */
-static void bind_kernel_parameter(struct ug_decoder *d, const struct ug_declaration *declaration)
+static void bind_kernel_parameter(struct ug_decoder *d, const struct ug_declared *declaration)
 {
     uint32_t alignment = declaration->alignment;
     uint32_t offset = (d->function->param_bytes + alignment - 1) / alignment * alignment;
@@ -35,7 +35,7 @@ static void bind_kernel_parameter(struct ug_decoder *d, const struct ug_declarat
 /* header = [ "(" result ")" ] name [ "(" param { "," param } ")" ] */
 static void parse_header(struct ug_decoder *d)
 {
-    struct ug_declaration result, param;
+    struct ug_declared result, param;
     d->lexer = ug_lex(d->function->header);
     bool has_result = ug_accept(&d->lexer, "(") && ug_parse_declaration(&d->lexer, &result);
     ug_accept(&d->lexer, ")");
@@ -87,7 +87,7 @@ static void parse_instruction(struct ug_decoder *d)
     uint32_t skip = guarded && understood ? ++d->body->label_count : 0;
     if (skip)
         ug_emit_branch(d, guard.atoms[0].reg, !guard.atoms[0].negated, skip);
-    struct ug_token opcode = ug_take(&d->lexer);
+    struct ug_lexeme opcode = ug_take(&d->lexer);
     if (skip && strncmp(opcode.text, "br", 2) != 0)
         d->body->code.items[d->body->code.count - 1].flags |= UG_FUSIBLE;
     size_t start = d->body->code.count;
@@ -103,7 +103,7 @@ static void parse_instruction(struct ug_decoder *d)
 
 static void parse_label(struct ug_decoder *d)
 {
-    struct ug_token name = ug_take(&d->lexer);
+    struct ug_lexeme name = ug_take(&d->lexer);
     ug_take(&d->lexer);
     if (ug_accept(&d->lexer, ".branchtargets"))
         *ug_dictionary_at(&d->scratch, &d->branch_tables, name.text, name.length) =
@@ -119,7 +119,7 @@ static void parse_label(struct ug_decoder *d)
 static bool defines_own_labels(struct ug_lexer lexer)
 {
     for (; !ug_at_end(&lexer) && !ug_token_is(lexer.token, "}");) {
-        struct ug_token name = ug_take(&lexer);
+        struct ug_lexeme name = ug_take(&lexer);
         if (ug_accept(&lexer, ":") && name.text[0] != '$' && lexer.token.text[0] != '.')
             return true;
     }
@@ -128,8 +128,8 @@ static bool defines_own_labels(struct ug_lexer lexer)
 
 static void parse_statement(struct ug_decoder *d)
 {
-    struct ug_declaration declaration;
-    struct ug_token token = d->lexer.token;
+    struct ug_declared declaration;
+    struct ug_lexeme token = d->lexer.token;
     if (ug_accept(&d->lexer, ".loc")) {
         parse_location(d);
     } else if (token.text[0] == '.' && ug_parse_declaration(&d->lexer, &declaration)) {
@@ -147,13 +147,13 @@ static void parse_statement(struct ug_decoder *d)
 
 static void parse_body(struct ug_decoder *d)
 {
-    struct scope scopes[MAX_SCOPES];
+    struct braces scopes[MAX_SCOPES];
     size_t depth = 0;
     d->lexer = ug_lex(d->function->source);
     while (!ug_at_end(&d->lexer) && !d->module->too_large) {
         if (ug_accept(&d->lexer, "{")) {
             scopes[depth] =
-                (struct scope){d->bindings.count, d->labels, defines_own_labels(d->lexer)};
+                (struct braces){d->bindings.count, d->labels, defines_own_labels(d->lexer)};
             if (scopes[depth].has_labels)
                 d->labels = (struct ug_dictionary){0};
             d->module->too_large |= ++depth == MAX_SCOPES;

@@ -13,10 +13,10 @@ struct ug_pass {
 };
 
 /* How often each register is written and read. A parameter counts as written once. */
-struct ug_usage {
+struct ug_uses {
     uint32_t *writes, *reads;
 };
-struct ug_usage ug_count_usage(struct ug_pass *pass);
+struct ug_uses ug_count_usage(struct ug_pass *pass);
 
 /* Passes delete an instruction by making it the label that nothing uses. */
 static inline void ug_delete(struct ug_insn *insn)

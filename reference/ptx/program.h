@@ -4,9 +4,10 @@
  * registers too. Whatever PTX can say in several ways is said in one, and only a branch has a
  * predicate. */
 #pragma once
+#include "base/lifted.h"
+#include "base/type.h"
 #include "reference/ptx/address.h"
 #include "reference/ptx/dictionary.h"
-#include "reference/reference.h"
 
 enum ug_op {
     /* Integer operations: one result, no effect. */
@@ -318,7 +319,8 @@ struct ug_variable {
 struct ug_program {
     struct ug_arena *arena;
     const struct ug_lifted *analysis;
-    const struct ug_function *run;
+    const struct ug_module *module; /* of the analysis build */
+    const struct ug_function *run;  /* NULL in plain PTX */
     UG_LIST(struct ug_function *) functions;
     UG_LIST(struct ug_variable) variables; /* variable k is allocation k; 0 is the null pointer's */
     UG_LIST(struct ug_object) shared, locals;

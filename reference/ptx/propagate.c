@@ -8,7 +8,7 @@ enum { REMEMBERED = 256 };
 
 struct knowledge {
     struct ug_pass *pass;
-    struct ug_usage usage;
+    struct ug_uses usage;
     size_t registers;     /* that existed at the start; later ones are constants */
     uint32_t *written_at; /* positions count from 1 */
     uint32_t now, label_at;

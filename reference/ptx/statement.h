@@ -12,7 +12,7 @@ struct ug_binding {
     } kind;
     uint32_t reg, size, range, offset;
     uint32_t shadowed; /* the binding that the name had before this scope */
-    struct ug_token name;
+    struct ug_lexeme name;
 };
 
 /* A register or a number. */
@@ -55,7 +55,7 @@ enum ug_mark {
 struct ug_statement {
     enum ug_type types[4];
     uint32_t type_count, marks, flags, vector;
-    enum ug_space space;
+    enum ug_state_space space;
     uint8_t rounding, mode, outcomes;
     uint32_t rows, columns, depth; /* .m16n8k16 */
     bool column_major[2];
@@ -90,15 +90,15 @@ void ug_parse_function(struct ug_function *function);
 /* Names. */
 void ug_bind(struct ug_decoder *d, struct ug_binding binding);
 void ug_unbind_to(struct ug_decoder *d, size_t count);
-void ug_declare(struct ug_decoder *d, const struct ug_declaration *declaration);
-uint32_t ug_label_named(struct ug_decoder *d, struct ug_token name);
+void ug_declare(struct ug_decoder *d, const struct ug_declared *declaration);
+uint32_t ug_label_named(struct ug_decoder *d, struct ug_lexeme name);
 uint32_t ug_depot_address(struct ug_decoder *d, int64_t offset);
 bool ug_parse_operand(struct ug_decoder *d, struct ug_operand *operand);
 
 /* False if a modifier is unknown. `text` starts at the first dot. */
-bool ug_parse_modifiers(struct ug_token text, struct ug_statement *s);
+bool ug_parse_modifiers(struct ug_lexeme text, struct ug_statement *s);
 /* Decodes the instruction whose opcode has just been taken, up to its semicolon. */
-bool ug_decode_instruction(struct ug_decoder *d, struct ug_token opcode);
+bool ug_decode_instruction(struct ug_decoder *d, struct ug_lexeme opcode);
 
 /* Emitting. A `result` of 0 asks for a new register; the register is returned. */
 uint32_t ug_emit(struct ug_decoder *d, struct ug_insn insn, uint32_t result, size_t count,

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "reference/trace/graph.h"
-#include "reference/trace/repair.h"
 
 enum {
     KNOWN = 1,    /* the other side has this magnitude too */
@@ -293,7 +292,7 @@ static struct ug_suspects rank_sites(struct ug_arena *arena, const struct ug_job
 }
 
 /* A factor can be put anywhere along a product; it belongs where the values go astray. */
-static double weight_of(const struct ug_repair *repair, const struct evidence *sites)
+static double weight_of(const struct ug_remedy *repair, const struct evidence *sites)
 {
     const struct evidence *site = &sites[repair->site];
     if (ug_is_sign_slip(repair))
@@ -303,7 +302,7 @@ static double weight_of(const struct ug_repair *repair, const struct evidence *s
 
 static int by_score(const void *a, const void *b, void *sites)
 {
-    const struct ug_repair *x = a, *y = b;
+    const struct ug_remedy *x = a, *y = b;
     double first = weight_of(x, sites), second = weight_of(y, sites);
     return first != second ? (first < second) - (first > second) : (int)x->site - (int)y->site;
 }
@@ -313,7 +312,7 @@ static struct ug_suspects rank_repairs(struct ug_arena *arena, const struct side
 {
     static const char *const ordinals[] = {"first operand", "second operand", "third operand",
                                            "result"};
-    struct ug_repairs repairs = ug_find_repairs(arena, port->tape, probes, count);
+    struct ug_remedies repairs = ug_find_repairs(arena, port->tape, probes, count);
     struct ug_suspects suspects = {0};
     if (repairs.count)
         qsort_r(repairs.items, repairs.count, sizeof *repairs.items, by_score, port->sites);

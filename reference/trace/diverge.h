@@ -1,13 +1,6 @@
 /* reference/trace/diverge.h: where the port's dataflow parts from the original's. */
 #pragma once
-#include "reference/trace/tape.h"
-
-/* One element of an output, and the value that the original gives it. */
-struct ug_probe {
-    size_t output, index;
-    bool wrong;
-    double want;
-};
+#include "reference/trace/repair.h"
 
 struct ug_suspect {
     struct ug_place place;
@@ -25,8 +18,6 @@ struct ug_suspects {
 struct ug_divergence {
     struct ug_suspects repairs, port, original;
 };
-
-enum { UG_MAX_PROBES = 8 };
 
 /* Both runs are exact. Either may lack its tape, and `original` may be NULL: less is then found.
  * The first probe is a wrong one. */

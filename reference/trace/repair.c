@@ -166,17 +166,17 @@ static size_t find_cone(struct ug_arena *scratch, struct workshop *shop)
     return ids;
 }
 
-bool ug_is_sign_slip(const struct ug_repair *repair)
+bool ug_is_sign_slip(const struct ug_remedy *repair)
 {
     return repair->factor == -1 &&
            (repair->fn == UG_FN_ADD || repair->fn == UG_FN_SUB || repair->fn == UG_FN_NEG);
 }
 
 static void try_candidate(struct ug_arena *arena, struct workshop *shop,
-                          const struct candidate *candidate, struct ug_repairs *repairs)
+                          const struct candidate *candidate, struct ug_remedies *repairs)
 {
     const struct ug_node *node = &shop->tape->nodes[candidate->example];
-    struct ug_repair *earlier = NULL, repair = {node->site, node->fn, candidate->operand, -1};
+    struct ug_remedy *earlier = NULL, repair = {node->site, node->fn, candidate->operand, -1};
     UG_EACH (each, *repairs)
         earlier = each->site == node->site ? each : earlier;
     if (!node->site || (earlier && (ug_is_sign_slip(earlier) || !ug_is_sign_slip(&repair))))
@@ -194,8 +194,8 @@ static void try_candidate(struct ug_arena *arena, struct workshop *shop,
         UG_PUSH(arena, *repairs, repair);
 }
 
-struct ug_repairs ug_find_repairs(struct ug_arena *arena, const struct ug_tape *tape,
-                                  const struct ug_probe *probes, size_t count)
+struct ug_remedies ug_find_repairs(struct ug_arena *arena, const struct ug_tape *tape,
+                                   const struct ug_probe *probes, size_t count)
 {
     struct ug_arena scratch = {0};
     struct workshop shop = {tape, probes, count, .values = UG_NEW(&scratch, double, tape->count)};
@@ -211,7 +211,7 @@ struct ug_repairs ug_find_repairs(struct ug_arena *arena, const struct ug_tape *
     qsort(candidates, candidate_count, sizeof *candidates, by_doubt);
     for (size_t at = 0; at < tape->count; at++)
         shop.values[at] = tape->nodes[at].value;
-    struct ug_repairs repairs = {0};
+    struct ug_remedies repairs = {0};
     for (size_t n = 0; n < candidate_count && shop.evaluations < MOST_EVALUATIONS; n++)
         if (candidates[n].example)
             try_candidate(arena, &shop, &candidates[n], &repairs);

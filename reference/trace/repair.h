@@ -1,24 +1,31 @@
 /* reference/trace/repair.h: a factor on one operand of one instruction that puts the outputs right.
  * It is solved for from one output, and must then hold for the others. */
 #pragma once
-#include "reference/trace/diverge.h"
+#include "reference/trace/tape.h"
 
-enum { UG_RESULT = 3 };
+enum { UG_RESULT = 3, UG_MAX_PROBES = 8 };
 
-struct ug_repair {
+/* One element of an output, and the value that the original gives it. */
+struct ug_probe {
+    size_t output, index;
+    bool wrong;
+    double want;
+};
+
+struct ug_remedy {
     uint32_t site;
     int fn, operand; /* UG_RESULT for the result itself */
     double factor;
 };
 
-struct ug_repairs {
-    struct ug_repair *items;
+struct ug_remedies {
+    struct ug_remedy *items;
     size_t count, capacity;
 };
 
 /* Whether it is the slip of a sign in a sum, which is likelier than the same factor elsewhere. */
-bool ug_is_sign_slip(const struct ug_repair *repair);
+bool ug_is_sign_slip(const struct ug_remedy *repair);
 
 /* At most one for each site. The work is bounded, whatever the length of the tape. */
-struct ug_repairs ug_find_repairs(struct ug_arena *arena, const struct ug_tape *tape,
-                                  const struct ug_probe *probes, size_t count);
+struct ug_remedies ug_find_repairs(struct ug_arena *arena, const struct ug_tape *tape,
+                                   const struct ug_probe *probes, size_t count);

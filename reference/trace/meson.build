@@ -1,1 +1,0 @@
-sources += files('blame.c', 'diverge.c', 'graph.c', 'repair.c')
