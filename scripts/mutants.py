@@ -78,8 +78,8 @@ class Trial:
         return self.verdict in (("bug",) if self.is_mutant else ("pass", "drift"))
 
 
-def prepare(name: str, work: Path) -> Base:
-    subject = load(ROOT / "cases" / name, SUBJECTS[name])
+def prepare(name: str, cases: Path, work: Path) -> Base:
+    subject = load(cases / name, SUBJECTS[name])
     folder = work / subject.name
     folder.mkdir()
     port = native.run_port(subject, subject.text, True, folder)
@@ -150,6 +150,18 @@ def select(pool: Executor, waiting: list[Candidate], wanted: int) -> list[Trial]
     return trials
 
 
+def make_trials(
+    pool: Executor, cases: Path, names: list[str], counts: tuple[int, int], seed: int, work: Path
+) -> tuple[list[Trial], list[Trial]]:
+    """Writes a case in `work` for each of at most `counts` mutants and rewrites."""
+    native.precompile(work)
+    bases = list(pool.map(partial(prepare, cases=cases, work=work), names))
+    return (
+        select(pool, candidates(bases, True, seed, work), counts[0]),
+        select(pool, candidates(bases, False, seed, work), counts[1]),
+    )
+
+
 def check(ulpgate: str, work: Path, trial: Trial) -> None:
     """Always emulated, since a mutant may hang."""
     folder = work / trial.name
@@ -190,11 +202,9 @@ def meets_targets(mutants: list[Trial], rewrites: list[Trial]) -> bool:
 
 
 def benchmark(options: argparse.Namespace, work: Path) -> bool:
-    native.precompile(work)
+    names, counts = options.case or list(SUBJECTS), (options.mutants, options.rewrites)
     with ThreadPoolExecutor(options.jobs) as pool:
-        bases = list(pool.map(partial(prepare, work=work), options.case or SUBJECTS))
-        mutants = select(pool, candidates(bases, True, options.seed, work), options.mutants)
-        rewrites = select(pool, candidates(bases, False, options.seed, work), options.rewrites)
+        mutants, rewrites = make_trials(pool, ROOT / "cases", names, counts, options.seed, work)
         list(pool.map(partial(check, options.ulpgate, work), mutants + rewrites))
     print_table("mutants", mutants, lambda trial: not trial.allclose)
     print_table("faithful rewrites", rewrites, lambda trial: trial.allclose)
