@@ -1,10 +1,10 @@
-# The distribution's Python comes first: it is the one that has the distribution's modules.
-python = find_program('/usr/bin/python3', 'python3')
+python = find_program(files('python'))
 test_deps = [core_dep, cmocka]
 test_env = {
   'ULPGATE_SOURCE': meson.project_source_root(),
   'ULPGATE_CACHE': meson.project_build_root() / 'cache',
 }
+command_env = test_env + {'ULPGATE': ulpgate.full_path()}
 
 subdir('base')
 subdir('case')
@@ -18,5 +18,6 @@ subdir('reports')
 subdir('cli')
 subdir('cases')
 subdir('sweep')
+subdir('scripts')
 subdir('fuzz')
 subdir('bench')

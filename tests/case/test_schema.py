@@ -1,16 +1,11 @@
 """The JSON Schema for case files accepts the shipped cases and refuses common mistakes."""
 
 import json
-import sys
 import unittest
 from pathlib import Path
 
-try:
-    import jsonschema
-    import yaml
-except ImportError as missing:
-    print("skipped:", missing)
-    sys.exit(77)
+import jsonschema
+import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
 SCHEMA = json.loads((ROOT / "harness/case/case.schema.json").read_text())

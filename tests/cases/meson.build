@@ -1,5 +1,4 @@
-cases_env = test_env + {'ULPGATE': ulpgate.full_path()}
 foreach name : ['shipped', 'flash']
-  test('cases-' + name, python, args: ['-B', files('test_' + name + '.py')], env: cases_env,
+  test('cases-' + name, python, args: files('test_' + name + '.py'), env: command_env,
        depends: ulpgate, suite: 'slow', timeout: 1200)
 endforeach

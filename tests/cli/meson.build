@@ -9,6 +9,6 @@ cli_env = test_env + {
   'ULPGATE_LIBRARY_TEST': library_test.full_path(),
 }
 foreach name : ['check', 'init', 'reports']
-  test('cli-' + name, python, args: ['-B', files('test_' + name + '.py')], env: cli_env,
+  test('cli-' + name, python, args: files('test_' + name + '.py'), env: cli_env,
        depends: [programs, library_test], suite: 'cli', timeout: 600)
 endforeach

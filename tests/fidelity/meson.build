@@ -1,6 +1,6 @@
 outputs = executable('outputs', 'outputs.c', dependencies: core_dep)
-fidelity_env = test_env + {'ULPGATE': ulpgate.full_path(), 'ULPGATE_OUTPUTS': outputs.full_path()}
+fidelity_env = command_env + {'ULPGATE_OUTPUTS': outputs.full_path()}
 foreach name : ['record', 'programs']
-  test('fidelity-' + name, python, args: ['-B', files('test_' + name + '.py')], env: fidelity_env,
+  test('fidelity-' + name, python, args: files('test_' + name + '.py'), env: fidelity_env,
        depends: [ulpgate, outputs], suite: 'fidelity', timeout: 900)
 endforeach
