@@ -1,9 +1,5 @@
+subdir('ptx')
 sources += files(
-  'ptx/cleanup.c', 'ptx/debug.c', 'ptx/decode_call.c', 'ptx/decode_float.c',
-  'ptx/decode_integer.c', 'ptx/decode_memory.c', 'ptx/dictionary.c', 'ptx/emit.c', 'ptx/flow.c',
-  'ptx/fuse.c', 'ptx/idioms.c', 'ptx/inline.c', 'ptx/integer.c', 'ptx/layout.c', 'ptx/lex.c',
-  'ptx/load.c', 'ptx/mbarrier.c', 'ptx/modifiers.c', 'ptx/module.c', 'ptx/names.c',
-  'ptx/opcodes.c', 'ptx/parse.c', 'ptx/program.c', 'ptx/propagate.c', 'ptx/tensor.c',
   'number/double.c', 'number/exact.c', 'number/function.c', 'number/ieee.c', 'number/literals.c',
   'number/mp.c', 'number/noise.c', 'number/pool.c', 'number/special.c', 'number/system.c',
   'number/wide.c',

@@ -23,7 +23,9 @@ void ug_rewrite(struct ug_pass *pass, struct ug_insn *insn, struct ug_insn as, s
     for (size_t k = 0; k < count; k++)
         regs[1 + k] = sources[k];
     as.site = insn->site;
-    ug_set_operands(pass->arena, &as, 1, count, regs);
+    as.dst_count = 1;
+    as.src_count = (uint8_t)count;
+    as.regs = ug_copy(pass->arena, regs, (1 + count) * sizeof *regs);
     *insn = as;
 }
 
@@ -32,7 +34,7 @@ void ug_remove_dead(struct ug_pass *pass)
     struct ug_uses usage = ug_count_usage(pass);
     for (size_t at = pass->body->code.count; at--;) {
         struct ug_insn *insn = &pass->body->code.items[at];
-        bool dead = insn->op < UG_OP_LOAD;
+        bool dead = ug_op_is(insn, UG_PURE);
         for (size_t k = 0; k < insn->dst_count; k++)
             dead &= !usage.reads[insn->regs[k]];
         if (!dead && !(insn->op == UG_OP_MOV && insn->regs[0] == insn->regs[1]))
@@ -63,7 +65,7 @@ void ug_coalesce(struct ug_pass *pass)
             continue;
         for (size_t back = at; back-- && at - back < MAX_COALESCE_DISTANCE;) {
             struct ug_insn *insn = &code[back];
-            if (insn->op == UG_OP_LABEL ? insn->offset != 0 : insn->op > UG_OP_EXTERN)
+            if (insn->op == UG_OP_LABEL ? insn->offset != 0 : ug_op_is(insn, UG_MAY_LEAVE))
                 break;
             if (insn->dst_count == 1 && insn->regs[0] == from) {
                 insn->regs[0] = to;
@@ -135,22 +137,20 @@ void ug_scalarise(struct ug_pass *pass)
     if (!body->slots.count)
         return;
     struct local *locals = survey_locals(pass);
-    __typeof__(body->code) code = {0};
-    UG_EACH (insn, body->code) {
+    struct ug_insns code = ug_take_code(body);
+    UG_EACH (insn, code) {
         struct ug_value address = body->values.items[is_access(insn) ? ug_sources(insn)[0] : 0];
         if (address.kind != UG_VALUE_LOCAL || locals[address.slot].must_stay) {
-            UG_PUSH(pass->arena, code, *insn);
+            UG_PUSH(pass->arena, body->code, *insn);
             continue;
         }
         struct piece *piece = &locals[address.slot].pieces[address.bits + insn->offset];
         for (size_t k = 0; k < element_count(insn); k++, piece += ug_types[insn->type].size) {
             piece->reg = piece->reg ? piece->reg : ug_new_register(pass->arena, body);
-            bool loads = insn->op == UG_OP_LOAD;
-            uint32_t regs[] = {loads ? insn->regs[k] : piece->reg,
-                               loads ? piece->reg : insn->regs[1 + k]};
-            struct ug_insn move = {.op = UG_OP_MOV, .site = insn->site};
-            ug_set_operands(pass->arena, UG_PUSH(pass->arena, code, move), 1, 1, regs);
+            if (insn->op == UG_OP_LOAD)
+                ug_append_move(pass, insn->regs[k], piece->reg, insn->site);
+            else
+                ug_append_move(pass, piece->reg, insn->regs[1 + k], insn->site);
         }
     }
-    body->code = code;
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "reference/number/function.h"
-#include "reference/ptx/statement.h"
+#include "reference/ptx/emit.h"
 
 struct math_call {
     struct ug_decoder *d;
@@ -265,8 +265,9 @@ static bool emit_directed(struct math_call call, const char *name)
     return false;
 }
 
-bool ug_decode_math_call(struct ug_decoder *d, const char *name, uint32_t result, size_t count,
-                         const uint32_t *arguments)
+/* False if `name` is no math function of that many arguments. */
+static bool decode_math_call(struct ug_decoder *d, const char *name, uint32_t result, size_t count,
+                             const uint32_t *arguments)
 {
     struct math_call call = {d, UG_DOUBLE, .result = result, .count = count, .x = arguments};
     bool is_intrinsic = strncmp(name, "__", 2) == 0;
@@ -353,8 +354,9 @@ static bool parse_names(struct ug_decoder *d, uint32_t *regs, size_t *count, boo
 
 /* call = [ "(" result ")" "," ] callee [ "," "(" arguments ")" ] [ "," prototype ]
  * The instruction's sources are the arguments, a struct result's address, and last the callee. */
-bool ug_decode_call(struct ug_decoder *d)
+bool ug_decode_call(struct ug_decoder *d, const struct ug_statement *s)
 {
+    (void)s;
     uint32_t regs[UG_MAX_OPERANDS] = {0}, *arguments = regs + 1;
     size_t results = 0, count = 0;
     bool returns_struct = false, ignored;
@@ -373,7 +375,7 @@ bool ug_decode_call(struct ug_decoder *d)
     bool is_own = callee && callee->source &&
                   (ug_library_name(callee->name) != callee->name || is_users(callee));
     if (callee && !is_own && !returns_struct && !d->module->analysis &&
-        ug_decode_math_call(d, ug_library_name(callee->name), regs[0], count, arguments))
+        decode_math_call(d, ug_library_name(callee->name), regs[0], count, arguments))
         return true;
     if (callee && count + returns_struct == 2 && !d->module->analysis &&
         decode_half_call(d, callee->name, regs[!returns_struct], arguments[count - 1]))

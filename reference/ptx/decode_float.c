@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "reference/number/function.h"
-#include "reference/ptx/statement.h"
+#include "reference/ptx/emit.h"
 
 uint32_t ug_fast_math_flags(const struct ug_decoder *d, int fn, enum ug_type type)
 {
@@ -84,23 +84,11 @@ static uint32_t arithmetic(struct ug_decoder *d, const struct ug_statement *s, i
     return clamp(d, s, type, value);
 }
 
-static void emit_pair(struct ug_decoder *d, const struct ug_statement *s, uint32_t low,
-                      uint32_t high)
-{
-    UG_EMIT(d, ug_plain(UG_OP_PACK, UG_UINT16), ug_result(s), low, high);
-}
-
-bool ug_decode_float(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_float(struct ug_decoder *d, const struct ug_statement *s)
 {
     if (s->type_count != 1 || (int)s->count != 1 + ug_functions[s->variant].arity)
         return false;
-    if (s->marks & UG_MARK_PAIR) {
-        uint32_t low = arithmetic(d, s, 0);
-        emit_pair(d, s, low, arithmetic(d, s, 1));
-    } else {
-        ug_emit_move(d, ug_result(s), arithmetic(d, s, -1));
-    }
-    return true;
+    return ug_yield_halves(d, s, s->marks & UG_MARK_PAIR, arithmetic);
 }
 
 static uint32_t convert(struct ug_decoder *d, const struct ug_statement *s, unsigned k)
@@ -128,14 +116,14 @@ static uint32_t convert(struct ug_decoder *d, const struct ug_statement *s, unsi
     return s->marks & UG_MARK_FINITE ? nearest_finite(d, s, value) : value;
 }
 
-bool ug_decode_convert(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_convert(struct ug_decoder *d, const struct ug_statement *s)
 {
     bool paired = s->marks & UG_MARK_PAIR;
     if (s->type_count != 2 || (s->marks & UG_MARK_SOURCE_PAIR) || s->count != 2U + paired)
         return false;
     uint32_t first = convert(d, s, 1);
     if (paired)
-        emit_pair(d, s, convert(d, s, 2), first);
+        UG_EMIT(d, ug_plain(UG_OP_PACK, UG_UINT16), ug_result(s), convert(d, s, 2), first);
     else
         ug_emit_result(d, &s->operands[0].atoms[0], first, s->types[0]);
     return true;
@@ -159,7 +147,7 @@ static uint32_t compare(struct ug_decoder *d, const struct ug_statement *s, int 
     return UG_EMIT(d, ug_plain(op, UG_UINT8), 0, holds, ug_source(d, s, 3, UG_UINT8));
 }
 
-bool ug_decode_setp(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_setp(struct ug_decoder *d, const struct ug_statement *s)
 {
     if (s->type_count != 1)
         return false;
@@ -167,8 +155,7 @@ bool ug_decode_setp(struct ug_decoder *d, const struct ug_statement *s)
     uint32_t first = compare(d, s, paired ? 0 : -1, false);
     if (s->operands[0].count > 1)
         ug_emit_move(d, s->operands[0].atoms[1].reg, compare(d, s, paired ? 1 : -1, !paired));
-    ug_emit_move(d, ug_result(s), first);
-    return true;
+    return ug_yield(d, s, first);
 }
 
 static uint32_t truth_value(struct ug_decoder *d, const struct ug_statement *s, int half)
@@ -180,22 +167,41 @@ static uint32_t truth_value(struct ug_decoder *d, const struct ug_statement *s, 
                    compare(d, s, half, false));
 }
 
-bool ug_decode_set(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_set(struct ug_decoder *d, const struct ug_statement *s)
 {
-    if (s->type_count != 2)
-        return false;
-    if (s->marks & UG_MARK_SOURCE_PAIR) {
-        uint32_t low = truth_value(d, s, 0);
-        emit_pair(d, s, low, truth_value(d, s, 1));
-    } else {
-        ug_emit_move(d, ug_result(s), truth_value(d, s, -1));
-    }
-    return true;
+    return s->type_count == 2 && ug_yield_halves(d, s, s->marks & UG_MARK_SOURCE_PAIR, truth_value);
 }
 
-bool ug_decode_testp(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_testp(struct ug_decoder *d, const struct ug_statement *s)
 {
     UG_EMIT(d, ug_with_mode(UG_OP_CLASSIFY, s->types[0], s->outcomes), ug_result(s),
             ug_source(d, s, 1, s->types[0]));
     return s->type_count == 1;
 }
+
+const struct ug_opcode ug_float_opcodes[] = {
+    {"add", 3, decode_float, UG_FN_ADD, .on_floats = true},
+    {"sub", 3, decode_float, UG_FN_SUB, .on_floats = true},
+    {"mul", 3, decode_float, UG_FN_MUL, .on_floats = true},
+    {"mad", 4, decode_float, UG_FN_FMA, .on_floats = true},
+    {"div", 3, decode_float, UG_FN_DIV, .on_floats = true},
+    {"min", 3, decode_float, UG_FN_MIN, .on_floats = true},
+    {"max", 3, decode_float, UG_FN_MAX, .on_floats = true},
+    {"abs", 2, decode_float, UG_FN_ABS, .on_floats = true},
+    {"neg", 2, decode_float, UG_FN_NEG, .on_floats = true},
+    {"cvt", 2, decode_convert},
+    {"setp", 3, decode_setp},
+    {"set", 3, decode_set},
+    {"fma", 4, decode_float, UG_FN_FMA, .on_floats = true},
+    {"rcp", 2, decode_float, UG_FN_RCP, .on_floats = true},
+    {"sqrt", 2, decode_float, UG_FN_SQRT, .on_floats = true},
+    {"rsqrt", 2, decode_float, UG_FN_RSQRT, .on_floats = true},
+    {"sin", 2, decode_float, UG_FN_SIN, .on_floats = true},
+    {"cos", 2, decode_float, UG_FN_COS, .on_floats = true},
+    {"ex2", 2, decode_float, UG_FN_EXP2, .on_floats = true},
+    {"lg2", 2, decode_float, UG_FN_LOG2, .on_floats = true},
+    {"tanh", 2, decode_float, UG_FN_TANH, .on_floats = true},
+    {"copysign", 3, decode_float, UG_FN_COPYSIGN, .on_floats = true},
+    {"testp", 2, decode_testp, .on_floats = true},
+    {0},
+};

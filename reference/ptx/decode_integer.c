@@ -1,13 +1,7 @@
 /* reference/ptx/decode_integer.c: integer arithmetic and moves. */
 #include <stdlib.h>
 
-#include "reference/ptx/statement.h"
-
-static uint32_t binary(struct ug_decoder *d, enum ug_op op, enum ug_type type, uint32_t a,
-                       uint32_t b)
-{
-    return UG_EMIT(d, ug_plain(op, type), 0, a, b);
-}
+#include "reference/ptx/emit.h"
 
 static uint32_t below(struct ug_decoder *d, enum ug_type type, uint32_t a, uint32_t b)
 {
@@ -32,9 +26,10 @@ static void emit_with_carry(struct ug_decoder *d, const struct ug_statement *s, 
     bool subtracts = op == UG_OP_SUB;
     uint32_t carry = carry_in ? d->carry : ug_number(d, subtracts);
     uint32_t term =
-        subtracts ? binary(d, UG_OP_XOR, type, x[1], ug_number(d, ug_truncate(~0ULL, type))) : x[1];
-    uint32_t partial = binary(d, UG_OP_ADD, type, x[0], term);
-    uint32_t total = binary(d, UG_OP_ADD, type, partial, carry);
+        subtracts ? ug_binary(d, UG_OP_XOR, type, x[1], ug_number(d, ug_truncate(~0ULL, type)))
+                  : x[1];
+    uint32_t partial = ug_binary(d, UG_OP_ADD, type, x[0], term);
+    uint32_t total = ug_binary(d, UG_OP_ADD, type, partial, carry);
     if (s->marks & UG_MARK_CARRY) {
         uint32_t first = below(d, type, partial, x[0]);
         UG_EMIT(d, ug_plain(UG_OP_OR, UG_UINT8), d->carry, first, below(d, type, total, partial));
@@ -42,7 +37,7 @@ static void emit_with_carry(struct ug_decoder *d, const struct ug_statement *s, 
     ug_emit_move(d, ug_result(s), total);
 }
 
-bool ug_decode_carry(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_carry(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint32_t x[] = {ug_source(d, s, 1, s->types[0]), ug_source(d, s, 2, s->types[0])};
     emit_with_carry(d, s, s->variant, x, true);
@@ -54,29 +49,18 @@ static uint32_t rectified(struct ug_decoder *d, const struct ug_statement *s, in
 {
     enum ug_type type = s->types[0];
     uint32_t a = ug_source_half(d, s, 1, type, half);
-    uint32_t value = binary(d, s->variant, type, a, ug_source_half(d, s, 2, type, half));
-    return s->marks & UG_MARK_RELU ? binary(d, UG_OP_MAX, type, value, 0) : value;
+    uint32_t value = ug_binary(d, s->variant, type, a, ug_source_half(d, s, 2, type, half));
+    return s->marks & UG_MARK_RELU ? ug_binary(d, UG_OP_MAX, type, value, 0) : value;
 }
 
-static bool decode_rectified(struct ug_decoder *d, const struct ug_statement *s)
-{
-    if (s->marks & UG_MARK_PAIR) {
-        uint32_t low = rectified(d, s, 0);
-        UG_EMIT(d, ug_plain(UG_OP_PACK, UG_UINT16), ug_result(s), low, rectified(d, s, 1));
-    } else {
-        ug_emit_move(d, ug_result(s), rectified(d, s, -1));
-    }
-    return s->count == 3;
-}
-
-bool ug_decode_integer(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_integer(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_op op = s->variant;
     enum ug_type type = s->types[0];
     if (s->count > 5 || s->type_count != 1 || ug_is_float(type))
         return false;
     if (s->marks & (UG_MARK_RELU | UG_MARK_PAIR))
-        return decode_rectified(d, s);
+        return ug_yield_halves(d, s, s->marks & UG_MARK_PAIR, rectified) && s->count == 3;
     if (op == UG_OP_ADD && s->operands[1].binding.kind == UG_BINDS_DEPOT &&
         s->operands[2].atoms[0].number) {
         ug_emit_move(d, ug_result(s), ug_depot_address(d, (int64_t)s->operands[2].atoms[0].bits));
@@ -96,7 +80,7 @@ bool ug_decode_integer(struct ug_decoder *d, const struct ug_statement *s)
     return true;
 }
 
-bool ug_decode_multiply(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_multiply(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_type type = s->types[0];
     bool wide = s->marks & UG_MARK_WIDE;
@@ -104,7 +88,7 @@ bool ug_decode_multiply(struct ug_decoder *d, const struct ug_statement *s)
         return false;
     enum ug_type total = wide ? ug_unsigned_type(2 * ug_types[type].size) : type;
     enum ug_op op = wide ? UG_OP_MUL_WIDE : s->marks & UG_MARK_HIGH ? UG_OP_MUL_HIGH : UG_OP_MUL;
-    uint32_t x[] = {binary(d, op, type, ug_source(d, s, 1, type), ug_source(d, s, 2, type)),
+    uint32_t x[] = {ug_binary(d, op, type, ug_source(d, s, 1, type), ug_source(d, s, 2, type)),
                     s->count > 3 ? ug_source(d, s, 3, total) : 0};
     if (s->variant || (s->marks & UG_MARK_CARRY))
         emit_with_carry(d, s, UG_OP_ADD, x, s->variant);
@@ -113,27 +97,19 @@ bool ug_decode_multiply(struct ug_decoder *d, const struct ug_statement *s)
     return true;
 }
 
-static uint32_t field(struct ug_decoder *d, enum ug_type type, uint32_t source, unsigned at,
-                      unsigned length)
-{
-    return UG_EMIT(d, ug_plain(UG_OP_BFE, type), 0, source, ug_number(d, at), ug_number(d, length));
-}
-
-bool ug_decode_narrow_multiply(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_narrow_multiply(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_type type = s->types[0];
     if (ug_types[type].size != 4 || ug_is_float(type))
         return false;
     uint32_t product =
-        binary(d, UG_OP_MUL_WIDE, type, field(d, type, ug_source(d, s, 1, type), 0, 24),
-               field(d, type, ug_source(d, s, 2, type), 0, 24));
-    uint32_t kept = field(d, UG_UINT64, product, s->marks & UG_MARK_HIGH ? 16 : 0, 32);
-    ug_emit_move(d, ug_result(s),
-                 sum(d, s, type, kept, s->count > 3 ? ug_source(d, s, 3, type) : 0));
-    return true;
+        ug_binary(d, UG_OP_MUL_WIDE, type, ug_bit_field(d, type, ug_source(d, s, 1, type), 0, 24),
+                  ug_bit_field(d, type, ug_source(d, s, 2, type), 0, 24));
+    uint32_t kept = ug_bit_field(d, UG_UINT64, product, s->marks & UG_MARK_HIGH ? 16 : 0, 32);
+    return ug_yield(d, s, sum(d, s, type, kept, s->count > 3 ? ug_source(d, s, 3, type) : 0));
 }
 
-bool ug_decode_dot(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_dot(struct ug_decoder *d, const struct ug_statement *s)
 {
     if (ug_is_float(s->types[0]) || ug_is_float(s->types[1]))
         return false;
@@ -142,19 +118,18 @@ bool ug_decode_dot(struct ug_decoder *d, const struct ug_statement *s)
     uint32_t total = ug_source(d, s, 3, UG_UINT32);
     for (unsigned k = 0; k < terms; k++)
         total = UG_EMIT(d, ug_plain(UG_OP_MAD, UG_UINT32), 0,
-                        field(d, s->types[0], a, k * width, width),
-                        field(d, s->types[1], b, first + 8 * k, 8), total);
-    ug_emit_move(d, ug_result(s), total);
-    return true;
+                        ug_bit_field(d, s->types[0], a, k * width, width),
+                        ug_bit_field(d, s->types[1], b, first + 8 * k, 8), total);
+    return ug_yield(d, s, total);
 }
 
 static uint32_t distance(struct ug_decoder *d, enum ug_type type, uint32_t a, uint32_t b)
 {
-    uint32_t larger = binary(d, UG_OP_MAX, type, a, b);
-    return binary(d, UG_OP_SUB, type, larger, binary(d, UG_OP_MIN, type, a, b));
+    uint32_t larger = ug_binary(d, UG_OP_MAX, type, a, b);
+    return ug_binary(d, UG_OP_SUB, type, larger, ug_binary(d, UG_OP_MIN, type, a, b));
 }
 
-bool ug_decode_sad(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_sad(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_type type = s->types[0];
     uint32_t a = ug_source(d, s, 1, type), b = ug_source(d, s, 2, type);
@@ -173,54 +148,52 @@ static uint32_t with_field(struct ug_decoder *d, uint32_t into, uint32_t value, 
 static uint32_t clamped(struct ug_decoder *d, uint32_t value, unsigned width, bool is_signed)
 {
     uint32_t highest = (1U << (width - is_signed)) - 1;
-    return binary(d, UG_OP_MAX, UG_INT32,
-                  binary(d, UG_OP_MIN, UG_INT32, value, ug_number(d, highest)),
-                  ug_number(d, is_signed ? ~highest : 0));
+    return ug_binary(d, UG_OP_MAX, UG_INT32,
+                     ug_binary(d, UG_OP_MIN, UG_INT32, value, ug_number(d, highest)),
+                     ug_number(d, is_signed ? ~highest : 0));
 }
 
 /* vabsdiff2 and vabsdiff4, the only video instructions that CUDA's intrinsics still use. */
-bool ug_decode_video(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_video(struct ug_decoder *d, const struct ug_statement *s)
 {
     if (s->type_count != 3 || ug_is_float(s->types[1]) || ug_is_float(s->types[2]))
         return false;
     uint32_t a = ug_source(d, s, 1, UG_UINT32), b = ug_source(d, s, 2, UG_UINT32);
     uint32_t result = ug_source(d, s, 3, UG_UINT32);
     for (unsigned width = 32 / s->variant, at = 0; at < 32; at += width) {
-        uint32_t left = field(d, s->types[1], a, at, width);
-        uint32_t part = distance(d, UG_INT32, left, field(d, s->types[2], b, at, width));
+        uint32_t left = ug_bit_field(d, s->types[1], a, at, width);
+        uint32_t part = distance(d, UG_INT32, left, ug_bit_field(d, s->types[2], b, at, width));
         if (s->flags & UG_SATURATE)
             part = clamped(d, part, width, ug_types[s->types[0]].is_signed);
-        result = s->mode == UG_MODE_ADD ? binary(d, UG_OP_ADD, UG_UINT32, result, part)
+        result = s->mode == UG_MODE_ADD ? ug_binary(d, UG_OP_ADD, UG_UINT32, result, part)
                                         : with_field(d, result, part, at, width);
     }
-    ug_emit_move(d, ug_result(s), result);
-    return true;
+    return ug_yield(d, s, result);
 }
 
 /* The variant is the width of each part, negative if it is signed. */
-bool ug_decode_pack(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_pack(struct ug_decoder *d, const struct ug_statement *s)
 {
     unsigned width = abs(s->variant);
     uint32_t result =
-        binary(d, UG_OP_SHL, UG_UINT32, ug_source(d, s, 3, UG_UINT32), ug_number(d, 2 * width));
+        ug_binary(d, UG_OP_SHL, UG_UINT32, ug_source(d, s, 3, UG_UINT32), ug_number(d, 2 * width));
     for (unsigned k = 0; k < 2; k++)
         result = with_field(d, result,
                             clamped(d, ug_source(d, s, 2 - k, UG_INT32), width, s->variant < 0),
                             k * width, width);
-    ug_emit_move(d, ug_result(s), result);
-    return true;
+    return ug_yield(d, s, result);
 }
 
 /* Each named mode of prmt is a choice among four selectors. */
-bool ug_decode_permute(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_permute(struct ug_decoder *d, const struct ug_statement *s)
 {
     static const uint64_t selectors[] = {0x6543543243213210, 0x0123701267015670,
                                          0x3333222211110000, 0x3333322232113210,
                                          0x3210221011100000, 0x3232101032321010};
-    uint32_t choice = field(d, UG_UINT32, ug_source(d, s, 3, UG_UINT32), 0, 2);
+    uint32_t choice = ug_bit_field(d, UG_UINT32, ug_source(d, s, 3, UG_UINT32), 0, 2);
     uint32_t selector =
         UG_EMIT(d, ug_plain(UG_OP_BFE, UG_UINT64), 0, ug_number(d, selectors[s->variant]),
-                binary(d, UG_OP_SHL, UG_UINT32, choice, ug_number(d, 4)), ug_number(d, 16));
+                ug_binary(d, UG_OP_SHL, UG_UINT32, choice, ug_number(d, 4)), ug_number(d, 16));
     UG_EMIT(d, ug_plain(UG_OP_PRMT, UG_UINT32), ug_result(s), ug_source(d, s, 1, UG_UINT32),
             ug_source(d, s, 2, UG_UINT32), selector);
     return true;
@@ -229,11 +202,11 @@ bool ug_decode_permute(struct ug_decoder *d, const struct ug_statement *s)
 static uint32_t bit_count(struct ug_decoder *d, const struct ug_statement *s, unsigned k)
 {
     bool clamps = s->flags & UG_SATURATE;
-    return binary(d, clamps ? UG_OP_MIN : UG_OP_AND, UG_UINT32, ug_source(d, s, k, UG_UINT32),
-                  ug_number(d, clamps ? 32 : 31));
+    return ug_binary(d, clamps ? UG_OP_MIN : UG_OP_AND, UG_UINT32, ug_source(d, s, k, UG_UINT32),
+                     ug_number(d, clamps ? 32 : 31));
 }
 
-bool ug_decode_mask(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_mask(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint32_t at = bit_count(d, s, 1);
     UG_EMIT(d, ug_plain(UG_OP_BFI, UG_UINT32), ug_result(s), ug_number(d, UINT32_MAX), 0, at,
@@ -241,14 +214,14 @@ bool ug_decode_mask(struct ug_decoder *d, const struct ug_statement *s)
     return true;
 }
 
-bool ug_decode_extend(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_extend(struct ug_decoder *d, const struct ug_statement *s)
 {
     UG_EMIT(d, ug_plain(UG_OP_BFE, s->types[0]), ug_result(s), ug_source(d, s, 1, s->types[0]), 0,
             bit_count(d, s, 2));
     return !ug_is_float(s->types[0]);
 }
 
-bool ug_decode_invert(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_invert(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_type type = s->types[0];
     uint32_t x = ug_source(d, s, 1, type), zero = ug_number(d, 0);
@@ -270,7 +243,7 @@ static uint32_t pack(struct ug_decoder *d, const struct ug_operand *parts, unsig
     for (unsigned count = parts->count; count > 1; count /= 2, part_size *= 2)
         for (unsigned k = 0; k < count / 2; k++)
             regs[k] =
-                binary(d, UG_OP_PACK, ug_unsigned_type(part_size), regs[2 * k], regs[2 * k + 1]);
+                ug_binary(d, UG_OP_PACK, ug_unsigned_type(part_size), regs[2 * k], regs[2 * k + 1]);
     return regs[0];
 }
 
@@ -294,7 +267,7 @@ bool ug_decode_move(struct ug_decoder *d, const struct ug_statement *s)
     return true;
 }
 
-bool ug_decode_select(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_select(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_type type = s->types[0], tested = s->variant ? s->types[1] : UG_UINT8;
     uint32_t condition = ug_source(d, s, 3, tested);
@@ -308,3 +281,43 @@ bool ug_decode_select(struct ug_decoder *d, const struct ug_statement *s)
             ug_source(d, s, 2, type), condition);
     return true;
 }
+
+const struct ug_opcode ug_integer_opcodes[] = {
+    {"mov", 2, ug_decode_move},
+    {"mul", 3, decode_multiply, false},
+    {"mad", 4, decode_multiply, false},
+    {"neg", 2, decode_invert, UG_OP_SUB},
+    {"not", 2, decode_invert, UG_OP_XOR},
+    {"cnot", 2, decode_invert, UG_OP_COMPARE},
+    {"cvt.pack.sat.s16", 3, decode_pack, -16},
+    {"cvt.pack.sat.u16", 3, decode_pack, 16},
+    {"cvt.pack.sat.s8", 4, decode_pack, -8},
+    {"cvt.pack.sat.u8", 4, decode_pack, 8},
+    {"cvt.pack.sat.s4", 4, decode_pack, -4},
+    {"cvt.pack.sat.u4", 4, decode_pack, 4},
+    {"cvt.pack.sat.s2", 4, decode_pack, -2},
+    {"cvt.pack.sat.u2", 4, decode_pack, 2},
+    {"selp", 4, decode_select, false},
+    {"slct", 4, decode_select, true},
+    {"bmsk", 3, decode_mask},
+    {"szext", 3, decode_extend},
+    {"prmt.b32.f4e", 4, decode_permute, 0},
+    {"prmt.b32.b4e", 4, decode_permute, 1},
+    {"prmt.b32.rc8", 4, decode_permute, 2},
+    {"prmt.b32.ecl", 4, decode_permute, 3},
+    {"prmt.b32.ecr", 4, decode_permute, 4},
+    {"prmt.b32.rc16", 4, decode_permute, 5},
+    {"addc", 3, decode_carry, UG_OP_ADD},
+    {"subc", 3, decode_carry, UG_OP_SUB},
+    {"madc", 4, decode_multiply, true},
+    {"mul24", 3, decode_narrow_multiply},
+    {"mad24", 4, decode_narrow_multiply},
+    {"sad", 4, decode_sad},
+    {"dp4a", 4, decode_dot, 4},
+    {"dp2a", 4, decode_dot, 2},
+    {"vabsdiff2", 4, decode_video, 2},
+    {"vabsdiff4", 4, decode_video, 4},
+#define PRIMITIVE(op, name, sources, ...)                                                          \
+    {(sources) ? (name) : "", 1 + (sources), decode_integer, UG_OP_##op},
+    UG_INTEGER_OPS(PRIMITIVE){0},
+};

@@ -1,5 +1,5 @@
 /* reference/ptx/decode_memory.c: loads, stores, atomics and addresses. */
-#include "reference/ptx/statement.h"
+#include "reference/ptx/emit.h"
 
 enum { ACCESS_FLAGS = UG_VOLATILE | UG_STRONG | UG_RELEASE | UG_BLOCK_SCOPE };
 
@@ -27,7 +27,7 @@ static bool names_parameter(const struct ug_statement *s, const struct ug_operan
            address->binding.name.text[0] != '%';
 }
 
-bool ug_decode_load(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_load(struct ug_decoder *d, const struct ug_statement *s)
 {
     const struct ug_operand *to = &s->operands[0], *address = &s->operands[1];
     enum ug_type type = element_type(s);
@@ -56,7 +56,7 @@ bool ug_decode_load(struct ug_decoder *d, const struct ug_statement *s)
     return true;
 }
 
-bool ug_decode_store(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_store(struct ug_decoder *d, const struct ug_statement *s)
 {
     const struct ug_operand *address = &s->operands[0], *from = &s->operands[1];
     struct ug_insn insn = ug_plain(UG_OP_STORE, element_type(s));
@@ -72,7 +72,7 @@ bool ug_decode_store(struct ug_decoder *d, const struct ug_statement *s)
 }
 
 /* Pairs and vectors are atomic element by element, as the PTX ISA says. */
-bool ug_decode_atomic(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_atomic(struct ug_decoder *d, const struct ug_statement *s)
 {
     unsigned at = s->variant, halves = s->marks & UG_MARK_PAIR ? 2 : 1;
     const struct ug_operand *values = &s->operands[at + 1];
@@ -99,7 +99,7 @@ bool ug_decode_atomic(struct ug_decoder *d, const struct ug_statement *s)
 }
 
 /* Only shared memory has addresses of its own; the other spaces use generic ones. */
-bool ug_decode_cvta(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_cvta(struct ug_decoder *d, const struct ug_statement *s)
 {
     if (s->space != UG_IN_SHARED)
         return ug_decode_move(d, s);
@@ -109,7 +109,7 @@ bool ug_decode_cvta(struct ug_decoder *d, const struct ug_statement *s)
     return true;
 }
 
-bool ug_decode_isspacep(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_isspacep(struct ug_decoder *d, const struct ug_statement *s)
 {
     enum ug_address_kind wanted = s->space == UG_IN_SHARED  ? UG_AT_SHARED
                                   : s->space == UG_IN_LOCAL ? UG_AT_LOCAL
@@ -122,7 +122,7 @@ bool ug_decode_isspacep(struct ug_decoder *d, const struct ug_statement *s)
 }
 
 /* cp.async [to], [from], size [, bytes to read, the rest being zeros]: a word at a time. */
-bool ug_decode_async_copy(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_async_copy(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint64_t size = s->operands[2].atoms[0].bits;
     const struct ug_atom *limit = &s->operands[3].atoms[0];
@@ -162,9 +162,22 @@ bool ug_decode_async_copy(struct ug_decoder *d, const struct ug_statement *s)
     return true;
 }
 
-bool ug_decode_alloca(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_alloca(struct ug_decoder *d, const struct ug_statement *s)
 {
     d->function->has_alloca = true;
     UG_EMIT(d, ug_plain(UG_OP_ALLOCA, UG_UINT64), ug_result(s), ug_source(d, s, 1, UG_UINT64));
     return true;
 }
+
+const struct ug_opcode ug_memory_opcodes[] = {
+    {"ld", 2, decode_load},
+    {"ldu", 2, decode_load},
+    {"st", 2, decode_store},
+    {"cvta", 2, decode_cvta},
+    {"atom", 3, decode_atomic, true},
+    {"red", 2, decode_atomic, false},
+    {"isspacep", 2, decode_isspacep},
+    {"alloca", 2, decode_alloca},
+    {"cp.async", 3, decode_async_copy},
+    {0},
+};

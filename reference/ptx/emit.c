@@ -1,16 +1,14 @@
-/* reference/ptx/emit.c: appends instructions to the body that is being decoded. */
-#include "reference/ptx/statement.h"
+#include "reference/ptx/emit.h"
 
 void ug_emit_all(struct ug_decoder *d, struct ug_insn insn, size_t dst_count, size_t src_count,
                  const uint32_t *regs)
 {
     insn.site = d->site;
-    ug_set_operands(d->arena, &insn, dst_count, src_count, regs);
+    uint32_t *results = ug_append(d->arena, d->body, insn, dst_count, src_count, regs)->regs;
     /* Text such as "add 1, 2, 3" must not change a constant. */
     for (size_t k = 0; k < dst_count; k++)
-        if (!ug_is_variable(d->body, insn.regs[k]))
-            insn.regs[k] = ug_new_register(d->arena, d->body);
-    UG_PUSH(d->arena, d->body->code, insn);
+        if (!ug_is_variable(d->body, results[k]))
+            results[k] = ug_new_register(d->arena, d->body);
 }
 
 uint32_t ug_emit(struct ug_decoder *d, struct ug_insn insn, uint32_t result, size_t count,
@@ -21,6 +19,34 @@ uint32_t ug_emit(struct ug_decoder *d, struct ug_insn insn, uint32_t result, siz
         regs[1 + k] = sources[k];
     ug_emit_all(d, insn, 1, count, regs);
     return regs[0];
+}
+
+uint32_t ug_binary(struct ug_decoder *d, enum ug_op op, enum ug_type type, uint32_t a, uint32_t b)
+{
+    return UG_EMIT(d, ug_plain(op, type), 0, a, b);
+}
+
+uint32_t ug_bit_field(struct ug_decoder *d, enum ug_type type, uint32_t source, unsigned at,
+                      unsigned length)
+{
+    return UG_EMIT(d, ug_plain(UG_OP_BFE, type), 0, source, ug_number(d, at), ug_number(d, length));
+}
+
+bool ug_yield(struct ug_decoder *d, const struct ug_statement *s, uint32_t value)
+{
+    ug_emit_move(d, ug_result(s), value);
+    return true;
+}
+
+bool ug_yield_halves(struct ug_decoder *d, const struct ug_statement *s, bool paired,
+                     uint32_t (*compute)(struct ug_decoder *d, const struct ug_statement *s,
+                                         int half))
+{
+    if (!paired)
+        return ug_yield(d, s, compute(d, s, -1));
+    uint32_t low = compute(d, s, 0), high = compute(d, s, 1);
+    UG_EMIT(d, ug_plain(UG_OP_PACK, UG_UINT16), ug_result(s), low, high);
+    return true;
 }
 
 void ug_emit_branch(struct ug_decoder *d, uint32_t predicate, bool negated, uint32_t label)

@@ -97,43 +97,26 @@ void ug_tidy_flow(struct ug_pass *pass)
     } while (shorten_branches(pass->body, label_positions(pass)));
 }
 
-/* Singly linked lists of block numbers, all in one array. */
+/* A list of block numbers. */
 struct link {
-    uint32_t block, next;
+    uint32_t block;
+    const struct link *next;
 };
 
-struct links {
-    uint32_t *heads;
-    UG_LIST(struct link) items;
-};
-
-static struct links new_links(struct ug_arena *arena, size_t count)
+static bool starts_at(const struct link *list, uint32_t block)
 {
-    struct links links = {UG_NEW(arena, uint32_t, count)};
-    UG_PUSH(arena, links.items, (struct link){0});
-    return links;
+    return list && list->block == block;
 }
 
-static uint32_t first_block(const struct links *links, size_t owner)
+static void add_link(struct ug_arena *arena, const struct link **list, uint32_t block)
 {
-    return links->items.items[links->heads[owner]].block;
+    if (!starts_at(*list, block))
+        *list = ug_copy(arena, &(struct link){block, *list}, sizeof **list);
 }
-
-static void add_link(struct ug_arena *arena, struct links *links, size_t owner, uint32_t block)
-{
-    if (first_block(links, owner) == block)
-        return;
-    UG_PUSH(arena, links->items, (struct link){block, links->heads[owner]});
-    links->heads[owner] = (uint32_t)links->items.count - 1;
-}
-
-#define EACH_LINK(link_, links, owner)                                                             \
-    for (const struct link *(link_) = &(links).items.items[(links).heads[owner]]; (link_)->block;  \
-         (link_) = &(links).items.items[(link_)->next])
 
 /* Blocks are numbered from 1, which is the entry and has no predecessor. */
 struct graph {
-    struct links predecessors, writers, early_readers;
+    const struct link **predecessors, **writers, **early_readers;
     uint32_t *writes, *visited; /* by block: the register for which that was last true */
     uint32_t *pending;
 };
@@ -143,9 +126,9 @@ static struct graph build_graph(struct ug_pass *pass)
     const struct ug_body *body = pass->body;
     struct ug_arena *arena = &pass->scratch;
     size_t most = body->code.count + 2;
-    struct graph graph = {new_links(arena, most),
-                          new_links(arena, body->values.count),
-                          new_links(arena, body->values.count),
+    struct graph graph = {UG_NEW(arena, const struct link *, most),
+                          UG_NEW(arena, const struct link *, body->values.count),
+                          UG_NEW(arena, const struct link *, body->values.count),
                           UG_NEW(arena, uint32_t, most),
                           UG_NEW(arena, uint32_t, most),
                           UG_NEW(arena, uint32_t, most)};
@@ -155,16 +138,16 @@ static struct graph build_graph(struct ug_pass *pass)
         const struct ug_insn *insn = &body->code.items[at];
         if (insn->op == UG_OP_LABEL || (at && insn[-1].op == UG_OP_BRANCH)) {
             if (!at || ug_falls_through(insn - 1))
-                add_link(arena, &graph.predecessors, at + 2, block);
+                add_link(arena, &graph.predecessors[at + 2], block);
             block = at + 2;
         }
         if (insn->op == UG_OP_BRANCH)
-            add_link(arena, &graph.predecessors, positions[insn->offset] + 2, block);
+            add_link(arena, &graph.predecessors[positions[insn->offset] + 2], block);
         for (size_t k = 0; k < insn->src_count; k++)
-            if (first_block(&graph.writers, ug_sources(insn)[k]) != block)
-                add_link(arena, &graph.early_readers, ug_sources(insn)[k], block);
+            if (!starts_at(graph.writers[ug_sources(insn)[k]], block))
+                add_link(arena, &graph.early_readers[ug_sources(insn)[k]], block);
         for (size_t k = 0; k < insn->dst_count; k++)
-            add_link(arena, &graph.writers, insn->regs[k], block);
+            add_link(arena, &graph.writers[insn->regs[k]], block);
     }
     return graph;
 }
@@ -172,20 +155,17 @@ static struct graph build_graph(struct ug_pass *pass)
 static bool live_at_entry(struct graph *graph, uint32_t reg)
 {
     size_t count = 0;
-    EACH_LINK (link, graph->writers, reg) {
+    for (const struct link *link = graph->writers[reg]; link; link = link->next)
         graph->writes[link->block] = reg;
-    }
-    EACH_LINK (link, graph->early_readers, reg) {
+    for (const struct link *link = graph->early_readers[reg]; link; link = link->next)
         graph->visited[graph->pending[count++] = link->block] = reg;
-    }
     while (count) {
         uint32_t block = graph->pending[--count];
         if (block == 1)
             return true;
-        EACH_LINK (link, graph->predecessors, block) {
+        for (const struct link *link = graph->predecessors[block]; link; link = link->next)
             if (graph->writes[link->block] != reg && graph->visited[link->block] != reg)
                 graph->visited[graph->pending[count++] = link->block] = reg;
-        }
     }
     return false;
 }
@@ -194,15 +174,14 @@ void ug_mark_undefined(struct ug_pass *pass)
 {
     struct ug_body *body = pass->body;
     struct graph graph = build_graph(pass);
-    __typeof__(body->code) code = {0};
+    struct ug_insns code = ug_take_code(body);
     for (uint32_t reg = body->param_count + 1; reg < body->values.count; reg++)
         if (ug_is_variable(body, reg) && live_at_entry(&graph, reg))
-            ug_set_operands(pass->arena,
-                            UG_PUSH(pass->arena, code, (struct ug_insn){.op = UG_OP_UNDEFINED}), 1,
-                            0, &reg);
-    if (!code.count)
+            ug_append(pass->arena, body, (struct ug_insn){.op = UG_OP_UNDEFINED}, 1, 0, &reg);
+    if (!body->code.count) {
+        body->code = code;
         return;
-    UG_EACH (insn, body->code)
-        UG_PUSH(pass->arena, code, *insn);
-    body->code = code;
+    }
+    UG_EACH (insn, code)
+        UG_PUSH(pass->arena, body->code, *insn);
 }

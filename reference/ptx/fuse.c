@@ -97,8 +97,7 @@ static void settle_rivals(struct ug_pass *pass, const struct term *terms)
 static uint32_t append_step(struct ug_pass *pass, struct ug_insn insn, uint32_t source)
 {
     uint32_t regs[] = {ug_new_register(pass->arena, pass->body), source};
-    ug_set_operands(pass->arena, UG_PUSH(pass->arena, pass->body->code, insn), 1, 1, regs);
-    return regs[0];
+    return ug_append(pass->arena, pass->body, insn, 1, 1, regs)->regs[0];
 }
 
 static void fuse(struct ug_pass *pass, struct ug_insn *sum, int side, struct term term)
@@ -119,8 +118,7 @@ void ug_contract(struct ug_pass *pass)
 {
     const struct term *terms = find_terms(pass);
     settle_rivals(pass, terms);
-    __typeof__(pass->body->code) code = pass->body->code;
-    pass->body->code = (__typeof__(code)){0};
+    struct ug_insns code = ug_take_code(pass->body);
     UG_EACH (insn, code) {
         struct product *made = is_fusible(insn, true) ? terms[insn->regs[0]].product : NULL;
         for (int k = 0; k < 2 && is_fused(made, insn) && made->multiplication == insn; k++)

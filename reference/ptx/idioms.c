@@ -2,11 +2,6 @@
 #include "reference/number/function.h"
 #include "reference/ptx/passes.h"
 
-static bool is_float_op(const struct ug_insn *insn, int fn)
-{
-    return insn && insn->op == UG_OP_FLOAT && insn->mode == fn;
-}
-
 /* By register: its instruction, where it has only one. */
 static struct ug_insn **single_writers(struct ug_pass *pass, struct ug_uses usage)
 {
@@ -15,6 +10,30 @@ static struct ug_insn **single_writers(struct ug_pass *pass, struct ug_uses usag
         if (insn->dst_count == 1 && usage.writes[insn->regs[0]] == 1)
             writers[insn->regs[0]] = insn;
     return writers;
+}
+
+void ug_open_short_copies(struct ug_pass *pass)
+{
+    struct ug_body *body = pass->body;
+    struct ug_insns code = ug_take_code(body);
+    UG_EACH (insn, code) {
+        bool copies = insn->op == UG_OP_EXTERN && insn->src_count == 4 &&
+                      strcmp(ug_library_name(insn->callee->name), "memcpy") == 0;
+        struct ug_value size = body->values.items[copies ? ug_sources(insn)[2] : 0];
+        if (size.kind != UG_VALUE_CONSTANT ||
+            (size.bits != 2 && size.bits != 4 && size.bits != 8)) {
+            UG_PUSH(pass->arena, body->code, *insn);
+            continue;
+        }
+        uint32_t to = ug_sources(insn)[0], value = ug_new_register(pass->arena, body);
+        struct ug_insn step = {UG_OP_LOAD, ug_unsigned_type(size.bits), .flags = UG_UNALIGNED,
+                               .site = insn->site};
+        ug_append(pass->arena, body, step, 1, 1, (uint32_t[]){value, ug_sources(insn)[1]});
+        step.op = UG_OP_STORE;
+        ug_append(pass->arena, body, step, 0, 2, (uint32_t[]){to, value});
+        if (insn->dst_count)
+            ug_append_move(pass, insn->regs[0], to, 0);
+    }
 }
 
 void ug_mark_swap_loops(struct ug_pass *pass)
@@ -54,9 +73,9 @@ void ug_warn_of_promotions(struct ug_pass *pass)
             const struct ug_insn *widening = writers[ug_sources(insn)[side]];
             struct ug_value other = pass->body->values.items[ug_sources(insn)[!side]];
             struct ug_place place = pass->program->sites.items[insn->site];
-            if (is_float_op(widening, UG_FN_CONVERT) && widening->from == UG_FLOAT &&
-                widening->site == insn->site && other.kind == UG_VALUE_LITERAL &&
-                !is_warned(pass->program, place))
+            if (widening && widening->op == UG_OP_FLOAT && widening->mode == UG_FN_CONVERT &&
+                widening->from == UG_FLOAT && widening->site == insn->site &&
+                other.kind == UG_VALUE_LITERAL && !is_warned(pass->program, place))
                 ug_finding_add(pass->arena, &pass->program->warnings, UG_CAUSE_PROMOTION, place,
                                "the double constant %.15g makes this float expression double",
                                ug_double_of(other.bits))

@@ -18,7 +18,6 @@ struct copy {
     struct ug_pass *pass;
     const struct ug_body *from;
     uint32_t *regs, *slots; /* the caller's, from 1 */
-    uint32_t site;
 };
 
 static uint32_t copied_register(struct copy *copy, uint32_t reg)
@@ -39,28 +38,15 @@ static uint32_t copied_register(struct copy *copy, uint32_t reg)
     return copy->regs[reg] = ug_intern(pass->arena, pass->body, value);
 }
 
-static void append(struct copy *copy, struct ug_insn insn, const uint32_t *regs)
-{
-    insn.site = insn.site ? insn.site : copy->site;
-    ug_set_operands(copy->pass->arena, &insn, insn.dst_count, insn.src_count, regs);
-    UG_PUSH(copy->pass->arena, copy->pass->body->code, insn);
-}
-
-static void append_move(struct copy *copy, uint32_t to, uint32_t from)
-{
-    append(copy, (struct ug_insn){.op = UG_OP_MOV, .dst_count = 1, .src_count = 1},
-           (uint32_t[]){to, from});
-}
-
 static void expand(struct ug_pass *pass, const struct ug_insn *call)
 {
     const struct ug_body *from = &call->callee->inlinable;
     struct copy copy = {pass, from, UG_NEW(&pass->scratch, uint32_t, from->values.count),
-                        UG_NEW(&pass->scratch, uint32_t, from->slots.count), call->site};
+                        UG_NEW(&pass->scratch, uint32_t, from->slots.count)};
     uint32_t first_label = pass->body->label_count, regs[UG_MAX_OPERANDS] = {0};
     uint32_t end = pass->body->label_count += from->label_count + 1;
     for (uint32_t k = 0; k < from->param_count; k++)
-        append_move(&copy, copied_register(&copy, k + 1), ug_sources(call)[k]);
+        ug_append_move(pass, copied_register(&copy, k + 1), ug_sources(call)[k], call->site);
     UG_EACH (original, from->code) {
         struct ug_insn insn = *original;
         for (size_t k = 0; k < (size_t)insn.dst_count + insn.src_count; k++)
@@ -69,18 +55,18 @@ static void expand(struct ug_pass *pass, const struct ug_insn *call)
             insn.offset += first_label;
         if (insn.op == UG_OP_RETURN) {
             if (insn.src_count)
-                append_move(&copy, call->regs[0], regs[0]);
+                ug_append_move(pass, call->regs[0], regs[0], call->site);
             insn = (struct ug_insn){.op = UG_OP_BRANCH, .offset = end};
         }
-        append(&copy, insn, regs);
+        insn.site = insn.site ? insn.site : call->site;
+        ug_append(pass->arena, pass->body, insn, insn.dst_count, insn.src_count, regs);
     }
-    append(&copy, (struct ug_insn){.op = UG_OP_LABEL, .offset = end}, regs);
+    UG_PUSH(pass->arena, pass->body->code, (struct ug_insn){.op = UG_OP_LABEL, .offset = end});
 }
 
 void ug_inline_calls(struct ug_pass *pass)
 {
-    __typeof__(pass->body->code) code = pass->body->code;
-    pass->body->code = (__typeof__(code)){0};
+    struct ug_insns code = ug_take_code(pass->body);
     UG_EACH (insn, code)
         if (is_worth_inlining(insn, pass->body->code.count))
             expand(pass, insn);

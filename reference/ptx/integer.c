@@ -1,4 +1,4 @@
-/* reference/ptx/integer.c: what each integer operation computes. */
+/* reference/ptx/integer.c: computes the integer operations of ops.h. */
 #include "reference/ptx/program.h"
 
 uint64_t ug_extend(uint64_t bits, enum ug_type type)
@@ -14,8 +14,12 @@ static __int128 value_of(uint64_t bits, enum ug_type type)
     return ug_types[type].is_signed ? (__int128)(int64_t)bits : (__int128)bits;
 }
 
-static uint64_t saturate(__int128 value, enum ug_type type)
+/* Saturates if the instruction says so, and otherwise wraps. */
+static uint64_t fit(const struct ug_insn *insn, __int128 value)
 {
+    enum ug_type type = insn->type;
+    if (!(insn->flags & UG_SATURATE))
+        return (uint64_t)value;
     int magnitude_bits = 8 * ug_types[type].size - ug_types[type].is_signed;
     __int128 highest = ((__int128)1 << magnitude_bits) - 1;
     __int128 lowest = ug_types[type].is_signed ? -highest - 1 : 0;
@@ -105,78 +109,21 @@ static uint64_t funnel(const struct ug_insn *insn, const uint64_t x[4])
     return insn->mode == UG_MODE_LEFT ? both << count >> 32 : both >> count;
 }
 
-/* The operations whose result has the type of their operands. */
-static uint64_t same_type_result(const struct ug_insn *insn, const uint64_t x[4])
+static int outcome(__int128 a, __int128 b)
+{
+    return a < b ? UG_LESS : a == b ? UG_EQUAL : UG_GREATER;
+}
+
+uint64_t ug_integer_result(const struct ug_insn *insn, const uint64_t x[4])
 {
     enum ug_type type = insn->type;
     unsigned width = 8 * ug_types[type].size;
     __int128 a = value_of(x[0], type), b = value_of(x[1], type);
-    bool saturating = insn->flags & UG_SATURATE;
     switch (insn->op) {
-    case UG_OP_ADD:
-        return saturating ? saturate(a + b, type) : x[0] + x[1];
-    case UG_OP_SUB:
-        return saturating ? saturate(a - b, type) : x[0] - x[1];
-    case UG_OP_MUL:
-        return x[0] * x[1];
-    case UG_OP_MUL_HIGH:
-        return (uint64_t)((unsigned __int128)a * (unsigned __int128)b >> width);
-    case UG_OP_MAD:
-        return x[0] * x[1] + x[2];
-    case UG_OP_DIV: /* A GPU does not fault on a zero divisor, and the value is unspecified. */
-        return b ? (uint64_t)(a / b) : ~0ULL;
-    case UG_OP_REM:
-        return b ? (uint64_t)(a % b) : ~0ULL;
-    case UG_OP_MIN:
-        return (uint64_t)UG_MIN(a, b);
-    case UG_OP_MAX:
-        return (uint64_t)UG_MAX(a, b);
-    case UG_OP_ABS:
-        return (uint64_t)(a < 0 ? -a : a);
-    case UG_OP_AND:
-        return x[0] & x[1];
-    case UG_OP_OR:
-        return x[0] | x[1];
-    case UG_OP_XOR:
-        return x[0] ^ x[1];
-    case UG_OP_SHL:
-        return x[1] >= width ? 0 : x[0] << x[1];
-    case UG_OP_SHR:
-        return (uint64_t)(a >> UG_MIN(x[1], width));
-    case UG_OP_FUNNEL:
-        return funnel(insn, x);
-    case UG_OP_POPC:
-        return (uint64_t)__builtin_popcountll(x[0]);
-    case UG_OP_CLZ:
-        return x[0] ? __builtin_clzll(x[0]) - (64 - width) : width;
-    case UG_OP_BREV:
-        return reverse(x[0], width);
-    case UG_OP_BFIND:
-        return highest_bit(insn, a, width);
-    case UG_OP_FNS:
-        return nth_set_bit(x[0], (int32_t)x[1], (int32_t)x[2]);
-    case UG_OP_BFE:
-        return extract_field(x[0], x[1] & 0xff, x[2] & 0xff, type);
-    case UG_OP_BFI:
-        return insert_field(x[0], x[1], x[2] & 0xff, x[3] & 0xff);
-    case UG_OP_PRMT:
-        return permute_bytes(x[1] << 32 | x[0], x[2]);
-    case UG_OP_LOP3:
-        return truth_table(x);
-    case UG_OP_RESIZE:
-        return saturating ? saturate(value_of(x[0], insn->from), type)
-                          : ug_extend(x[0], insn->from);
-    case UG_OP_INDEX:
-        return x[0] + (ug_extend(x[1], insn->from) << x[2]);
-    default:
-        return (insn->mode & (a < b ? UG_LESS : a == b ? UG_EQUAL : UG_GREATER)) != 0;
+#define CASE(op, name, sources, properties, result)                                                \
+    case UG_OP_##op:                                                                               \
+        return (uint64_t)(result)&low_bits(UG_WIDENS & (properties) ? 2 * width : width);
+        UG_INTEGER_OPS(CASE)
     }
-}
-
-uint64_t ug_integer_result(const struct ug_insn *insn, const uint64_t operands[4])
-{
-    if (insn->op == UG_OP_MUL_WIDE)
-        return ug_truncate(ug_extend(operands[0], insn->type) * ug_extend(operands[1], insn->type),
-                           ug_unsigned_type(2 * ug_types[insn->type].size));
-    return ug_truncate(same_type_result(insn, operands), insn->type);
+    return 0;
 }

@@ -1,119 +1,15 @@
 /* reference/ptx/load.c: compiles everything that a run can reach. */
 #include "reference/ptx/load.h"
 
+#include "reference/ptx/module.h"
 #include "reference/ptx/passes.h"
-#include "reference/ptx/statement.h"
 
-enum { ROUNDS = 3, MAX_INLINE_DEPTH = 200 };
-
-static void run_pass(struct ug_pass *pass, void (*step)(struct ug_pass *))
-{
-    step(pass);
-    ug_arena_free(&pass->scratch);
-}
-
-/* A short memcpy is how C reads a float's bits: as a load and a store, the passes see through it.
- */
-static void open_short_copies(struct ug_pass *pass)
-{
-    __typeof__(pass->body->code) code = {0};
-    UG_EACH (insn, pass->body->code) {
-        bool copies = insn->op == UG_OP_EXTERN && insn->src_count == 4 &&
-                      strcmp(ug_library_name(insn->callee->name), "memcpy") == 0;
-        struct ug_value size = pass->body->values.items[copies ? ug_sources(insn)[2] : 0];
-        if (size.kind != UG_VALUE_CONSTANT ||
-            (size.bits != 2 && size.bits != 4 && size.bits != 8)) {
-            UG_PUSH(pass->arena, code, *insn);
-            continue;
-        }
-        uint32_t to = ug_sources(insn)[0], value = ug_new_register(pass->arena, pass->body);
-        struct ug_insn step = {UG_OP_LOAD, ug_unsigned_type(size.bits), .flags = UG_UNALIGNED,
-                               .site = insn->site};
-        ug_set_operands(pass->arena, UG_PUSH(pass->arena, code, step), 1, 1,
-                        (uint32_t[]){value, ug_sources(insn)[1]});
-        step.op = UG_OP_STORE;
-        ug_set_operands(pass->arena, UG_PUSH(pass->arena, code, step), 0, 2,
-                        (uint32_t[]){to, value});
-        if (insn->dst_count)
-            ug_set_operands(pass->arena, UG_PUSH(pass->arena, code, (struct ug_insn){UG_OP_MOV}), 1,
-                            1, (uint32_t[]){insn->regs[0], to});
-    }
-    pass->body->code = code;
-}
-
-static void simplify(struct ug_pass *pass)
-{
-    for (int round = 0; round < ROUNDS; round++) {
-        run_pass(pass, ug_tidy_flow);
-        run_pass(pass, ug_mark_undefined);
-        run_pass(pass, ug_propagate);
-        if (round == 0)
-            run_pass(pass, open_short_copies);
-        run_pass(pass, ug_remove_dead);
-        if (round < ROUNDS - 1)
-            run_pass(pass, ug_scalarise);
-    }
-    run_pass(pass, ug_tidy_flow);
-}
-
-static void finish(struct ug_program *program, struct ug_function *function)
-{
-    struct ug_body body = function->inlinable;
-    struct ug_pass pass = {program, program->arena, .body = &body};
-    body.code.items =
-        ug_copy(pass.arena, body.code.items, body.code.count * sizeof *body.code.items);
-    body.code.capacity = body.code.count;
-    UG_EACH (insn, body.code)
-        if (insn->regs)
-            ug_set_operands(pass.arena, insn, insn->dst_count, insn->src_count, insn->regs);
-    run_pass(&pass, ug_mark_swap_loops);
-    run_pass(&pass, ug_coalesce);
-    run_pass(&pass, ug_tidy_flow);
-    ug_lay_out(&pass, function);
-    ug_arena_free(&pass.scratch);
-}
-
-static void compile(struct ug_program *program, struct ug_function *function, int depth)
-{
-    function->is_recursive |= function->state == UG_COMPILING;
-    if (function->state != UG_UNSEEN || !function->source || depth > MAX_INLINE_DEPTH)
-        return;
-    function->state = UG_COMPILING;
-    ug_parse_function(function);
-    struct ug_pass pass = {program, program->arena, .body = &function->inlinable};
-    bool is_shipping = function->module->analysis;
-    run_pass(&pass, ug_tidy_flow);
-    UG_EACH (insn, function->inlinable.code) {
-        if (insn->op != UG_OP_CALL)
-            continue;
-        function->calls_by_pointer |= !insn->callee;
-        if (insn->callee) {
-            UG_PUSH(program->arena, function->callees, insn->callee);
-            compile(program, program->functions.items[insn->callee->index], depth + 1);
-        }
-    }
-    /* The shipping build keeps its calls, since their frames are what overflows a stack. */
-    if (!is_shipping)
-        run_pass(&pass, ug_inline_calls);
-    simplify(&pass);
-    if (is_shipping && !function->module->lifted->no_contraction) {
-        run_pass(&pass, ug_contract);
-        run_pass(&pass, ug_propagate);
-        run_pass(&pass, ug_remove_dead);
-    }
-    UG_EACH (resources, function->module->lifted->resources)
-        if (strcmp(resources->function, function->name) == 0)
-            function->resources = *resources;
-    finish(program, function);
-    function->state = UG_COMPILED;
-}
-
-static void compile_reached(struct ug_module *module)
+static void compile_reached(struct ug_module *module, const struct ug_pass_options *options)
 {
     for (size_t i = 0; i < module->reached.count && !module->too_large; i++) {
         const struct ug_symbol *symbol = module->reached.items[i];
         if (symbol->function)
-            compile(module->program, symbol->function, 0);
+            ug_compile_function(symbol->function, options, 0);
         else
             ug_symbol_initialise(module, symbol);
     }
@@ -233,7 +129,7 @@ struct ug_program *ug_program_load_with(struct ug_arena *arena, const struct ug_
         ug_error_set(err, UG_CAUSE_COMPILE, UG_NOWHERE, "the lifted code has no run block");
         return NULL;
     }
-    compile_reached(module);
+    compile_reached(module, &options.passes);
     bool too_large = module->too_large;
     if (shipping) {
         struct ug_module *optimised = open_module(program, shipping, module, options.plain);
@@ -241,7 +137,7 @@ struct ug_program *ug_program_load_with(struct ug_arena *arena, const struct ug_
             if ((*symbol)->function && (*symbol)->function->is_kernel)
                 (*symbol)->function->shipping =
                     reach_function(optimised, (*symbol)->function->name);
-        compile_reached(optimised);
+        compile_reached(optimised, &options.passes);
         too_large |= optimised->too_large;
     }
     if (too_large || program->locals.count > UG_MAX_OBJECTS) {

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/lifted.h"
+#include "reference/ptx/compile.h"
 
 /* One side of a case, decoded. Read-only once loaded, so several threads may run it at once. */
 struct ug_program;
@@ -12,6 +13,7 @@ struct ug_load_options {
     /* The PTX is as nvcc writes it, with no run block: every kernel and global variable is loaded.
      * If it lists no user_files, lines come from every file. */
     bool plain;
+    struct ug_pass_options passes;
 };
 
 /* `shipping` may be NULL. Both builds must outlive the program. An instruction that is not

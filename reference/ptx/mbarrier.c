@@ -2,20 +2,9 @@
  * their own word, which the race checker then sees as hand-offs.
  *
  *   phase:24 | arrivals that each phase expects:20 | arrivals still missing:20 */
-#include "reference/ptx/statement.h"
+#include "reference/ptx/emit.h"
 
 enum { COUNT_BITS = 20, PHASE_SHIFT = 2 * COUNT_BITS };
-
-static uint32_t combine(struct ug_decoder *d, enum ug_op op, uint32_t a, uint32_t b)
-{
-    return UG_EMIT(d, ug_plain(op, UG_UINT64), 0, a, b);
-}
-
-static uint32_t bits_at(struct ug_decoder *d, uint32_t word, unsigned at, unsigned length)
-{
-    return UG_EMIT(d, ug_plain(UG_OP_BFE, UG_UINT64), 0, word, ug_number(d, at),
-                   ug_number(d, length));
-}
 
 static struct ug_insn access_to(const struct ug_statement *s, unsigned k, enum ug_op op)
 {
@@ -26,29 +15,32 @@ static struct ug_insn access_to(const struct ug_statement *s, unsigned k, enum u
 }
 
 /* [word], count */
-bool ug_decode_mbarrier_init(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_mbarrier_init(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint32_t count = ug_source(d, s, 1, UG_UINT32);
-    uint32_t word = combine(d, UG_OP_MUL, count, ug_number(d, (1 << COUNT_BITS) + 1));
+    uint32_t word = ug_binary(d, UG_OP_MUL, UG_UINT64, count, ug_number(d, (1 << COUNT_BITS) + 1));
     ug_emit_all(d, access_to(s, 0, UG_OP_STORE), 0, 2,
                 (uint32_t[]){ug_source(d, s, 0, UG_UINT64), word});
     return true;
 }
 
 /* [token,] [word] [, count]. The variant says that those who arrive are not expected again. */
-bool ug_decode_mbarrier_arrive(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_mbarrier_arrive(struct ug_decoder *d, const struct ug_statement *s)
 {
     unsigned at = s->count > 1;
     uint32_t address = ug_source(d, s, at, UG_UINT64);
     uint32_t count = s->count > 2 ? ug_source(d, s, 2, UG_UINT32) : ug_number(d, 1);
-    uint32_t change = combine(d, UG_OP_MUL, count, ug_number(d, -1 - (s->variant << COUNT_BITS)));
+    uint32_t change =
+        ug_binary(d, UG_OP_MUL, UG_UINT64, count, ug_number(d, -1 - (s->variant << COUNT_BITS)));
     struct ug_insn add = access_to(s, at, UG_OP_ATOMIC);
     add.mode = UG_MODE_ADD;
     add.flags |= UG_RELEASE;
-    uint32_t word = combine(d, UG_OP_ADD, UG_EMIT(d, add, 0, address, change, 0), change);
-    uint32_t next = combine(d, UG_OP_ADD, bits_at(d, word, COUNT_BITS, COUNT_BITS),
-                            ug_number(d, 1ULL << PHASE_SHIFT));
-    uint32_t missing = bits_at(d, word, 0, COUNT_BITS);
+    uint32_t word =
+        ug_binary(d, UG_OP_ADD, UG_UINT64, UG_EMIT(d, add, 0, address, change, 0), change);
+    uint32_t next =
+        ug_binary(d, UG_OP_ADD, UG_UINT64, ug_bit_field(d, UG_UINT64, word, COUNT_BITS, COUNT_BITS),
+                  ug_number(d, 1ULL << PHASE_SHIFT));
+    uint32_t missing = ug_bit_field(d, UG_UINT64, word, 0, COUNT_BITS);
     UG_EMIT(d, add, 0, address, UG_EMIT(d, ug_plain(UG_OP_SELECT, UG_UINT64), 0, 0, next, missing),
             0);
     if (at)
@@ -57,11 +49,24 @@ bool ug_decode_mbarrier_arrive(struct ug_decoder *d, const struct ug_statement *
 }
 
 /* done, [word], token. The variant says that the token is the phase's parity. */
-bool ug_decode_mbarrier_test(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_mbarrier_test(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint32_t word = UG_EMIT(d, access_to(s, 1, UG_OP_LOAD), 0, ug_source(d, s, 1, UG_UINT64));
-    uint32_t awaited = bits_at(d, ug_source(d, s, 2, UG_UINT64), s->variant ? 0 : PHASE_SHIFT, 1);
+    uint32_t awaited =
+        ug_bit_field(d, UG_UINT64, ug_source(d, s, 2, UG_UINT64), s->variant ? 0 : PHASE_SHIFT, 1);
     UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, UG_UINT64, UG_LESS | UG_GREATER), ug_result(s),
-            bits_at(d, word, PHASE_SHIFT, 1), awaited);
+            ug_bit_field(d, UG_UINT64, word, PHASE_SHIFT, 1), awaited);
     return true;
 }
+
+const struct ug_opcode ug_mbarrier_opcodes[] = {
+    {"cp.async.mbarrier.arrive.noinc", 1, decode_mbarrier_arrive},
+    {"mbarrier.init", 2, decode_mbarrier_init},
+    {"mbarrier.arrive", 2, decode_mbarrier_arrive, false},
+    {"mbarrier.arrive_drop", 2, decode_mbarrier_arrive, true},
+    {"mbarrier.test_wait.parity", 3, decode_mbarrier_test, true},
+    {"mbarrier.try_wait.parity", 3, decode_mbarrier_test, true},
+    {"mbarrier.test_wait", 3, decode_mbarrier_test, false},
+    {"mbarrier.try_wait", 3, decode_mbarrier_test, false},
+    {0},
+};

@@ -50,6 +50,8 @@ struct ug_module {
     UG_LIST(struct ug_debug_local) debug_locals;
     struct ug_dictionary debug_element_sizes; /* of global and shared variables, by name */
     UG_LIST(struct ug_symbol *) reached;      /* in the order first named */
+    UG_LIST(struct ug_statement *) opcodes;   /* without operands */
+    struct ug_dictionary opcode_numbers;      /* from 1 */
     bool too_large;
 };
 

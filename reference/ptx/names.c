@@ -1,7 +1,7 @@
 /* reference/ptx/names.c: what the names in a function's operands stand for. */
 #include <stdlib.h>
 
-#include "reference/ptx/statement.h"
+#include "reference/ptx/emit.h"
 
 enum { MAX_REGISTERS = 1 << 21 };
 
@@ -154,34 +154,15 @@ void ug_declare(struct ug_decoder *d, const struct ug_declared *declaration)
 
 static uint32_t special_register(struct ug_decoder *d, struct ug_lexeme name)
 {
-    static const struct {
-        const char *name;
-        enum ug_special special;
-    } specials[] = {
-        {"%tid", UG_SPECIAL_THREAD},
-        {"%ntid", UG_SPECIAL_BLOCK_SIZE},
-        {"%ctaid", UG_SPECIAL_BLOCK},
-        {"%nctaid", UG_SPECIAL_GRID_SIZE},
-        {"%laneid", UG_SPECIAL_LANE},
-        {"%warpid", UG_SPECIAL_WARP},
-        {"%lanemask_eq", UG_SPECIAL_LANES_EQ},
-        {"%lanemask_lt", UG_SPECIAL_LANES_LT},
-        {"%lanemask_le", UG_SPECIAL_LANES_LE},
-        {"%lanemask_gt", UG_SPECIAL_LANES_GT},
-        {"%lanemask_ge", UG_SPECIAL_LANES_GE},
-        {"%clock", UG_SPECIAL_CLOCK},
-        {"%clock64", UG_SPECIAL_CLOCK},
-        {"%globaltimer", UG_SPECIAL_CLOCK},
-        {"%dynamic_smem_size", UG_SPECIAL_DYNAMIC_SHARED},
-    };
     unsigned axis = 0;
     if (name.length > 2 && name.text[name.length - 2] == '.') {
         axis = (unsigned)(name.text[name.length - 1] - 'x');
         name.length -= 2;
     }
-    for (size_t i = 0; i < UG_COUNT(specials) && axis < 3; i++)
-        if (ug_token_is(name, specials[i].name))
-            return ug_emit_special(d, specials[i].special, axis);
+    bool is_clock = ug_token_is(name, "%clock64") || ug_token_is(name, "%globaltimer");
+    for (int k = 0; k < UG_SPECIAL_COUNT && axis < 3 && name.text[0] == '%'; k++)
+        if (is_clock ? k == UG_SPECIAL_CLOCK : ug_token_is(name, ug_special_names[k]))
+            return ug_emit_special(d, k, axis);
     if (ug_token_is(name, "WARP_SZ"))
         return ug_number(d, 32);
     /* Every block is on the first of an H100's multiprocessors. */
@@ -231,7 +212,6 @@ bool ug_parse_operand(struct ug_decoder *d, struct ug_operand *operand)
 {
     *operand = (struct ug_operand){.binding.kind = UG_BINDS_ADDRESS};
     if (ug_accept(&d->lexer, "{")) {
-        operand->is_vector = true;
         do
             if (!parse_atom(d, operand))
                 return false;

@@ -1,5 +1,5 @@
-/* reference/ptx/parse.c: a function's parameters, scopes, labels and source lines. */
-#include "reference/ptx/statement.h"
+/* reference/ptx/parse.c: a function's parameters, scopes, labels, source lines and instructions. */
+#include "reference/ptx/emit.h"
 
 enum { MAX_SCOPES = 256, MAX_QUOTED = 120 };
 
@@ -78,6 +78,65 @@ static void emit_unsupported(struct ug_decoder *d, const char *text)
     UG_PUSH(d->arena, d->body->code, insn)->site = d->site;
 }
 
+const struct ug_opcode *const ug_opcodes[] = {ug_integer_opcodes,
+                                              ug_float_opcodes,
+                                              ug_memory_opcodes,
+                                              ug_control_opcodes,
+                                              ug_mbarrier_opcodes,
+                                              ug_tensor_opcodes,
+                                              NULL};
+
+/* The length of `name` if the opcode is that, or that with modifiers; or else 0. */
+static uint32_t match(struct ug_lexeme opcode, const char *name)
+{
+    uint32_t length = 0;
+    while (name[length] && length < opcode.length && name[length] == opcode.text[length])
+        length++;
+    return !name[length] && (length == opcode.length || opcode.text[length] == '.') ? length : 0;
+}
+
+/* The statement has no row if the opcode or one of its modifiers is unknown. */
+static struct ug_statement parse_opcode(struct ug_lexeme opcode)
+{
+    const struct ug_opcode *rows[2] = {0}; /* by on_floats */
+    uint32_t longest = 0;
+    for (size_t k = 0; ug_opcodes[k]; k++)
+        for (const struct ug_opcode *row = ug_opcodes[k]; row->name; row++) {
+            uint32_t length = match(opcode, row->name);
+            if (length > longest)
+                rows[!row->on_floats] = NULL;
+            longest = UG_MAX(longest, length);
+            if (length && length == longest)
+                rows[row->on_floats] = row;
+        }
+    struct ug_statement s = {0};
+    if ((rows[0] && rows[0]->operands == UG_OWN_SYNTAX) ||
+        (longest && ug_parse_modifiers(
+                        (struct ug_lexeme){opcode.text + longest, opcode.length - longest}, &s)))
+        s.row = rows[rows[1] && s.type_count && ug_is_float(s.types[s.type_count - 1])];
+    s.variant = s.row ? s.row->variant : 0;
+    return s;
+}
+
+/* Up to the semicolon. A module spells few opcodes many times, so each is parsed once. */
+static bool decode_instruction(struct ug_decoder *d, struct ug_lexeme opcode)
+{
+    struct ug_module *module = d->module;
+    uint32_t *number =
+        ug_dictionary_at(d->arena, &module->opcode_numbers, opcode.text, opcode.length);
+    if (!*number) {
+        UG_PUSH(d->arena, module->opcodes, UG_NEW(d->arena, struct ug_statement, 1));
+        *number = (uint32_t)module->opcodes.count;
+        *module->opcodes.items[*number - 1] = parse_opcode(opcode);
+    }
+    struct ug_statement s = *module->opcodes.items[*number - 1];
+    bool more = s.row && s.row->operands != UG_OWN_SYNTAX && !ug_token_is(d->lexer.token, ";");
+    for (; more; more = ug_accept(&d->lexer, ","))
+        if (s.count == UG_COUNT(s.operands) || !ug_parse_operand(d, &s.operands[s.count++]))
+            return false;
+    return s.row && (int)s.count >= s.row->operands && s.row->decode(d, &s);
+}
+
 /* instruction = [ "@" [ "!" ] predicate ] opcode operands ";" */
 static void parse_instruction(struct ug_decoder *d)
 {
@@ -91,7 +150,7 @@ static void parse_instruction(struct ug_decoder *d)
     if (skip && strncmp(opcode.text, "br", 2) != 0)
         d->body->code.items[d->body->code.count - 1].flags |= UG_FUSIBLE;
     size_t start = d->body->code.count;
-    if (!understood || !ug_decode_instruction(d, opcode) || !ug_accept(&d->lexer, ";")) {
+    if (!understood || !decode_instruction(d, opcode) || !ug_accept(&d->lexer, ";")) {
         d->body->code.count = start;
         emit_unsupported(d, opcode.text);
         d->lexer = ug_lex(opcode.text);

@@ -10,6 +10,9 @@ struct ug_pass {
     struct ug_arena *arena; /* for what stays in the body */
     struct ug_arena scratch;
     struct ug_body *body;
+    struct ug_function *function;
+    const struct ug_pass_options *options;
+    int depth;
 };
 
 /* How often each register is written and read. A parameter counts as written once. */
@@ -26,8 +29,13 @@ static inline void ug_delete(struct ug_insn *insn)
 
 static inline bool ug_falls_through(const struct ug_insn *insn)
 {
-    return insn->op == UG_OP_BRANCH ? insn->src_count != 0
-                                    : insn->op < UG_OP_RETURN || insn->op == UG_OP_LABEL;
+    return insn->op == UG_OP_BRANCH ? insn->src_count != 0 : !ug_op_is(insn, UG_ENDS_PATH);
+}
+
+static inline void ug_append_move(struct ug_pass *pass, uint32_t to, uint32_t from, uint32_t site)
+{
+    ug_append(pass->arena, pass->body, (struct ug_insn){UG_OP_MOV, .site = site}, 1, 1,
+              (uint32_t[]){to, from});
 }
 
 /* Turns an instruction with one result into another operation, keeping that result and its site. */
@@ -41,6 +49,9 @@ void ug_tidy_flow(struct ug_pass *pass);
 void ug_mark_undefined(struct ug_pass *pass);
 /* Copies, constants, repeated integer work, and address arithmetic. */
 void ug_propagate(struct ug_pass *pass);
+/* A short memcpy is how C reads a float's bits: as a load and a store, the passes see through it.
+ */
+void ug_open_short_copies(struct ug_pass *pass);
 /* Locals whose address is only ever used in place become registers. */
 void ug_scalarise(struct ug_pass *pass);
 void ug_remove_dead(struct ug_pass *pass);
@@ -51,4 +62,5 @@ void ug_contract(struct ug_pass *pass);
 /* Recognises the plain read that starts a compare-and-swap loop. */
 void ug_mark_swap_loops(struct ug_pass *pass);
 void ug_warn_of_promotions(struct ug_pass *pass);
-void ug_lay_out(struct ug_pass *pass, struct ug_function *function);
+/* Makes the function's laid_out body, and leaves the pass at that. */
+void ug_lay_out(struct ug_pass *pass);

@@ -1,5 +1,12 @@
 #include "reference/ptx/program.h"
 
+#define INTEGER_ROW(op, name, sources, properties, result)                                         \
+    {name, UG_PURE | UG_ON_INTEGERS | (properties)},
+#define OTHER_ROW(op, name, properties) {name, properties},
+#define SPECIAL_NAME(special, name) name,
+const struct ug_op_info ug_ops[] = {UG_INTEGER_OPS(INTEGER_ROW) UG_OTHER_OPS(OTHER_ROW)};
+const char *const ug_special_names[] = {UG_SPECIALS(SPECIAL_NAME)};
+
 uint32_t ug_new_register(struct ug_arena *arena, struct ug_body *body)
 {
     UG_PUSH(arena, body->values, (struct ug_value){.kind = UG_VALUE_VARIABLE});
@@ -21,12 +28,20 @@ uint32_t ug_constant(struct ug_arena *arena, struct ug_body *body, uint64_t bits
     return ug_intern(arena, body, (struct ug_value){.bits = bits, .kind = UG_VALUE_CONSTANT});
 }
 
-void ug_set_operands(struct ug_arena *arena, struct ug_insn *insn, size_t dst_count,
-                     size_t src_count, const uint32_t *regs)
+struct ug_insn *ug_append(struct ug_arena *arena, struct ug_body *body, struct ug_insn insn,
+                          size_t dst_count, size_t src_count, const uint32_t *regs)
 {
-    insn->dst_count = (uint8_t)dst_count;
-    insn->src_count = (uint8_t)src_count;
-    insn->regs = ug_copy(arena, regs, (dst_count + src_count) * sizeof *regs);
+    insn.dst_count = (uint8_t)dst_count;
+    insn.src_count = (uint8_t)src_count;
+    insn.regs = ug_copy(arena, regs, (dst_count + src_count) * sizeof *regs);
+    return UG_PUSH(arena, body->code, insn);
+}
+
+struct ug_insns ug_take_code(struct ug_body *body)
+{
+    struct ug_insns code = body->code;
+    body->code = (struct ug_insns){0};
+    return code;
 }
 
 uint32_t ug_new_slot(struct ug_program *program, struct ug_body *body, struct ug_object object)

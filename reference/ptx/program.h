@@ -8,125 +8,13 @@
 #include "base/type.h"
 #include "reference/ptx/address.h"
 #include "reference/ptx/dictionary.h"
-
-enum ug_op {
-    /* Integer operations: one result, no effect. */
-    UG_OP_ADD,
-    UG_OP_SUB,
-    UG_OP_MUL,
-    UG_OP_MUL_HIGH,
-    UG_OP_MUL_WIDE,
-    UG_OP_MAD,
-    UG_OP_DIV,
-    UG_OP_REM,
-    UG_OP_MIN,
-    UG_OP_MAX,
-    UG_OP_ABS,
-    UG_OP_AND,
-    UG_OP_OR,
-    UG_OP_XOR,
-    UG_OP_SHL,
-    UG_OP_SHR,
-    UG_OP_FUNNEL,
-    UG_OP_POPC,
-    UG_OP_CLZ,
-    UG_OP_BREV,
-    UG_OP_BFIND,
-    UG_OP_FNS,
-    UG_OP_BFE,
-    UG_OP_BFI,
-    UG_OP_PRMT,
-    UG_OP_LOP3,
-    UG_OP_RESIZE,
-    UG_OP_COMPARE,
-    UG_OP_INDEX, /* a + (b << c), with b widened from `from` */
-    /* Moves: wide values and the marks of unwritten data travel with the bits. */
-    UG_OP_MOV,
-    UG_OP_SELECT,
-    UG_OP_PACK,    /* two values of `type`, the low one first */
-    UG_OP_EXTRACT, /* the value of `type` that starts at byte `mode` */
-    /* Float operations, done by the run's number system. Their operands have the type `from`, and
-     * UG_OP_FLOAT's mode is its row in ug_functions. */
-    UG_OP_FLOAT,
-    UG_OP_FLOAT_COMPARE,
-    UG_OP_CLASSIFY,
-    UG_OP_TO_INTEGER,
-    UG_OP_FROM_INTEGER,
-    UG_OP_UNDEFINED,
-    UG_OP_SPECIAL,
-    UG_OP_LOAD_PARAM,
-    /* From here on an instruction is kept even if nothing uses its result. */
-    UG_OP_LOAD,
-    UG_OP_STORE,
-    UG_OP_ATOMIC,
-    UG_OP_FENCE,
-    UG_OP_ALLOCA,
-    UG_OP_EXTERN,
-    /* From here on a lane may stop or go elsewhere. */
-    UG_OP_SHUFFLE,
-    UG_OP_VOTE,
-    UG_OP_MATCH,
-    UG_OP_REDUX,
-    UG_OP_WARP_SYNC,
-    UG_OP_BARRIER,
-    UG_OP_CALL,
-    UG_OP_BRANCH,
-    UG_OP_RETURN,
-    UG_OP_EXIT,
-    UG_OP_TRAP,
-    UG_OP_UNSUPPORTED,
-    UG_OP_LABEL,
-};
+#include "reference/ptx/fast.h"
+#include "reference/ptx/ops.h"
 
 /* A comparison's mode is the set of outcomes that make it true. */
 enum { UG_LESS = 1, UG_EQUAL = 2, UG_GREATER = 4, UG_UNORDERED = 8 };
 /* Likewise for UG_OP_CLASSIFY. */
 enum { UG_IS_ZERO = 1, UG_IS_SUBNORMAL = 2, UG_IS_NORMAL = 4, UG_IS_INFINITE = 8, UG_IS_NAN = 16 };
-
-/* The modes of atomics, reductions, shuffles, votes and barriers. */
-enum ug_mode {
-    UG_MODE_NONE,
-    UG_MODE_ADD,
-    UG_MODE_MIN,
-    UG_MODE_MAX,
-    UG_MODE_AND,
-    UG_MODE_OR,
-    UG_MODE_XOR,
-    UG_MODE_INC,
-    UG_MODE_DEC,
-    UG_MODE_EXCH,
-    UG_MODE_CAS,
-    UG_MODE_UP,
-    UG_MODE_DOWN,
-    UG_MODE_BFLY,
-    UG_MODE_IDX,
-    UG_MODE_ALL,
-    UG_MODE_ANY,
-    UG_MODE_UNI,
-    UG_MODE_BALLOT,
-    UG_MODE_POPC,
-    UG_MODE_ARRIVE,
-    UG_MODE_LEFT,
-    UG_MODE_RIGHT,
-};
-
-enum ug_special {
-    UG_SPECIAL_THREAD,
-    UG_SPECIAL_BLOCK_SIZE,
-    UG_SPECIAL_BLOCK,
-    UG_SPECIAL_GRID_SIZE,
-    UG_SPECIAL_LANE,
-    UG_SPECIAL_WARP,
-    UG_SPECIAL_LANES_EQ,
-    UG_SPECIAL_LANES_LT,
-    UG_SPECIAL_LANES_LE,
-    UG_SPECIAL_LANES_GT,
-    UG_SPECIAL_LANES_GE,
-    UG_SPECIAL_ACTIVE,
-    UG_SPECIAL_CLOCK,
-    UG_SPECIAL_WORKSPACE, /* its axis is 0 for the low half */
-    UG_SPECIAL_DYNAMIC_SHARED,
-};
 
 enum {
     UG_NEGATED = 1 << 0, /* a branch that is taken when its predicate is false */
@@ -148,79 +36,6 @@ enum {
     UG_UNALIGNED = 1 << 15, /* an access that stands for a memcpy */
 };
 
-/* The instructions that the interpreter has a case of their own for. */
-enum ug_fast {
-    UG_FAST_NONE,
-    UG_FAST_MOV,
-    UG_FAST_SELECT,
-    UG_FAST_LOW32,
-    UG_FAST_WIDEN32,
-    UG_FAST_ADD32,
-    UG_FAST_ADD64,
-    UG_FAST_SUB32,
-    UG_FAST_SUB64,
-    UG_FAST_MUL32,
-    UG_FAST_MUL64,
-    UG_FAST_MAD32,
-    UG_FAST_MUL_WIDE_S32,
-    UG_FAST_MUL_WIDE_U32,
-    UG_FAST_AND,
-    UG_FAST_OR,
-    UG_FAST_XOR,
-    UG_FAST_SHL32,
-    UG_FAST_SHL64,
-    UG_FAST_SHR_UNSIGNED,
-    UG_FAST_SHR_S32,
-    UG_FAST_MIN_S32,
-    UG_FAST_MAX_S32,
-    UG_FAST_DIV_S32,
-    UG_FAST_DIV_U32,
-    UG_FAST_REM_S32,
-    UG_FAST_REM_U32,
-    UG_FAST_INDEX_S32,
-    UG_FAST_INDEX,
-    UG_FAST_EQUAL,
-    UG_FAST_UNEQUAL,
-    UG_FAST_LESS_S32,
-    UG_FAST_AT_LEAST_S32,
-    UG_FAST_LESS_S64,
-    UG_FAST_AT_LEAST_S64,
-    UG_FAST_LESS_UNSIGNED,
-    UG_FAST_AT_LEAST_UNSIGNED,
-    UG_FAST_LOAD32,
-    UG_FAST_LOAD64,
-    UG_FAST_STORE32,
-    UG_FAST_STORE64,
-    UG_FAST_JUMP,
-    UG_FAST_BRANCH,
-    /* From here on, only for IEEE arithmetic that rounds to nearest. */
-    UG_FAST_ADD_F32,
-    UG_FAST_SUB_F32,
-    UG_FAST_MUL_F32,
-    UG_FAST_DIV_F32,
-    UG_FAST_FMA_F32,
-    UG_FAST_NEG_F32,
-    UG_FAST_ABS_F32,
-    UG_FAST_SQRT_F32,
-    UG_FAST_COMPARE_F32,
-    UG_FAST_F32_OF_S32,
-    UG_FAST_F32_OF_F64,
-    UG_FAST_F64_OF_F32,
-    UG_FAST_ADD_F64,
-    UG_FAST_SUB_F64,
-    UG_FAST_MUL_F64,
-    UG_FAST_DIV_F64,
-    UG_FAST_FMA_F64,
-    UG_FAST_NEG_F64,
-    UG_FAST_ABS_F64,
-    UG_FAST_SQRT_F64,
-    UG_FAST_COMPARE_F64,
-    UG_FAST_F64_OF_S32,
-    /* What a run puts in the place of others. */
-    UG_FAST_WIDE,
-    UG_FAST_TAGGED_MOV,
-};
-
 enum { UG_MAX_OPERANDS = 128, UG_MULTIPROCESSORS = 132 };
 
 struct ug_insn {
@@ -238,6 +53,17 @@ struct ug_insn {
         const char *text;                 /* UG_OP_UNSUPPORTED */
     };
 };
+
+struct ug_insns {
+    struct ug_insn *items;
+    size_t count, capacity;
+};
+
+/* Whether its operation has one of the properties. */
+static inline bool ug_op_is(const struct ug_insn *insn, uint32_t properties)
+{
+    return ug_ops[insn->op].properties & properties;
+}
 
 static inline uint32_t *ug_sources(const struct ug_insn *insn)
 {
@@ -273,7 +99,7 @@ struct ug_slot {
 /* Code that the passes work on. Parameters are registers 1 to param_count; a struct is passed, and
  * returned, through its address. */
 struct ug_body {
-    UG_LIST(struct ug_insn) code;
+    struct ug_insns code;
     UG_LIST(struct ug_value) values;
     UG_LIST(struct ug_slot) slots;
     struct ug_dictionary constants;
@@ -335,10 +161,11 @@ struct ug_program {
 uint32_t ug_new_register(struct ug_arena *arena, struct ug_body *body);
 uint32_t ug_intern(struct ug_arena *arena, struct ug_body *body, struct ug_value value);
 uint32_t ug_constant(struct ug_arena *arena, struct ug_body *body, uint64_t bits);
-/* Gives `insn` its own copy of the operands. */
-void ug_set_operands(struct ug_arena *arena, struct ug_insn *insn, size_t dst_count,
-                     size_t src_count, const uint32_t *regs);
-
+/* Adds `insn` with its own copy of the operands. */
+struct ug_insn *ug_append(struct ug_arena *arena, struct ug_body *body, struct ug_insn insn,
+                          size_t dst_count, size_t src_count, const uint32_t *regs);
+/* Leaves the body with no code, for a pass that writes it anew. */
+struct ug_insns ug_take_code(struct ug_body *body);
 /* A new local object in the body's frame. Returns its slot. */
 uint32_t ug_new_slot(struct ug_program *program, struct ug_body *body, struct ug_object object);
 
@@ -358,7 +185,7 @@ static inline enum ug_type ug_unsigned_type(unsigned size)
 }
 
 /* The result of an integer operation on zero-extended operands. */
-uint64_t ug_integer_result(const struct ug_insn *insn, const uint64_t operands[4]);
+uint64_t ug_integer_result(const struct ug_insn *insn, const uint64_t x[4]);
 /* `bits` of an integer type, sign-extended if the type is signed. */
 uint64_t ug_extend(uint64_t bits, enum ug_type type);
 /* A function's name without the prefix that lifting gave it. */

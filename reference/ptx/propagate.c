@@ -81,23 +81,19 @@ static bool become_value(struct knowledge *known, struct ug_insn *insn, struct u
 static bool fold_numbers(struct knowledge *known, struct ug_insn *insn)
 {
     uint64_t x[4] = {0};
-    struct ug_value result = {.kind = UG_VALUE_CONSTANT};
     for (size_t k = 0; k < insn->src_count; k++) {
         if (!is_number(known, ug_sources(insn)[k]))
             return false;
         x[k] = value_of(known, ug_sources(insn)[k]).bits;
     }
-    result.bits = ug_integer_result(insn, x);
-    return become_value(known, insn, result);
+    return become_copy(known, insn, number(known, ug_integer_result(insn, x)));
 }
 
 static bool is_truth_value(const struct knowledge *known, uint32_t reg)
 {
     const struct ug_insn *insn = writer_of(known, reg);
-    if (insn && insn->op >= UG_OP_AND && insn->op <= UG_OP_XOR)
-        return insn->type == UG_UINT8;
-    return insn && (insn->op == UG_OP_COMPARE || insn->op == UG_OP_FLOAT_COMPARE ||
-                    insn->op == UG_OP_CLASSIFY);
+    return insn &&
+           (ug_op_is(insn, UG_TESTS) || (ug_op_is(insn, UG_BITWISE) && insn->type == UG_UINT8));
 }
 
 static bool become_negation(struct knowledge *known, struct ug_insn *insn, uint32_t truth)
@@ -209,7 +205,7 @@ static bool fold_from_integer(struct knowledge *known, struct ug_insn *insn, uin
 static bool fold_value(struct knowledge *known, struct ug_insn *insn)
 {
     const uint32_t *x = ug_sources(insn);
-    if (insn->op <= UG_OP_INDEX && (fold_numbers(known, insn) || insn->flags))
+    if (ug_op_is(insn, UG_ON_INTEGERS) && (fold_numbers(known, insn) || insn->flags))
         return false;
     switch (insn->op) {
     case UG_OP_ADD:
@@ -287,7 +283,7 @@ static void mark_floats_from_arithmetic(struct knowledge *known, const struct ug
 {
     for (size_t k = 0; k < insn->src_count; k++) {
         struct ug_insn *writer = writer_of(known, ug_sources(insn)[k]);
-        if (writer && writer->op <= UG_OP_DIV)
+        if (writer && ug_op_is(writer, UG_ARITHMETIC))
             writer->flags |= UG_MAKES_FLOAT;
     }
 }
@@ -301,14 +297,14 @@ static void improve(struct knowledge *known, struct ug_insn *insn)
     }
     if (insn->op == UG_OP_BRANCH && insn->src_count)
         fold_branch(known, insn);
-    else if (insn->op >= UG_OP_LOAD && insn->op <= UG_OP_ATOMIC)
+    else if (ug_op_is(insn, UG_ACCESSES))
         fold_address(known, insn);
     else if (insn->op == UG_OP_FLOAT)
         mark_floats_from_arithmetic(known, insn);
-    else if (insn->op < UG_OP_UNDEFINED)
+    else if (ug_op_is(insn, UG_PURE))
         fold_value(known, insn);
     bool is_steady = insn->op == UG_OP_SPECIAL && insn->mode < UG_SPECIAL_ACTIVE;
-    if (insn->op <= UG_OP_INDEX || is_steady)
+    if (ug_op_is(insn, UG_ON_INTEGERS) || is_steady)
         reuse_earlier(known, insn);
 }
 

@@ -26,7 +26,6 @@ struct ug_atom {
 struct ug_operand {
     struct ug_atom atoms[8]; /* several for {a, b} and for a|b */
     uint32_t count;
-    bool is_vector;
     int64_t offset;            /* of an address */
     struct ug_binding binding; /* of the first name */
 };
@@ -62,7 +61,8 @@ struct ug_statement {
     uint32_t layout_count;
     struct ug_operand operands[6];
     uint32_t count;
-    int variant; /* from the opcode's row: what tells it from others with the same decoder */
+    const struct ug_opcode *row;
+    int variant; /* the row's */
 };
 
 struct ug_depot_part {
@@ -97,70 +97,25 @@ bool ug_parse_operand(struct ug_decoder *d, struct ug_operand *operand);
 
 /* False if a modifier is unknown. `text` starts at the first dot. */
 bool ug_parse_modifiers(struct ug_lexeme text, struct ug_statement *s);
-/* Decodes the instruction whose opcode has just been taken, up to its semicolon. */
-bool ug_decode_instruction(struct ug_decoder *d, struct ug_lexeme opcode);
 
-/* Emitting. A `result` of 0 asks for a new register; the register is returned. */
-uint32_t ug_emit(struct ug_decoder *d, struct ug_insn insn, uint32_t result, size_t count,
-                 const uint32_t *sources);
-#define UG_EMIT(d, insn, result, ...)                                                              \
-    ug_emit(d, insn, result, UG_COUNT(((uint32_t[]){__VA_ARGS__})), (uint32_t[]){__VA_ARGS__})
-void ug_emit_all(struct ug_decoder *d, struct ug_insn insn, size_t dst_count, size_t src_count,
-                 const uint32_t *regs);
-void ug_emit_branch(struct ug_decoder *d, uint32_t predicate, bool negated, uint32_t label);
-void ug_emit_label(struct ug_decoder *d, uint32_t label);
-uint32_t ug_emit_move(struct ug_decoder *d, uint32_t result, uint32_t source);
-uint32_t ug_emit_part(struct ug_decoder *d, uint32_t result, uint32_t source, enum ug_type type,
-                      unsigned index);
-uint32_t ug_emit_special(struct ug_decoder *d, enum ug_special special, unsigned axis);
-/* Sets `to` from a value of `type`, sign-extended if the register is wider. */
-void ug_emit_result(struct ug_decoder *d, const struct ug_atom *to, uint32_t value,
-                    enum ug_type type);
-uint32_t ug_number(struct ug_decoder *d, uint64_t bits);
-uint32_t ug_float_number(struct ug_decoder *d, enum ug_type type, double value);
-/* The register that holds an atom, or operand k, as `type`. */
-uint32_t ug_atom_register(struct ug_decoder *d, const struct ug_atom *atom, enum ug_type type);
-uint32_t ug_source(struct ug_decoder *d, const struct ug_statement *s, unsigned k,
-                   enum ug_type type);
-/* Half 0 or 1 of a pair; or, for -1, the whole operand. */
-uint32_t ug_source_half(struct ug_decoder *d, const struct ug_statement *s, unsigned k,
-                        enum ug_type type, int half);
+/* A supported opcode. The longest name that an instruction starts with is its own. */
+struct ug_opcode {
+    const char *name;
+    int operands; /* at least; or UG_OWN_SYNTAX, and `decode` reads them itself */
+    /* False for a form that is not supported. */
+    bool (*decode)(struct ug_decoder *d, const struct ug_statement *s);
+    int variant;    /* what tells it from others with the same decoder */
+    bool on_floats; /* only where the last type is a float, and then before another of its name */
+};
+enum { UG_OWN_SYNTAX = -1 };
 
-static inline uint32_t ug_result(const struct ug_statement *s)
-{
-    return s->operands[0].atoms[0].reg;
-}
+/* Each stands beside its decoders, and ends with a row that has no name. */
+extern const struct ug_opcode ug_integer_opcodes[], ug_float_opcodes[], ug_memory_opcodes[],
+    ug_control_opcodes[], ug_mbarrier_opcodes[], ug_tensor_opcodes[];
+/* All of those, and then NULL. */
+extern const struct ug_opcode *const ug_opcodes[];
 
-static inline struct ug_insn ug_plain(enum ug_op op, enum ug_type type)
-{
-    return (struct ug_insn){.op = op, .type = type, .from = type};
-}
-
-static inline struct ug_insn ug_with_mode(enum ug_op op, enum ug_type type, int mode)
-{
-    return (struct ug_insn){.op = op, .type = type, .from = type, .mode = mode};
-}
-
-static inline struct ug_insn ug_conversion(enum ug_op op, enum ug_type to, enum ug_type from,
-                                           int mode)
-{
-    return (struct ug_insn){.op = op, .type = to, .from = from, .mode = mode};
-}
-
-/* Each is false for a form that is not supported. */
-typedef bool ug_form(struct ug_decoder *d, const struct ug_statement *s);
-ug_form ug_decode_integer, ug_decode_multiply, ug_decode_carry, ug_decode_invert, ug_decode_dot,
-    ug_decode_narrow_multiply, ug_decode_sad, ug_decode_move, ug_decode_select;
-ug_form ug_decode_permute, ug_decode_mask, ug_decode_extend, ug_decode_pack, ug_decode_video;
-ug_form ug_decode_float, ug_decode_convert, ug_decode_setp, ug_decode_set, ug_decode_testp;
-ug_form ug_decode_load, ug_decode_store, ug_decode_atomic, ug_decode_cvta, ug_decode_isspacep,
-    ug_decode_async_copy, ug_decode_alloca;
-ug_form ug_decode_mma, ug_decode_wmma_mma, ug_decode_wmma_move, ug_decode_ldmatrix,
-    ug_decode_stmatrix, ug_decode_movmatrix;
-ug_form ug_decode_mbarrier_init, ug_decode_mbarrier_arrive, ug_decode_mbarrier_test;
-bool ug_decode_call(struct ug_decoder *d);
-/* False if `name` is no math function of that many arguments. */
-bool ug_decode_math_call(struct ug_decoder *d, const char *name, uint32_t result, size_t count,
-                         const uint32_t *arguments);
+bool ug_decode_move(struct ug_decoder *d, const struct ug_statement *s);
+bool ug_decode_call(struct ug_decoder *d, const struct ug_statement *s);
 /* The flags that --use_fast_math gives a float operation of the analysis build. */
 uint32_t ug_fast_math_flags(const struct ug_decoder *d, int fn, enum ug_type type);

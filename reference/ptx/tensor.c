@@ -5,7 +5,7 @@
  * (PTX ISA, "Matrix Fragments for mma.m16n8k16"). A and the sum are split by rows and B by columns.
  * The layout of a wmma fragment is unspecified, so it is given the same one. */
 #include "reference/number/function.h"
-#include "reference/ptx/statement.h"
+#include "reference/ptx/emit.h"
 
 enum { TILE_ROWS = 8, LANES_A_ROW = 4, MAX_DEPTH = 32, MAX_TILES = 4 };
 
@@ -169,20 +169,20 @@ static bool multiply(struct ug_decoder *d, const struct ug_statement *s,
     return true;
 }
 
-bool ug_decode_mma(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_mma(struct ug_decoder *d, const struct ug_statement *s)
 {
     return s->type_count == 4 && !s->column_major[0] && s->column_major[1] &&
            multiply(d, s, s->types);
 }
 
-bool ug_decode_wmma_mma(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_wmma_mma(struct ug_decoder *d, const struct ug_statement *s)
 {
     if (s->type_count == 2)
         return multiply(d, s, (enum ug_type[]){s->types[0], UG_HALF, UG_HALF, s->types[1]});
     return s->type_count == 4 && multiply(d, s, s->types);
 }
 
-bool ug_decode_wmma_move(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_wmma_move(struct ug_decoder *d, const struct ug_statement *s)
 {
     bool stores = s->variant == 'd', is_b = s->variant == 'b';
     const struct ug_operand *operand = &s->operands[stores], *address = &s->operands[!stores];
@@ -240,8 +240,9 @@ static struct position position_of(struct ug_decoder *d, const struct ug_stateme
 }
 
 /* Lanes 8k to 8k + 7 give the addresses of the rows of matrix k. */
-static bool move_matrices(struct ug_decoder *d, const struct ug_statement *s, bool stores)
+static bool move_matrices(struct ug_decoder *d, const struct ug_statement *s)
 {
+    bool stores = s->variant;
     const struct ug_operand *matrices = &s->operands[stores];
     if (s->rows != TILE_ROWS || s->columns != TILE_ROWS || matrices->count != s->vector ||
         s->types[0] != UG_UINT16)
@@ -271,17 +272,7 @@ static bool move_matrices(struct ug_decoder *d, const struct ug_statement *s, bo
     return true;
 }
 
-bool ug_decode_ldmatrix(struct ug_decoder *d, const struct ug_statement *s)
-{
-    return move_matrices(d, s, false);
-}
-
-bool ug_decode_stmatrix(struct ug_decoder *d, const struct ug_statement *s)
-{
-    return move_matrices(d, s, true);
-}
-
-bool ug_decode_movmatrix(struct ug_decoder *d, const struct ug_statement *s)
+static bool decode_movmatrix(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint32_t halves[2];
     for (unsigned half = 0; half < 2; half++) {
@@ -297,3 +288,11 @@ bool ug_decode_movmatrix(struct ug_decoder *d, const struct ug_statement *s)
     UG_EMIT(d, ug_plain(UG_OP_PACK, UG_UINT16), ug_result(s), halves[0], halves[1]);
     return s->rows == TILE_ROWS && s->columns == TILE_ROWS;
 }
+
+const struct ug_opcode ug_tensor_opcodes[] = {
+    {"ldmatrix", 2, move_matrices, false},      {"stmatrix", 2, move_matrices, true},
+    {"movmatrix", 2, decode_movmatrix},         {"mma", 4, decode_mma},
+    {"wmma.mma", 4, decode_wmma_mma},           {"wmma.load.a", 2, decode_wmma_move, 'a'},
+    {"wmma.load.b", 2, decode_wmma_move, 'b'},  {"wmma.load.c", 2, decode_wmma_move, 'c'},
+    {"wmma.store.d", 2, decode_wmma_move, 'd'}, {0},
+};

@@ -1,0 +1,111 @@
+#include "reference/ptx/compile.h"
+
+#include "reference/ptx/passes.h"
+#include "reference/ptx/print.h"
+#include "reference/ptx/statement.h"
+
+enum { MAX_INLINE_DEPTH = 200 };
+
+static void parse(struct ug_pass *pass)
+{
+    ug_parse_function(pass->function);
+}
+
+static void compile_callees(struct ug_pass *pass)
+{
+    UG_EACH (insn, pass->body->code) {
+        pass->function->calls_by_pointer |= insn->op == UG_OP_CALL && !insn->callee;
+        if (insn->op != UG_OP_CALL || !insn->callee)
+            continue;
+        UG_PUSH(pass->arena, pass->function->callees, insn->callee);
+        ug_compile_function(pass->program->functions.items[insn->callee->index], pass->options,
+                            pass->depth + 1);
+    }
+}
+
+/* Callers inline the body as it is now, and the remaining passes work on a copy. */
+static void keep_for_callers(struct ug_pass *pass)
+{
+    pass->body = ug_copy(pass->arena, pass->body, sizeof *pass->body);
+    struct ug_insns code = ug_take_code(pass->body);
+    UG_EACH (insn, code)
+        ug_append(pass->arena, pass->body, *insn, insn->dst_count, insn->src_count, insn->regs);
+}
+
+/* Three rounds, since a local that becomes a register may free another one of its address. The
+ * shipping build keeps its calls, whose frames are what overflows a stack. */
+const struct ug_pass_info ug_passes[] = {
+    {"parse", parse},
+    {"tidy", ug_tidy_flow},
+    {"callees", compile_callees},
+    {"inline", ug_inline_calls, .only_optimises = true, UG_IN_ANALYSIS},
+
+    {"tidy", ug_tidy_flow, .only_optimises = true},
+    {"undefined", ug_mark_undefined},
+    {"propagate", ug_propagate, .only_optimises = true},
+    {"copies", ug_open_short_copies, .only_optimises = true},
+    {"dead", ug_remove_dead, .only_optimises = true},
+    {"scalarise", ug_scalarise, .only_optimises = true},
+
+    {"tidy", ug_tidy_flow, .only_optimises = true},
+    {"undefined", ug_mark_undefined},
+    {"propagate", ug_propagate, .only_optimises = true},
+    {"dead", ug_remove_dead, .only_optimises = true},
+    {"scalarise", ug_scalarise, .only_optimises = true},
+
+    {"tidy", ug_tidy_flow, .only_optimises = true},
+    {"undefined", ug_mark_undefined},
+    {"propagate", ug_propagate, .only_optimises = true},
+    {"dead", ug_remove_dead, .only_optimises = true},
+    {"tidy", ug_tidy_flow, .only_optimises = true},
+
+    {"fuse", ug_contract, .where = UG_WHERE_PTXAS_FUSES},
+    {"propagate", ug_propagate, .only_optimises = true, UG_WHERE_PTXAS_FUSES},
+    {"dead", ug_remove_dead, .only_optimises = true, UG_WHERE_PTXAS_FUSES},
+
+    {"keep", keep_for_callers},
+    {"swap-loops", ug_mark_swap_loops},
+    {"coalesce", ug_coalesce, .only_optimises = true},
+    {"tidy", ug_tidy_flow, .only_optimises = true},
+    {"layout", ug_lay_out},
+    {0},
+};
+
+static bool is_named(const char *wanted, const char *name)
+{
+    return wanted && strcmp(wanted, name) == 0;
+}
+
+static bool applies(const struct ug_pass_info *row, const struct ug_module *module,
+                    const char *leave_out)
+{
+    if (module->analysis)
+        return row->where == UG_IN_BOTH_BUILDS ||
+               (row->where == UG_WHERE_PTXAS_FUSES && !module->lifted->no_contraction);
+    return row->where != UG_WHERE_PTXAS_FUSES &&
+           !(row->only_optimises && (is_named(leave_out, "all") || is_named(leave_out, row->name)));
+}
+
+void ug_compile_function(struct ug_function *function, const struct ug_pass_options *options,
+                         int depth)
+{
+    function->is_recursive |= function->state == UG_COMPILING;
+    if (function->state != UG_UNSEEN || !function->source || depth > MAX_INLINE_DEPTH)
+        return;
+    function->state = UG_COMPILING;
+    struct ug_program *program = function->module->program;
+    struct ug_pass pass = {program,  program->arena, .body = &function->inlinable,
+                           function, options,        depth};
+    for (const struct ug_pass_info *row = ug_passes; row->name; row++) {
+        if (!applies(row, function->module, options->leave_out))
+            continue;
+        row->run(&pass);
+        ug_arena_free(&pass.scratch);
+        if (is_named(options->print_after, row->name))
+            ug_print_body(options->listing, program, function, pass.body);
+    }
+    UG_EACH (resources, function->module->lifted->resources)
+        if (strcmp(resources->function, function->name) == 0)
+            function->resources = *resources;
+    function->state = UG_COMPILED;
+}
