@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/job.h"
 #include "base/lifted.h"
+#include "base/native.h"
 
 struct ug_toolchain {
     const char *nvcc, *gcc, *gxx;
@@ -47,24 +48,6 @@ struct ug_native_options {
     int repeat;                     /* at least 1; every run starts from the same inputs */
     bool load;                      /* keep the GPU busy with other work meanwhile */
     uint64_t stack;                 /* cudaLimitStackSize, or 0 for the default */
-};
-
-/* How the user's code ended. A failure of theirs is data, not an error of ours. */
-enum ug_native_end {
-    UG_NATIVE_FINISHED,
-    UG_NATIVE_LAUNCH_FAILED, /* a launch was refused */
-    UG_NATIVE_DEVICE_FAULT,  /* a sticky CUDA error */
-    UG_NATIVE_CRASHED,       /* a signal, or exit() */
-    UG_NATIVE_TIMED_OUT,
-};
-
-struct ug_native_run {
-    enum ug_native_end end;
-    int code;                 /* the CUDA error, signal or exit status */
-    const char *message;      /* NULL if it finished */
-    struct ug_place place;    /* of the launch that failed, where known */
-    int finished;             /* runs that finished */
-    struct ug_array *outputs; /* [run * job->outputs.count + k] */
 };
 
 /* Compiles without running, so that the compile can overlap other work. */

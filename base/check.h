@@ -1,0 +1,24 @@
+/* base/check.h: what is asked of two sides' outputs, and which findings the user accepts. */
+#pragma once
+#include "base/array.h"
+#include "base/result.h"
+
+enum ug_side { UG_PORT, UG_ORIGINAL, UG_SIDE_COUNT };
+
+/* checks[k] is about jobs[side].outputs[k]. */
+struct ug_check {
+    const char *name; /* "u", or "bodies.x" for a field */
+    struct ug_place place;
+    struct ug_budget budget;
+    UG_LIST(size_t) shape;
+    const uint8_t *selected; /* one byte an element, from `where`; NULL for all */
+    bool unordered;
+    const struct ug_array *golden; /* or NULL, as it is at the small size */
+    int golden_digits;             /* significant digits of a golden text file; 0 for binary */
+};
+
+struct ug_allowance {
+    enum ug_cause cause;
+    struct ug_place at; /* as the user wrote it; no file means anywhere, no line the whole file */
+    const char *why;
+};
