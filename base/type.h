@@ -36,6 +36,24 @@ static inline bool ug_is_float(enum ug_type type)
     return type >= UG_HALF;
 }
 
+static inline uint64_t ug_truncate(uint64_t bits, enum ug_type type)
+{
+    return ug_types[type].size < 8 ? bits & ((1ULL << 8 * ug_types[type].size) - 1) : bits;
+}
+
+static inline enum ug_type ug_unsigned_type(unsigned size)
+{
+    return size == 1 ? UG_UINT8 : size == 2 ? UG_UINT16 : size == 4 ? UG_UINT32 : UG_UINT64;
+}
+
+/* `bits` of an integer type, sign-extended if the type is signed. */
+static inline uint64_t ug_extend(uint64_t bits, enum ug_type type)
+{
+    int unused = 64 - 8 * ug_types[type].size;
+    return ug_types[type].is_signed ? (uint64_t)((int64_t)(bits << unused) >> unused)
+                                    : bits << unused >> unused;
+}
+
 static inline double ug_double_of(uint64_t bits)
 {
     double value;

@@ -4,7 +4,7 @@
 
 #include "harness/check/arrays.h"
 #include "harness/check/recall.h"
-#include "reference/trace/tape.h"
+#include "reference/run/tape.h"
 
 enum { DEFAULT_STACK = 1024, MOST_AT_ONCE = 16 };
 

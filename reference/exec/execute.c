@@ -3,7 +3,7 @@
 
 #include "reference/check/check.h"
 #include "reference/exec/crew.h"
-#include "reference/trace/tape.h"
+#include "reference/run/tape.h"
 
 void ug_give_up(struct ug_machine *m, enum ug_cause cause, const char *format, ...)
 {

@@ -1,6 +1,6 @@
 /* reference/exec/outputs.c: what the buffers hold when the run block ends. */
 #include "reference/check/check.h"
-#include "reference/trace/tape.h"
+#include "reference/run/tape.h"
 
 static void flag(struct ug_machine *m, struct ug_array *array, size_t i, uint8_t flags)
 {

@@ -5,7 +5,7 @@
 #include "reference/number/function.h"
 #include "reference/number/ieee.h"
 #include "reference/number/wide.h"
-#include "reference/trace/tape.h"
+#include "reference/run/tape.h"
 
 enum {
     UG_TAINTED = 1,       /* it depends on a loss */

@@ -1,13 +1,6 @@
 /* reference/ptx/integer.c: computes the integer operations of ops.h. */
 #include "reference/ptx/program.h"
 
-uint64_t ug_extend(uint64_t bits, enum ug_type type)
-{
-    int unused = 64 - 8 * ug_types[type].size;
-    return ug_types[type].is_signed ? (uint64_t)((int64_t)(bits << unused) >> unused)
-                                    : bits << unused >> unused;
-}
-
 static __int128 value_of(uint64_t bits, enum ug_type type)
 {
     bits = ug_extend(bits, type);

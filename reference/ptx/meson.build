@@ -1,6 +1,6 @@
 sources += files(
   'cleanup.c', 'compile.c', 'debug.c', 'decode_call.c', 'decode_control.c', 'decode_float.c',
-  'decode_integer.c', 'decode_memory.c', 'dictionary.c', 'emit.c', 'flow.c', 'fuse.c', 'idioms.c',
+  'decode_integer.c', 'decode_memory.c', 'emit.c', 'flow.c', 'fuse.c', 'idioms.c',
   'inline.c', 'integer.c', 'layout.c', 'lex.c', 'load.c', 'mbarrier.c', 'modifiers.c', 'module.c',
   'names.c', 'parse.c', 'print.c', 'program.c', 'propagate.c', 'tensor.c',
 )

@@ -4,22 +4,17 @@
  * registers too. Whatever PTX can say in several ways is said in one, and only a branch has a
  * predicate. */
 #pragma once
+#include "base/dictionary.h"
 #include "base/lifted.h"
 #include "base/type.h"
+#include "reference/number/fpop.h"
 #include "reference/ptx/address.h"
-#include "reference/ptx/dictionary.h"
 #include "reference/ptx/fast.h"
 #include "reference/ptx/ops.h"
 
-/* A comparison's mode is the set of outcomes that make it true. */
-enum { UG_LESS = 1, UG_EQUAL = 2, UG_GREATER = 4, UG_UNORDERED = 8 };
-/* Likewise for UG_OP_CLASSIFY. */
-enum { UG_IS_ZERO = 1, UG_IS_SUBNORMAL = 2, UG_IS_NORMAL = 4, UG_IS_INFINITE = 8, UG_IS_NAN = 16 };
-
+/* An instruction's flags, besides those of a float operation. */
 enum {
-    UG_NEGATED = 1 << 0, /* a branch that is taken when its predicate is false */
-    UG_FTZ = 1 << 1,
-    UG_APPROX = 1 << 2,
+    UG_NEGATED = 1 << 0,  /* a branch that is taken when its predicate is false */
     UG_SATURATE = 1 << 3, /* for shf, .clamp; for bfind, .shiftamt */
     UG_FUSIBLE = 1 << 4,  /* a mul, add or sub with no rounding modifier; an instruction's guard */
     UG_SHARED = 1 << 5,   /* the address is a 32-bit shared one */
@@ -29,11 +24,8 @@ enum {
     UG_BLOCK_SCOPE = 1 << 9,
     UG_ALIGNED = 1 << 10,     /* a barrier that all threads must reach at one instruction */
     UG_MAKES_FLOAT = 1 << 11, /* integer arithmetic whose result is then read as a float */
-    UG_TENSOR = 1 << 12,      /* part of a tensor-core sum, whose rounding is unspecified */
-    UG_FULL_RANGE = 1 << 13,  /* div.full, which unlike div.approx takes any divisor */
-    UG_TIES_AWAY = 1 << 14,
-    UG_OBSERVED = 1 << 16,  /* an atomic whose result is used */
-    UG_UNALIGNED = 1 << 15, /* an access that stands for a memcpy */
+    UG_OBSERVED = 1 << 16,    /* an atomic whose result is used */
+    UG_UNALIGNED = 1 << 15,   /* an access that stands for a memcpy */
 };
 
 enum { UG_MAX_OPERANDS = 128, UG_MULTIPROCESSORS = 132 };
@@ -174,19 +166,7 @@ static inline bool ug_is_variable(const struct ug_body *body, uint32_t reg)
     return body->values.items[reg].kind == UG_VALUE_VARIABLE;
 }
 
-static inline uint64_t ug_truncate(uint64_t bits, enum ug_type type)
-{
-    return ug_types[type].size < 8 ? bits & ((1ULL << 8 * ug_types[type].size) - 1) : bits;
-}
-
-static inline enum ug_type ug_unsigned_type(unsigned size)
-{
-    return size == 1 ? UG_UINT8 : size == 2 ? UG_UINT16 : size == 4 ? UG_UINT32 : UG_UINT64;
-}
-
 /* The result of an integer operation on zero-extended operands. */
 uint64_t ug_integer_result(const struct ug_insn *insn, const uint64_t x[4]);
-/* `bits` of an integer type, sign-extended if the type is signed. */
-uint64_t ug_extend(uint64_t bits, enum ug_type type);
 /* A function's name without the prefix that lifting gave it. */
 const char *ug_library_name(const char *name);

@@ -1,6 +1,6 @@
 /* reference/trace/blame.h: which lines made an output's rounding error. */
 #pragma once
-#include "reference/trace/tape.h"
+#include "reference/run/tape.h"
 
 enum ug_blame_kind {
     UG_BLAME_ROUNDING, /* every rounding, of results and literals alike */

@@ -1,4 +1,4 @@
-/* reference/ptx/dictionary.h: a hash map from byte strings to numbers, in an arena. */
+/* base/dictionary.h: a hash map from byte strings to numbers, in an arena. */
 #pragma once
 #include <stdint.h>
 

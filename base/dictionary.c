@@ -1,4 +1,4 @@
-#include "reference/ptx/dictionary.h"
+#include "base/dictionary.h"
 
 #include <string.h>
 

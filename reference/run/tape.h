@@ -1,6 +1,6 @@
-/* reference/trace/tape.h: the float dataflow of one MPFR run, in the order that it happened. */
+/* reference/run/tape.h: the float dataflow of one MPFR run, in the order that it happened. */
 #pragma once
-#include "reference/reference.h"
+#include "reference/run/run.h"
 
 enum ug_node_kind {
     UG_NODE_INPUT,     /* element operands[1] of the job's buffer operands[0], as it started */

@@ -1,0 +1,100 @@
+/* reference/run/run.h: what a run is asked to do, and what it leaves. Plain data. */
+#pragma once
+#include "base/deadline.h"
+#include "base/error.h"
+#include "base/job.h"
+
+enum ug_system { UG_SYSTEM_IEEE, UG_SYSTEM_DOUBLE, UG_SYSTEM_MPFR };
+
+/* What MPFR does with each result. */
+enum ug_model {
+    UG_MODEL_EXACT,   /* keeps it: the reference */
+    UG_MODEL_ROUNDED, /* rounds it to the operation's type, but for the exemptions below */
+    UG_MODEL_NOISY,   /* moves it at random, by about what rounding could */
+};
+
+/* The order in which blocks, warps and the lanes of an atomic take their turns. */
+enum ug_order { UG_ORDER_FORWARD, UG_ORDER_REVERSED, UG_ORDER_SHUFFLED };
+
+/* A float constant that a run used, identified by its type and the bits of its magnitude. */
+struct ug_constant {
+    enum ug_type type;
+    uint64_t bits;
+    const char *text; /* its value, as mpfr_set_str reads it in base 0 */
+    struct ug_place place;
+    int digits;      /* significant decimal digits in the source; many if it has no source */
+    bool compared;   /* it, or a multiple of it, was compared with something */
+    bool computed;   /* it entered arithmetic otherwise */
+    bool reciprocal; /* as a substitute: use 1 / text */
+    double nudge;    /* as a substitute: multiply by 1 + nudge */
+};
+
+struct ug_constants {
+    struct ug_constant *items;
+    size_t count, capacity;
+};
+
+struct ug_run_options {
+    enum ug_system system;
+    struct ug_limits limits;
+    struct ug_deadline deadline;
+    enum ug_order order;
+    uint64_t seed;
+    /* For the blocks of a launch. Above 1 only for a program that a checked run found no race in.
+     */
+    int threads;
+    /* Above 0, a launch of more blocks than this runs only a seeded sample of them, the first and
+     * last included. What the others would have written keeps UG_UNWRITTEN or its old value. */
+    uint64_t block_sample;
+
+    /* IEEE only. */
+    bool check;                 /* look for races and for uses of unwritten data */
+    bool shipping;              /* launch the shipping build's kernels */
+    bool exact_instructions;    /* ignore .approx and .ftz */
+    enum ug_rounding direction; /* replaces rounding to nearest, and biases math functions */
+
+    /* MPFR only. */
+    int precision;
+    enum ug_model model;
+    bool unbounded_exponent, exact_literals; /* exemptions from UG_MODEL_ROUNDED */
+    struct ug_places promoted;               /* lines that it rounds to the next wider type */
+    struct ug_constants substitutes;
+    bool record; /* keep the dataflow: see reference/run/tape.h */
+};
+
+/* What one float instruction did over a whole run. Two runs that differ here took different
+ * trajectories, even if they ended at the same outputs. */
+struct ug_activity {
+    uint64_t count;
+    double magnitude; /* the sum of |result| */
+};
+
+struct ug_run_facts {
+    bool floats, doubles; /* any float operation ran; any on doubles */
+    bool narrow_floats;   /* any on a type narrower than double */
+    bool atomics, float_atomics;
+    bool approximations; /* .approx or .ftz forms */
+    bool out_of_range;   /* UG_MODEL_ROUNDED: a result overflowed or underflowed its type */
+    bool near_ties;      /* UG_MODEL_EXACT: a result may depend on bits beyond the precision */
+    bool recursion;      /* a kernel's calls are recursive */
+    uint64_t steps;      /* instructions, summed over warps */
+    uint64_t launches, blocks, blocks_run;
+    uint64_t
+        stack_limit; /* the largest that was in force: from the limits, or cudaDeviceSetLimit */
+};
+
+struct ug_run {
+    struct ug_arena arena;    /* owns everything below */
+    struct ug_array *outputs; /* one for each of the job's; NULL if a fault ended the run */
+    struct ug_findings findings, warnings;
+    struct ug_run_facts facts;
+    struct ug_place last_launch;
+    UG_LIST(struct ug_activity) activity; /* double and MPFR runs */
+    struct ug_constants constants;        /* MPFR: the literals that were used */
+    struct ug_constants derived;          /* MPFR: values computed from literals alone */
+    struct ug_places wraps;  /* recorded runs: where signed int arithmetic overflowed */
+    struct ug_places losses; /* where a float made from bits entered arithmetic */
+    /* Checked runs with `record`: [output][element], the line that last stored it. */
+    struct ug_place **stores;
+    struct ug_tape *tape; /* NULL unless recorded, and short enough to keep */
+};
