@@ -27,6 +27,8 @@ libraries = [
   dependency('gmp'),
   dependency('yaml-0.1'),
   dependency('jansson'),
+  dependency('libutf8proc'),
+  dependency('libxxhash', version: '>=0.8.0'),
   dependency('threads'),
   cc.find_library('csv', has_headers: 'csv.h'),
   cc.find_library('m'),

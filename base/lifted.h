@@ -36,4 +36,5 @@ struct ug_lifted {
     bool fast_math;                         /* --use_fast_math swaps sinf for __sinf, and so on */
     bool no_contraction;                    /* -fmad=false */
     struct ug_findings warnings;            /* where lifting changed the meaning of the source */
+    const char *identity; /* analysis only: stands for its sources and flags, wherever they lie */
 };

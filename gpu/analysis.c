@@ -50,7 +50,7 @@ const char *ug_preprocess(struct ug_workshop *shop, const struct ug_driver *driv
         !(text = ug_load(arena, shop->scratch, "whole.ii", err)))
         return NULL;
     if (strlen(text) <= PREPROCESSED_LIMIT)
-        return ug_true_quoted_paths(arena, driver->build->code->root, text);
+        return text;
     ug_error_set(
         err, UG_CAUSE_LIMIT, driver->build->code->run_place,
         "the sources come to more than %d MiB with their headers; move tables of data into buffers",
@@ -86,7 +86,8 @@ static bool tests_for_device(const struct ug_workshop *shop, struct ug_place *pl
     UG_EACH (path, files) {
         const char *text =
             ug_is_user_file(shop->recipe->tools, *path)
-                ? ug_file_read(shop->arena, *path, PREPROCESSED_LIMIT, NULL, &ignored)
+                ? ug_file_read(shop->arena, ug_true_paths(shop->arena, shop->recipe->root, *path),
+                               PREPROCESSED_LIMIT, NULL, &ignored)
                 : NULL;
         if (!text || !strstr(text, DEVICE_MACRO))
             continue;
@@ -145,7 +146,8 @@ static const char *list_notes(struct ug_arena *arena, const struct ug_marked *ma
     return ug_written(&notes);
 }
 
-static void read_notes(struct ug_arena *arena, char *notes, struct ug_lifted *lifted)
+static void read_notes(struct ug_arena *arena, const char *root, char *notes,
+                       struct ug_lifted *lifted)
 {
     struct ug_place place = UG_NOWHERE;
     for (char *line; (line = strsep(&notes, "\n"));) {
@@ -153,7 +155,8 @@ static void read_notes(struct ug_arena *arena, char *notes, struct ug_lifted *li
         const char *text = strsep(&line, "\t"), *hint = strsep(&line, "\t");
         if (!line)
             continue;
-        place = (struct ug_place){*line ? line : place.file, (int)strtol(number, NULL, 10)};
+        place = (struct ug_place){*line ? ug_true_paths(arena, root, line) : place.file,
+                                  (int)strtol(number, NULL, 10)};
         if (*kind == 'L')
             UG_PUSH(arena, lifted->literals, (struct ug_literal){text, place});
         else
@@ -233,8 +236,9 @@ bool ug_lift_analysis(struct ug_arena *arena, const struct ug_build *build,
     if (!folder || !(ptx = ug_load(arena, folder, "ptx", err)) ||
         !(notes = ug_load(arena, folder, "notes", err)))
         return false;
-    ug_adopt_ptx(arena, build->tools, ptx, lifted);
-    read_notes(arena, notes, lifted);
+    ug_adopt_ptx(arena, build, ptx, lifted);
+    lifted->identity = basename(folder);
+    read_notes(arena, build->code->root, notes, lifted);
     lifted->fast_math = driver.flags.fast_math;
     lifted->no_contraction = driver.flags.no_contraction;
     return true;

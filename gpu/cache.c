@@ -4,48 +4,44 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "gpu/paths.h"
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "base/file.h"
 #include "gpu/diagnostics.h"
+#include "gpu/paths.h"
 
 enum { FILE_LIMIT = 1 << 30, DAY = 24 * 60 * 60, DAYS_KEPT = 30 };
 
-/* FNV-1a, 128 bits. */
-typedef unsigned __int128 digest;
-#define DIGEST_START ((digest)0x6c62272e07bb0142 << 64 | 0x62b821756295c58d)
-
-static digest mix_bytes(digest sum, const char *bytes, size_t size)
-{
-    for (size_t k = 0; k < size; k++)
-        sum = (sum ^ (unsigned char)bytes[k]) * ((digest)1 << 88 | 0x13b);
-    return sum;
-}
-
-static digest mix(digest sum, const char *text)
-{
-    return mix_bytes(sum, text, strlen(text) + 1);
-}
-
-static const char *entry_path(struct ug_arena *arena, const struct ug_recipe *recipe, digest sum,
-                              const char *suffix)
-{
-    return ug_format(arena, "%s/ug-%016llx%016llx%s", recipe->tools->cache,
-                     (unsigned long long)(sum >> 64), (unsigned long long)sum, suffix);
-}
-
 const char *ug_digest(struct ug_arena *arena, const void *bytes, size_t size)
 {
-    digest sum = mix_bytes(DIGEST_START, bytes, size);
-    return ug_format(arena, "%016llx%016llx", (unsigned long long)(sum >> 64),
-                     (unsigned long long)sum);
+    XXH128_hash_t sum = XXH3_128bits(bytes, size);
+    return ug_format(arena, "%016" PRIx64 "%016" PRIx64, sum.high64, sum.low64);
+}
+
+const char *ug_strings_digest(struct ug_arena *arena, struct ug_strings parts)
+{
+    struct ug_writer all = {arena};
+    UG_EACH (part, parts)
+        ug_put_bytes(&all, *part, strlen(*part) + 1);
+    return ug_digest(arena, all.text, all.length);
+}
+
+const char *ug_file_digest(struct ug_arena *arena, const char *path)
+{
+    struct ug_arena scratch = {0};
+    struct ug_error ignored;
+    size_t size = 0;
+    const char *bytes = ug_file_read(&scratch, path, FILE_LIMIT, &size, &ignored);
+    const char *digest = bytes ? ug_digest(arena, bytes, size) : ug_file_stamp(arena, path);
+    ug_arena_free(&scratch);
+    return digest;
 }
 
 const char *ug_file_stamp(struct ug_arena *arena, const char *path)
@@ -57,17 +53,10 @@ const char *ug_file_stamp(struct ug_arena *arena, const char *path)
                      (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec);
 }
 
-/* Installed headers are many and change only by being replaced; all others are read. */
-static digest mix_file(struct ug_arena *arena, const struct ug_recipe *recipe, digest sum,
-                       const char *path)
+static const char *entry_path(struct ug_arena *arena, const struct ug_recipe *recipe,
+                              const char *digest, const char *suffix)
 {
-    if (ug_starts_with(path, "/usr/include/") || ug_starts_with(path, "/usr/lib/") ||
-        ug_starts_with(path, recipe->tools->home))
-        return mix(sum, ug_file_stamp(arena, path));
-    struct ug_error ignored;
-    size_t size = 0;
-    const char *bytes = ug_file_read(arena, path, FILE_LIMIT, &size, &ignored);
-    return bytes ? mix_bytes(sum, bytes, size + 1) : mix(sum, "unreadable");
+    return ug_format(arena, "%s/ug-%s%s", recipe->tools->cache, digest, suffix);
 }
 
 /* Whether `folder` holds a file that `#include` could take for `path`. */
@@ -80,19 +69,30 @@ static bool could_hide(struct ug_arena *arena, const char *folder, const char *p
     return false;
 }
 
-static digest fingerprint(const struct ug_recipe *recipe, digest sum, struct ug_strings files)
+/* `key`, and the present state of the files, whose names are portable. */
+static const char *fingerprint(struct ug_arena *arena, const struct ug_recipe *recipe,
+                               const char *key, struct ug_strings files)
 {
-    UG_EACH (path, files) {
-        struct ug_arena scratch = {0};
-        sum = mix_file(&scratch, recipe, mix(sum, *path), *path);
-        UG_EACH (folder, recipe->folders)
-            sum = mix(sum, could_hide(&scratch, *folder, *path) ? "+" : "-");
-        ug_arena_free(&scratch);
+    struct ug_strings parts = {0}, resolved = {0};
+    UG_ADD(arena, &parts, key);
+    UG_EACH (folder, recipe->folders)
+        UG_ADD(arena, &resolved, ug_resolved_path(arena, *folder));
+    UG_EACH (name, files) {
+        const char *path = ug_true_paths(arena, recipe->root, *name);
+        /* Installed headers are many and change only by being replaced; all others are read. */
+        bool is_installed = ug_is_installed(recipe->tools, *name);
+        UG_ADD(arena, &parts, *name,
+               is_installed ? ug_file_stamp(arena, path) : ug_file_digest(arena, path));
+        /* gcc may resolve the names under -isystem, and such a name holds for no copy of the case.
+         */
+        UG_EACH (folder, resolved)
+            UG_ADD(arena, &parts, could_hide(arena, *folder, path) ? "hides" : "",
+                   !is_installed && ug_is_within(*folder, *name) ? "holds" : "");
     }
-    return sum;
+    return ug_strings_digest(arena, parts);
 }
 
-static const char *look_up(struct ug_arena *arena, const struct ug_recipe *recipe, digest key)
+static const char *look_up(struct ug_arena *arena, const struct ug_recipe *recipe, const char *key)
 {
     struct ug_error ignored;
     const char *index = entry_path(arena, recipe, key, ".files");
@@ -102,7 +102,7 @@ static const char *look_up(struct ug_arena *arena, const struct ug_recipe *recip
     struct ug_strings files = {0};
     for (char *path; (path = strsep(&list, "\n")) && *path;)
         UG_PUSH(arena, files, path);
-    const char *folder = entry_path(arena, recipe, fingerprint(recipe, key, files), "");
+    const char *folder = entry_path(arena, recipe, fingerprint(arena, recipe, key, files), "");
     if (access(folder, X_OK) != 0)
         return NULL;
     utimensat(AT_FDCWD, index, NULL, 0);
@@ -123,30 +123,39 @@ static const char *rule_word(struct ug_arena *arena, const char **text)
     return ug_written(&word);
 }
 
+static struct ug_strings portable_paths(struct ug_arena *arena, const char *root,
+                                        struct ug_strings paths)
+{
+    struct ug_strings names = {0};
+    UG_EACH (path, paths)
+        UG_ADD(arena, &names, ug_portable_path(arena, root, *path));
+    return names;
+}
+
 struct ug_strings ug_files_read(const struct ug_workshop *shop)
 {
     struct ug_error ignored;
-    struct ug_strings files = {0};
-    ug_strings_join(shop->arena, &files, shop->recipe->inputs);
+    const char *root = shop->recipe->root;
+    struct ug_strings files = portable_paths(shop->arena, root, shop->recipe->inputs);
     const char *rules = ug_load(shop->arena, shop->scratch, "headers", &ignored);
     while (rules && *rules) {
         const char *path = rule_word(shop->arena, &rules);
         if (!*path || ug_listed(path, "\\ target:") || ug_starts_with(path, shop->folder))
             continue;
-        path = ug_true_paths(shop->arena, shop->recipe->root, path);
-        if (*path != '/' && shop->recipe->root)
-            path = ug_format(shop->arena, "%s/%s", shop->recipe->root, path);
+        if (*path != '/' && root)
+            path = ug_format(shop->arena, UG_ROOT "/%s", path);
         if (!ug_strings_have(files, path))
             UG_PUSH(shop->arena, files, path);
     }
     return files;
 }
 
-static bool changed_since(struct ug_strings files, struct timespec start)
+static bool changed_since(const struct ug_workshop *shop, struct ug_strings files,
+                          struct timespec start)
 {
     UG_EACH (path, files) {
         struct stat info;
-        if (stat(*path, &info) == 0 &&
+        if (stat(ug_true_paths(shop->arena, shop->recipe->root, *path), &info) == 0 &&
             (info.st_ctim.tv_sec != start.tv_sec ? info.st_ctim.tv_sec > start.tv_sec
                                                  : info.st_ctim.tv_nsec > start.tv_nsec))
             return true;
@@ -192,13 +201,14 @@ static void trim(struct ug_arena *arena, const char *cache)
 }
 
 /* A result whose sources were saved during the build is used once, and never found again. */
-static const char *publish(const struct ug_workshop *shop, digest key, struct timespec start)
+static const char *publish(const struct ug_workshop *shop, const char *key, struct timespec start)
 {
     struct ug_arena *arena = shop->arena;
     struct ug_strings files = ug_files_read(shop);
-    const char *folder = entry_path(arena, shop->recipe, fingerprint(shop->recipe, key, files), "");
+    const char *folder =
+        entry_path(arena, shop->recipe, fingerprint(arena, shop->recipe, key, files), "");
     remove_tree(shop->scratch);
-    if (changed_since(files, start))
+    if (changed_since(shop, files, start))
         return shop->folder;
     if (rename(shop->folder, folder) != 0) {
         if (access(folder, X_OK) != 0)
@@ -209,9 +219,8 @@ static const char *publish(const struct ug_workshop *shop, digest key, struct ti
     UG_EACH (path, files)
         ug_putf(&list, "%s\n", *path);
     struct ug_error ignored;
-    ug_save(arena, shop->recipe->tools->cache,
-            strrchr(entry_path(arena, shop->recipe, key, ".files"), '/') + 1, ug_written(&list),
-            &ignored);
+    ug_file_write(entry_path(arena, shop->recipe, key, ".files"), ug_write_text, ug_written(&list),
+                  &ignored);
     return folder;
 }
 
@@ -223,13 +232,13 @@ static const char *refuse_cache(const struct ug_recipe *recipe, struct ug_error 
     return NULL;
 }
 
-static const char *make(struct ug_arena *arena, const struct ug_recipe *recipe, digest key,
+static const char *make(struct ug_arena *arena, const struct ug_recipe *recipe, const char *key,
                         struct ug_error *err)
 {
     char *folder = ug_strdup(arena, entry_path(arena, recipe, key, ".XXXXXX"));
     if (!mkdtemp(folder))
         return refuse_cache(recipe, err);
-    struct ug_workshop shop = {arena, recipe, folder, ug_format(arena, "%s/scratch", folder)};
+    struct ug_workshop shop = {arena, recipe, folder, ug_format(arena, "%s" UG_SCRATCH, folder)};
     mkdir(shop.scratch, 0700);
     shop.headers = open(ug_format(arena, "%s/headers", shop.scratch),
                         O_CREAT | O_WRONLY | O_APPEND | O_CLOEXEC, 0600);
@@ -242,14 +251,26 @@ static const char *make(struct ug_arena *arena, const struct ug_recipe *recipe, 
     if (made)
         return publish(&shop, key, start);
     remove_tree(folder);
+    if (recipe->root)
+        ug_error_set(err, err->cause,
+                     (struct ug_place){ug_true_paths(arena, recipe->root, err->file), err->line},
+                     "%s", ug_true_paths(arena, recipe->root, err->message));
     return NULL;
+}
+
+/* With the inputs in it, cases that differ only in their sources do not share one list of files. */
+static const char *key_of(struct ug_arena *arena, const struct ug_recipe *recipe)
+{
+    struct ug_strings parts = portable_paths(arena, recipe->root, recipe->folders);
+    UG_ADD(arena, &parts, recipe->tools->identity);
+    ug_strings_join(arena, &parts, recipe->key);
+    return fingerprint(arena, recipe, ug_strings_digest(arena, parts),
+                       portable_paths(arena, recipe->root, recipe->inputs));
 }
 
 const char *ug_cached(struct ug_arena *arena, const struct ug_recipe *recipe, struct ug_error *err)
 {
-    digest key = mix(mix(DIGEST_START, recipe->tools->identity), recipe->root ? recipe->root : "");
-    UG_EACH (part, recipe->key)
-        key = mix(key, *part);
+    const char *key = key_of(arena, recipe);
     const char *folder = look_up(arena, recipe, key);
     if (folder)
         return folder;
@@ -290,7 +311,7 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
     struct ug_process compiler = {command, .folder = shop->recipe->root, .shared = shop->headers};
     /* Every gcc that nvcc starts appends to this list, so it covers host and device passes. */
     UG_ADD(shop->arena, &compiler.settings, "SUNPRO_DEPENDENCIES=/dev/fd/3 target", "LC_ALL=C",
-           ug_format(shop->arena, "TMPDIR=%s", shop->scratch));
+           "PWD=" UG_ROOT, ug_format(shop->arena, "TMPDIR=%s", shop->scratch));
     if (log)
         *log = NULL;
     if (!ug_process_run(shop->arena, &compiler, shop->recipe->deadline, err))
@@ -301,7 +322,7 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
     if (compiler.signal)
         return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE, "%s was ended by a signal: %s",
                        command.items[0], strsignal(compiler.signal));
-    compiler.output = ug_true_paths(shop->arena, shop->recipe->root, compiler.output);
+
     if (log)
         *log = compiler.output;
     return !compiler.status ||

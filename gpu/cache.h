@@ -1,7 +1,8 @@
 /* gpu/cache.h: compiled results, found again without running a compiler.
  *
  * A recipe's key names the list of files that its last build read. The key and the present state
- * of those files together name the folder of results, which appears whole or not at all. */
+ * of those files together name the folder of results, which appears whole or not at all.
+ * Keys, lists and results name files as gpu/paths.h does, so they serve a copy of the case too. */
 #pragma once
 #include "gpu/gpu.h"
 #include "gpu/process.h"
@@ -12,7 +13,7 @@ struct ug_recipe {
     const struct ug_toolchain *tools;
     struct ug_deadline deadline;
     const char *root;          /* where the compilers run; may be NULL */
-    struct ug_strings key;     /* everything but files that the result depends on */
+    struct ug_strings key;     /* everything but files that the result depends on; portable */
     struct ug_strings folders; /* where a new header could hide one that was used */
     struct ug_strings inputs;  /* files that matter though no compiler lists them */
     /* Leaves the results in the workshop's folder. */
@@ -41,11 +42,13 @@ char *ug_load(struct ug_arena *arena, const char *folder, const char *name, stru
 bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char **log,
                 struct ug_error *err);
 
-/* A part of a key that stands for these bytes. */
-const char *ug_digest(struct ug_arena *arena, const void *bytes, size_t size);
-
-/* Every file that the compilers have read so far. */
+/* Every file that the compilers have read so far, by its portable name. */
 struct ug_strings ug_files_read(const struct ug_workshop *shop);
 
+/* Parts of keys: 32 hexadecimal digits that stand for the contents. */
+const char *ug_digest(struct ug_arena *arena, const void *bytes, size_t size);
+const char *ug_strings_digest(struct ug_arena *arena, struct ug_strings parts);
+/* Its stamp, if the file cannot be read. */
+const char *ug_file_digest(struct ug_arena *arena, const char *path);
 /* Changes when the file is replaced or written to. */
 const char *ug_file_stamp(struct ug_arena *arena, const char *path);

@@ -6,11 +6,16 @@
 
 #include "gpu/writer.h"
 
+bool ug_is_installed(const struct ug_toolchain *tools, const char *path)
+{
+    return ug_starts_with(path, "/usr/include/") || ug_starts_with(path, "/usr/lib/") ||
+           ug_starts_with(path, tools->home);
+}
+
 bool ug_is_user_file(const struct ug_toolchain *tools, const char *path)
 {
-    return *path == '/' && !ug_starts_with(path, "/usr/include/") &&
-           !ug_starts_with(path, "/usr/lib/") && !ug_starts_with(path, tools->home) &&
-           !ug_starts_with(path, tools->cache) && strcmp(path, UG_DRIVER_FILE) != 0;
+    return *path == '/' && !ug_is_installed(tools, path) && !ug_starts_with(path, tools->cache) &&
+           !strstr(path, UG_SCRATCH "/") && strcmp(path, UG_DRIVER_FILE) != 0;
 }
 
 /* The place that starts a line: "FILE(12): " from nvcc, "FILE:12:" from gcc and the linker. */

@@ -4,6 +4,8 @@
 
 /* The name under which the code that ulpgate generates appears in messages and in PTX. */
 #define UG_DRIVER_FILE "/ulpgate/driver"
+/* The compilers' own files are known by this folder, wherever the cache lay when they ran. */
+#define UG_SCRATCH "/ulpgate-scratch"
 
 struct ug_diagnostic {
     struct ug_place place;  /* in the user's code, if the message names any */
@@ -25,7 +27,9 @@ struct ug_diagnostics ug_read_errors(struct ug_arena *arena, const struct ug_too
 bool ug_fail_compile(struct ug_arena *arena, const struct ug_toolchain *tools, const char *log,
                      struct ug_error *err);
 
-/* False for the system's headers, the toolkit's, and generated code. */
+/* True for the system's files and the toolkit's. */
+bool ug_is_installed(const struct ug_toolchain *tools, const char *path);
+/* False for those, and for generated code. */
 bool ug_is_user_file(const struct ug_toolchain *tools, const char *path);
 
 /* The message, with the header that it arose in if that is not the user's own. */

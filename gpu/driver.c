@@ -70,7 +70,8 @@ static bool read_sources(struct author *author, struct ug_error *err)
         UG_EACH (path, author->build->code->files) {
             if (ug_ends_with(*path, ".c") != is_c)
                 continue;
-            const char *plain = ug_plain_path(author->out.arena, author->build->code->root, *path);
+            const char *plain =
+                ug_portable_path(author->out.arena, author->build->code->root, *path);
             if (strpbrk(plain, "\"\n"))
                 return ug_fail(
                     err, UG_CAUSE_CASE, author->build->code->run_place,
@@ -212,7 +213,8 @@ static void put_users_line(struct author *author)
 {
     struct ug_place place = author->build->code->run_place;
     ug_putf(&author->out, "#line %d ", UG_MAX(place.line, 1));
-    ug_put_quoted(&author->out, place.file);
+    ug_put_quoted(&author->out,
+                  ug_nearby_path(author->out.arena, author->build->code->root, place.file));
     ug_put(&author->out, "\n");
 }
 
@@ -272,7 +274,8 @@ bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum u
     struct author author = {{arena}, build, target};
     if (!ug_read_run_block(arena, build, target, &author.block, err) || !read_sources(&author, err))
         return false;
-    *driver = (struct ug_driver){build, ug_sort_flags(arena, build->code), language_of(build)};
+    *driver = (struct ug_driver){build, ug_sort_flags(arena, build->tools, build->code),
+                                 language_of(build)};
     driver->has_generic_math = any_source_has(&author, "<tgmath.h>");
     put_preamble(&author, driver->language);
     put_headers(&author, false);
@@ -296,6 +299,7 @@ struct ug_recipe ug_driver_recipe(struct ug_arena *arena, const struct ug_driver
            ug_format(arena, "%d", (int)driver->language));
     UG_EACH (flag, build->code->flags)
         UG_ADD(arena, &recipe.key, *flag);
+    ug_strings_join(arena, &recipe.key, driver->flags.linker);
     UG_EACH (path, build->code->files)
         UG_ADD(arena, &recipe.inputs, *path);
     return recipe;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "gpu/diagnostics.h"
 #include "gpu/paths.h"
 
 enum kind {
@@ -65,6 +66,7 @@ static const struct option {
 
 struct sorter {
     struct ug_arena *arena;
+    const struct ug_toolchain *tools;
     const struct ug_code *code;
     struct ug_flags flags;
     struct ug_strings library_names, library_folders;
@@ -97,7 +99,10 @@ static const char *absolute(const struct sorter *sorter, const char *path)
 
 static const char *for_compiler(const struct sorter *sorter, const char *path)
 {
-    return ug_plain_path(sorter->arena, sorter->code->root, absolute(sorter, path));
+    path = absolute(sorter, path);
+    return ug_is_installed(sorter->tools, path)
+               ? path
+               : ug_portable_path(sorter->arena, sorter->code->root, path);
 }
 
 static void add_host(struct sorter *sorter, const char *flag)
@@ -209,9 +214,10 @@ static void add_other(struct sorter *sorter, const char *flag)
     }
 }
 
-struct ug_flags ug_sort_flags(struct ug_arena *arena, const struct ug_code *code)
+struct ug_flags ug_sort_flags(struct ug_arena *arena, const struct ug_toolchain *tools,
+                              const struct ug_code *code)
 {
-    struct sorter sorter = {arena, code, {.arch = code->arch ? code->arch : "sm_90"}};
+    struct sorter sorter = {arena, tools, code, {.arch = code->arch ? code->arch : "sm_90"}};
     UG_EACH (flag, code->flags)
         sorter.macros_come_first |= ug_starts_with(*flag, "-U") || strstr(*flag, "pre-include") ||
                                     ug_starts_with(*flag, "-include");

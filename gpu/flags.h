@@ -1,6 +1,6 @@
 /* gpu/flags.h: the user's flags, sorted by which compiler and which step takes them. */
 #pragma once
-#include "base/job.h"
+#include "gpu/gpu.h"
 #include "gpu/writer.h"
 
 struct ug_flags {
@@ -17,5 +17,7 @@ struct ug_flags {
     bool fast_math, no_contraction;
 };
 
-/* Flags that choose the output or the steps (-o, -c) are dropped. Paths become absolute. */
-struct ug_flags ug_sort_flags(struct ug_arena *arena, const struct ug_code *code);
+/* Flags that choose the output or the steps (-o, -c) are dropped. Paths become absolute, and
+ * portable where a compiler gets them. */
+struct ug_flags ug_sort_flags(struct ug_arena *arena, const struct ug_toolchain *tools,
+                              const struct ug_code *code);

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "gpu/paths.h"
 #include "gpu/program.h"
 #include "gpu/runtime/exchange.h"
 #include "gpu/symbols.h"
@@ -158,8 +159,10 @@ static void read_outputs(const struct session *session, struct ug_native_run *ru
     }
 }
 
-static const char *last_words(struct ug_arena *arena, const char *output)
+static const char *last_words(const struct session *session, const char *output)
 {
+    struct ug_arena *arena = session->arena;
+    output = ug_true_paths(arena, session->build->code->root, output);
     size_t length = strlen(output);
     while (length && output[length - 1] == '\n')
         length--;
@@ -199,9 +202,9 @@ static bool read_end(const struct session *session, const struct ug_process *pro
         run->code = shared->end ? shared->code : is_signal ? process->signal : process->status;
         run->message = is_signal
                            ? ug_format(arena, "it was ended by signal %d (%s)%s", run->code,
-                                       strsignal(run->code), last_words(arena, process->output))
+                                       strsignal(run->code), last_words(session, process->output))
                            : ug_format(arena, "it exited with status %d%s", run->code,
-                                       last_words(arena, process->output));
+                                       last_words(session, process->output));
     }
     return true;
 }

@@ -1,12 +1,26 @@
-/* gpu/paths.h: neither #include nor the shell inside nvcc can take a path with a quote in it.
- * Compilers run in the case's root, so such a path is given to them from the current folder. */
+/* gpu/paths.h: a case's files, named so that the names hold wherever the case lies.
+ *
+ * Compilers and native programs run in the case's root, and get its files as UG_ROOT/NAME.
+ * So nothing in the cache knows the root, not even __FILE__, and a quote in the root's name does
+ * not reach #include or the shell inside nvcc. Whatever the user sees goes through ug_true_paths.
+ */
 #pragma once
 #include "gpu/writer.h"
 
+#define UG_ROOT "/proc/self/cwd"
+
 bool ug_is_plain_path(const char *path);
-/* `path` itself if it is plain; else the same file, named without what it shares with `root`. */
-const char *ug_plain_path(struct ug_arena *arena, const char *root, const char *path);
-/* `text` with the paths that ug_plain_path made named truly again. `root` may be NULL. */
+/* By their names alone. */
+bool ug_is_within(const char *folder, const char *path);
+/* With no link or `..` in it; or `path` itself, if there is no such file. */
+const char *ug_resolved_path(struct ug_arena *arena, const char *path);
+
+/* An absolute path outside `root` stays as it is, if it is plain: it need not move with the case.
+ */
+const char *ug_portable_path(struct ug_arena *arena, const char *root, const char *path);
+/* For a file that moves with `root`, even if it lies outside. */
+const char *ug_nearby_path(struct ug_arena *arena, const char *root, const char *path);
+/* `text` with the paths that those two made named truly again. `root` may be NULL. */
 char *ug_true_paths(struct ug_arena *arena, const char *root, const char *text);
 /* The same, where the paths stand in string literals. */
 char *ug_true_quoted_paths(struct ug_arena *arena, const char *root, const char *text);

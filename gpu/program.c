@@ -143,7 +143,7 @@ const char *ug_native_program(struct ug_arena *arena, const struct ug_build *bui
         return NULL;
     struct ug_recipe recipe =
         ug_driver_recipe(arena, &program.driver, device ? device->arch : "host");
-    UG_ADD(arena, &recipe.key, program.runtime);
+    UG_ADD(arena, &recipe.key, basename(program.runtime));
     ug_strings_join(arena, &recipe.inputs, program.driver.flags.libraries);
     recipe.make = make_program;
     recipe.context = &program;

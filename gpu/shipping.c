@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "gpu/driver.h"
-#include "gpu/paths.h"
 #include "gpu/symbols.h"
 
 static bool make_shipping(struct ug_workshop *shop, const void *context, struct ug_error *err)
@@ -17,9 +16,7 @@ static bool make_shipping(struct ug_workshop *shop, const void *context, struct 
            shop->scratch, "-o", ug_format(arena, "%s/driver.cubin", shop->scratch), source);
     return source && ug_compile(shop, command, &log, err) &&
            (ptx = ug_load(arena, shop->scratch, "driver.ptx", err)) &&
-           ug_save(arena, shop->folder, "ptx",
-                   ug_tidy_symbols(arena, ug_true_quoted_paths(arena, shop->recipe->root, ptx)),
-                   err) &&
+           ug_save(arena, shop->folder, "ptx", ug_tidy_symbols(arena, ptx), err) &&
            ug_save(arena, shop->folder, "resources", ug_tidy_symbols(arena, log), err);
 }
 
@@ -52,7 +49,7 @@ bool ug_lift_shipping(struct ug_arena *arena, const struct ug_build *build,
     if (!folder || !(ptx = ug_load(arena, folder, "ptx", err)) ||
         !(log = ug_load(arena, folder, "resources", err)))
         return false;
-    ug_adopt_ptx(arena, build->tools, ptx, lifted);
+    ug_adopt_ptx(arena, build, ptx, lifted);
     read_resources(arena, log, lifted);
     lifted->fast_math = driver.flags.fast_math;
     lifted->no_contraction = driver.flags.no_contraction;

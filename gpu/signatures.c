@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gpu/driver.h"
+#include "gpu/paths.h"
 #include "gpu/source/declarations.h"
 
 enum { READING_SECONDS = 120 };
@@ -242,7 +243,7 @@ bool ug_read_signatures(struct ug_arena *arena, const struct ug_toolchain *tools
     if (!text)
         return false;
     struct ug_tokens tokens;
-    ug_tokenize(&tokens, arena, text, tools->home);
+    ug_tokenize(&tokens, arena, ug_true_quoted_paths(arena, code->root, text), tools->home);
     struct ug_declarations declarations = ug_split(&tokens);
     name_known_types(&tokens);
     *signatures = (struct ug_signatures){0};

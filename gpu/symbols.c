@@ -6,6 +6,7 @@
 
 #include "gpu/diagnostics.h"
 #include "gpu/mark/mark.h"
+#include "gpu/paths.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$"
 #define ANONYMOUS "12_GLOBAL__N_1"
@@ -143,9 +144,10 @@ bool ug_uses_static_variables(struct ug_arena *arena, const char *ptx)
     return false;
 }
 
-void ug_adopt_ptx(struct ug_arena *arena, const struct ug_toolchain *tools, const char *ptx,
+void ug_adopt_ptx(struct ug_arena *arena, const struct ug_build *build, const char *ptx,
                   struct ug_lifted *lifted)
 {
+    ptx = ug_true_quoted_paths(arena, build->code->root, ptx);
     *lifted = (struct ug_lifted){ptx};
     for (const char *at = ptx; (at = strstr(at, "\t.file\t")) && (at = strchr(at, '"')); at++) {
         struct ug_writer path = {arena};
@@ -159,7 +161,7 @@ void ug_adopt_ptx(struct ug_arena *arena, const struct ug_toolchain *tools, cons
             }
             ug_put_bytes(&path, &letter, 1);
         }
-        if (ug_is_user_file(tools, ug_written(&path)))
+        if (ug_is_user_file(build->tools, ug_written(&path)))
             UG_PUSH(arena, lifted->user_files, path.text);
     }
 }

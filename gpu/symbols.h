@@ -13,5 +13,5 @@ const char *ug_define_variables(struct ug_arena *arena, const char *ptx, struct 
 bool ug_uses_static_variables(struct ug_arena *arena, const char *ptx);
 
 /* Sets what every build has: `ptx` and `user_files`. */
-void ug_adopt_ptx(struct ug_arena *arena, const struct ug_toolchain *tools, const char *ptx,
+void ug_adopt_ptx(struct ug_arena *arena, const struct ug_build *build, const char *ptx,
                   struct ug_lifted *lifted);

@@ -17,14 +17,6 @@ static const char *setting(const char *name)
     return value && *value ? value : NULL;
 }
 
-static const char *resolved(struct ug_arena *arena, const char *path)
-{
-    char *real = realpath(path, NULL);
-    const char *copy = real ? ug_strdup(arena, real) : path;
-    free(real);
-    return copy;
-}
-
 static const char *xdg_folder(struct ug_arena *arena, const char *variable, const char *usual)
 {
     if (setting(variable))
@@ -44,7 +36,7 @@ static bool find_nvcc(struct ug_arena *arena, struct ug_toolchain *tools, struct
                                 data ? ug_format(arena, "%s/cuda/bin/nvcc", data) : NULL};
     for (size_t k = 0; k < UG_COUNT(candidates); k++)
         if (candidates[k] && access(candidates[k], X_OK) == 0) {
-            tools->nvcc = resolved(arena, candidates[k]);
+            tools->nvcc = ug_resolved_path(arena, candidates[k]);
             return true;
         }
     return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE,
@@ -59,7 +51,7 @@ static bool find_cache(struct ug_arena *arena, struct ug_toolchain *tools, struc
                        "there is no folder for compiled code: set HOME or ULPGATE_CACHE");
     if (!ug_make_folders(cache, err))
         return false;
-    tools->cache = resolved(arena, cache);
+    tools->cache = ug_resolved_path(arena, cache);
     /* nvcc hands the paths of its own temporary files to a shell. */
     return ug_is_plain_path(tools->cache) ||
            ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE,
@@ -75,7 +67,7 @@ static const char *identify(struct ug_arena *arena, const struct ug_toolchain *t
     const char *programs[] = {tools->nvcc, tools->gcc, tools->gxx};
     struct ug_writer identity = {arena};
     for (size_t k = 0; k < UG_COUNT(programs); k++)
-        ug_putf(&identity, "%s %s\n", resolved(arena, programs[k]),
+        ug_putf(&identity, "%s %s\n", ug_resolved_path(arena, programs[k]),
                 ug_file_stamp(arena, programs[k]));
     for (size_t k = 0; k < UG_COUNT(variables); k++)
         ug_putf(&identity, "%s\n", setting(variables[k]) ? setting(variables[k]) : "");
@@ -123,7 +115,7 @@ bool ug_toolchain_find(struct ug_arena *arena, struct ug_toolchain *tools, struc
         !(version = ug_load(arena, folder, "version", err)))
         return false;
     tools->version = ug_format(arena, "CUDA %s", version);
-    tools->home = ug_format(arena, "%s/", resolved(arena, home));
+    tools->home = ug_format(arena, "%s/", ug_resolved_path(arena, home));
     tools->identity =
         ug_format(arena, "%s%s %s", tools->identity,
                   ug_file_stamp(arena, ug_format(arena, "%snvvm/bin/cicc", tools->home)),

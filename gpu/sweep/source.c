@@ -3,6 +3,7 @@
 #include "gpu/cache.h"
 #include "gpu/embedded.h"
 #include "gpu/flags.h"
+#include "gpu/paths.h"
 #include "gpu/source/tokens.h"
 #include "gpu/sweep/widen.h"
 
@@ -36,7 +37,7 @@ static const char *plain_text(struct ug_arena *arena, const struct ug_sweep_text
     if (is_half || is_bfloat)
         ug_putf(&out, "#include <cuda_%s16.h>\n", is_half ? "fp" : "bf");
     UG_EACH (file, text->code.files)
-        ug_putf(&out, "#include \"%s\"\n", *file);
+        ug_putf(&out, "#include \"%s\"\n", ug_portable_path(arena, text->code.root, *file));
     ug_putf(&out,
             "#line 1 \"" UG_SWEEP_FILE "\"\n"
             "typedef %s ug_real;\n"
@@ -81,7 +82,7 @@ bool ug_sweep_code(struct ug_arena *arena, const struct ug_toolchain *tools,
                    const struct ug_sweep_text *text, bool with_filter, struct ug_deadline deadline,
                    struct ug_code *code, struct ug_error *err)
 {
-    struct ug_flags flags = ug_sort_flags(arena, &text->code);
+    struct ug_flags flags = ug_sort_flags(arena, tools, &text->code);
     struct draft draft = {plain_text(arena, text), &flags, with_filter};
     struct ug_recipe recipe = {tools,
                                deadline,

@@ -126,6 +126,7 @@ static bool read_settings(struct ug_loader *loader)
     const struct ug_yaml *timeout = ug_yaml_get(top, "timeout");
     if (!ug_want_whole(loader, ug_yaml_get(top, "seed"), 0, UINT64_MAX, &loaded->seed) ||
         !ug_want_real(loader, timeout, &loaded->timeout) ||
+
         !ug_want_flag(loader, ug_yaml_get(top, "lift"), &loaded->lift) ||
         !read_limits(loader, ug_yaml_get(top, "limits")))
         return false;
@@ -141,50 +142,71 @@ static bool read_settings(struct ug_loader *loader)
 }
 
 /* The folder is resolved but the file is not: a linked case.yaml belongs to where the link is. */
-static bool locate(struct ug_case *loaded, const char *path, struct ug_error *err)
+static bool locate(struct ug_arena *arena, struct ug_case_file *file, const char *path,
+                   struct ug_error *err)
 {
-    struct ug_arena *arena = &loaded->arena;
     struct stat info;
     if (stat(path, &info) == 0 && S_ISDIR(info.st_mode))
         path = ug_format(arena, "%s/case.yaml", path);
     const char *folder = dirname(ug_strdup(arena, path));
-    char *resolved = realpath(folder, NULL);
+    char resolved[PATH_MAX];
+    bool found = realpath(folder, resolved);
     int code = errno;
-    bool found = resolved;
-    loaded->root = ug_strdup(arena, found ? resolved : folder);
-    free(resolved);
-    loaded->name = basename(ug_strdup(arena, loaded->root));
-    loaded->path = ug_format(arena, "%s/%s", loaded->root, basename(ug_strdup(arena, path)));
+    file->folder = ug_strdup(arena, found ? resolved : folder);
+    file->name = basename(ug_strdup(arena, file->folder));
+    file->path = ug_format(arena, "%s/%s", file->folder, basename(ug_strdup(arena, path)));
     return found || ug_fail(err, UG_CAUSE_CASE, (struct ug_place){path, 0}, "cannot read: %s",
                             strerror(code));
 }
 
-bool ug_case_load(struct ug_case *loaded, const char *path, const struct ug_case_choice *choice,
-                  struct ug_error *err)
+const struct ug_case_file *ug_case_open(struct ug_arena *arena, const char *path)
+{
+    struct ug_case_file *file = UG_NEW(arena, struct ug_case_file, 1);
+    struct ug_error err;
+    if (!locate(arena, file, path, &err) ||
+        !(file->top = ug_yaml_read(arena, file->path, &file->text, &err)))
+        file->error = ug_copy(arena, &err, sizeof err);
+    return file;
+}
+
+bool ug_case_evaluate(struct ug_case *loaded, const struct ug_case_file *file,
+                      const struct ug_case_choice *choice, struct ug_error *err)
 {
     *loaded = (struct ug_case){
+        .name = file->name,
+        .path = file->path,
+        .root = file->folder,
         .lift = true,
         .limits = sm_90_limits,
         .seed = 1,
         .timeout = DEFAULT_TIMEOUT,
         .variant_count = 1,
     };
-    if (!locate(loaded, path, err))
+    if (file->error) {
+        *err = *file->error;
         return false;
-    struct ug_loader loader = {
-        .loaded = loaded,
-        .arena = &loaded->arena,
-        .choice = choice,
-        .top = ug_yaml_read(&loaded->arena, loaded->path, err),
-        .err = err,
-    };
+    }
+    struct ug_loader loader = {loaded, &loaded->arena, choice, file->top, err};
+    /* `small` depends on it. A bad value is reported in its turn, among the settings. */
+    ug_want_flag(&loader, ug_yaml_get(loader.top, "lift"), &loaded->lift);
     /* `tags` and `expect` come first, since they say what to do with a case that fails to load. */
-    return loader.top &&
-           ug_want_map(&loader, loader.top,
-                       "params buffers port original check limits expect seed timeout small root "
-                       "source flags arch setup allow tags lift description") &&
-           read_tags(&loader, ug_yaml_get(loader.top, "tags")) &&
-           read_expectation(&loader, ug_yaml_get(loader.top, "expect")) &&
-           ug_load_params(&loader) && read_settings(&loader) && ug_load_code(&loader) &&
-           ug_load_buffers(&loader) && ug_load_checks(&loader);
+    return loaded->is_whole =
+               ug_want_map(
+                   &loader, loader.top,
+                   "params buffers port original check limits expect seed timeout small root "
+                   "source flags arch setup allow tags lift description") &&
+               read_tags(&loader, ug_yaml_get(loader.top, "tags")) &&
+               read_expectation(&loader, ug_yaml_get(loader.top, "expect")) &&
+
+               ug_load_params(&loader) && read_settings(&loader) && ug_load_code(&loader) &&
+               ug_load_buffers(&loader) && ug_load_checks(&loader);
+}
+
+bool ug_case_load(struct ug_case *loaded, const char *path, const struct ug_case_choice *choice,
+                  struct ug_error *err)
+{
+    struct ug_arena arena = {0};
+    bool ok = ug_case_evaluate(loaded, ug_case_open(&arena, path), choice, err);
+    ug_arena_adopt(&loaded->arena, &arena);
+    return ok;
 }

@@ -1,4 +1,4 @@
-/* harness/case/case.h: a case file, loaded and evaluated for one choice of params. */
+/* harness/case/case.h: a case file, parsed once and evaluated for each choice of params. */
 #pragma once
 #include <stdatomic.h>
 
@@ -6,13 +6,23 @@
 #include "base/error.h"
 #include "base/job.h"
 
+/* What no choice changes. It is never written to, so threads and forked children can share it. */
+struct ug_case_file {
+    const char *name, *folder;
+    const char *path; /* absolute */
+    const char *text;
+    const struct ug_yaml *top;
+    const struct ug_error *error; /* why it cannot be read or parsed, or NULL */
+};
+
 struct ug_case {
-    struct ug_arena arena; /* owns everything below */
+    struct ug_arena arena; /* owns everything below that its ug_case_file does not */
     const char *name;
     const char *path; /* of the case file, absolute */
     const char *root;
+    bool is_whole; /* it was evaluated to its end */
     bool has_original, lift;
-    bool has_small; /* `small` changes a param of this choice */
+    bool has_small; /* the case is lifted, and `small` changes a param of this choice */
     struct ug_code code[UG_SIDE_COUNT];
     struct ug_job jobs[UG_SIDE_COUNT];
     const char *setup; /* or NULL */
@@ -43,7 +53,15 @@ struct ug_case_choice {
     const atomic_bool *cancel; /* may be NULL; stops a long fill */
 };
 
-/* `path` is a case file, or a folder that holds case.yaml. The name is set whatever happens.
- * Free the case with ug_arena_free(&loaded->arena), also after a failure. */
+/* `path` is a case file, or a folder that holds case.yaml. Never NULL: a failure is kept for
+ * ug_case_evaluate to report. */
+const struct ug_case_file *ug_case_open(struct ug_arena *arena, const char *path);
+
+/* The name is set whatever happens. `file` must outlive the case. Free the case with
+ * ug_arena_free(&loaded->arena), also after a failure. */
+bool ug_case_evaluate(struct ug_case *loaded, const struct ug_case_file *file,
+                      const struct ug_case_choice *choice, struct ug_error *err);
+
+/* Both of those, for a caller with one choice to make. The case owns its file. */
 bool ug_case_load(struct ug_case *loaded, const char *path, const struct ug_case_choice *choice,
                   struct ug_error *err);

@@ -309,7 +309,8 @@ static void replace_no_break_spaces(char *text)
     *end = '\0';
 }
 
-const struct ug_yaml *ug_yaml_read(struct ug_arena *arena, const char *path, struct ug_error *err)
+const struct ug_yaml *ug_yaml_read(struct ug_arena *arena, const char *path, const char **source,
+                                   struct ug_error *err)
 {
     size_t size;
     char *text = ug_file_read(arena, path, MAX_BYTES, &size, err);
@@ -317,6 +318,7 @@ const struct ug_yaml *ug_yaml_read(struct ug_arena *arena, const char *path, str
     if (!text)
         return NULL;
     replace_no_break_spaces(text);
+    *source = text;
     struct reader reader = {.arena = arena, .path = path, .text = text, .err = err};
     for (const char *line = text; *line; line += *line == '\n') {
         UG_PUSH(arena, reader.lines, line);

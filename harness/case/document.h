@@ -16,8 +16,10 @@ struct ug_yaml {
     UG_LIST(struct ug_yaml *) children;
 };
 
-/* Aliases and merge keys are expanded, and a key that comes twice is an error. NULL on failure. */
-const struct ug_yaml *ug_yaml_read(struct ug_arena *arena, const char *path, struct ug_error *err);
+/* Aliases and merge keys are expanded, and a key that comes twice is an error. NULL on failure.
+ * `source` gets the file's text. */
+const struct ug_yaml *ug_yaml_read(struct ug_arena *arena, const char *path, const char **source,
+                                   struct ug_error *err);
 
 /* NULL if `map` is NULL or lacks the key. */
 const struct ug_yaml *ug_yaml_get(const struct ug_yaml *map, const char *key);

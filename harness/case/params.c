@@ -178,7 +178,8 @@ static bool shrink(struct ug_loader *loader, const struct ug_yaml *node, bool ch
     if (!assign(loader->arena, &small, given.text))
         return ug_reject(loader, node, "'%s' is not %s, as the param is", given.text,
                          type_phrase(param->type));
-    if (small.bits == param->bits || (chosen && value_of(param) < value_of(&small)))
+    if (!loader->loaded->lift || small.bits == param->bits ||
+        (chosen && value_of(param) < value_of(&small)))
         return true;
     loader->loaded->has_small = true;
     if (loader->choice->small) {

@@ -34,7 +34,7 @@ static bool needs_full_size(const struct ug_inquiry *small)
     return true;
 }
 
-static bool judge_full_size(struct ug_inquiry *small, const char *path,
+static bool judge_full_size(struct ug_inquiry *small, const struct ug_case_file *file,
                             struct ug_case_choice choice)
 {
     label_size(small->result, "small");
@@ -53,7 +53,7 @@ static bool judge_full_size(struct ug_inquiry *small, const char *path,
                               .device = small->device};
     choice.small = false;
     ug_progress(small, "filling the buffers at full size");
-    bool ran = ug_case_load(&spec, path, &choice, full.error) && ug_build_sides(&full) &&
+    bool ran = ug_case_evaluate(&spec, file, &choice, full.error) && ug_build_sides(&full) &&
                ug_prepare_inputs(&full) && ug_judge_full_size(&full, small);
     label_size(small->result, "full");
     ug_inquiry_free(&full);
@@ -61,7 +61,7 @@ static bool judge_full_size(struct ug_inquiry *small, const char *path,
     return ran;
 }
 
-static bool judge_every_size(struct ug_inquiry *inquiry, const char *path,
+static bool judge_every_size(struct ug_inquiry *inquiry, const struct ug_case_file *file,
                              struct ug_case_choice choice)
 {
     struct ug_case *spec = inquiry->spec;
@@ -69,19 +69,12 @@ static bool judge_every_size(struct ug_inquiry *inquiry, const char *path,
     choice.skip_data = inquiry->options->launches_only;
     choice.small = !choice.skip_data;
     ug_progress(inquiry, "filling the buffers");
-    if (!ug_case_load(spec, path, &choice, inquiry->error))
+    if (!ug_case_evaluate(spec, file, &choice, inquiry->error))
         return false;
-    if (spec->has_small && !spec->lift) {
-        ug_arena_free(&spec->arena);
-        choice.small = false;
-        if (!ug_case_load(spec, path, &choice, inquiry->error))
-            return false;
-    }
     inquiry->deadline = (struct ug_deadline){start + spec->timeout, choice.cancel};
     if (choice.skip_data)
         return ug_choose_device(inquiry) && ug_build_sides(inquiry) && ug_judge_launches(inquiry);
-    return judge(inquiry) &&
-           (!spec->has_small || !spec->lift || judge_full_size(inquiry, path, choice));
+    return judge(inquiry) && (!spec->has_small || judge_full_size(inquiry, file, choice));
 }
 
 /* A bug that was found before the error stands: the error only cut its evidence short. */
@@ -101,7 +94,7 @@ static void report_error(struct ug_inquiry *inquiry)
     inquiry->spec->allowances.count = 0;
 }
 
-void ug_check(const char *case_path, const struct ug_case_choice *choice,
+void ug_check(const struct ug_case_file *file, const struct ug_case_choice *choice,
               const struct ug_check_options *options, struct ug_result *result)
 {
     double start = ug_now();
@@ -115,7 +108,7 @@ void ug_check(const char *case_path, const struct ug_case_choice *choice,
                                  .spec = &spec};
     struct ug_case_choice chosen = *choice;
     chosen.cancel = options->cancel ? options->cancel : choice->cancel;
-    if (!judge_every_size(&inquiry, case_path, chosen))
+    if (!judge_every_size(&inquiry, file, chosen))
         report_error(&inquiry);
     result->name = ug_strdup(&result->arena, spec.name);
     result->root = ug_strdup(&result->arena, spec.root);

@@ -27,5 +27,5 @@ struct ug_check_options {
 
 /* Always gives a result: a case that cannot be run has the verdict UG_ERROR. Free it with
  * ug_arena_free(&result->arena). Safe to call from several threads at once. */
-void ug_check(const char *case_path, const struct ug_case_choice *choice,
+void ug_check(const struct ug_case_file *file, const struct ug_case_choice *choice,
               const struct ug_check_options *options, struct ug_result *result);

@@ -2,9 +2,12 @@
 
 #include <dlfcn.h>
 #include <inttypes.h>
+#include <link.h>
 
 #include "base/file.h"
 #include "gpu/cache.h"
+#include "gpu/diagnostics.h"
+#include "gpu/paths.h"
 #include "harness/check/record.h"
 #include "harness/check/trial.h"
 
@@ -35,19 +38,20 @@ static void add_inputs(struct ug_arena *arena, const struct ug_job *job, struct 
                          view->stride, view->count));
 }
 
+/* The program or shared library that holds this code. */
+static const char *own_file(void)
+{
+    struct link_map *map = NULL;
+    dladdr1(&least_seconds, &(Dl_info){0}, (void **)&map, RTLD_DL_LINKMAP);
+    return map && *map->l_name ? map->l_name : "/proc/self/exe";
+}
+
 static struct ug_strings key_of(struct ug_arena *arena, const struct request *request)
 {
     const struct ug_inquiry *inquiry = request->inquiry;
-    const struct ug_lifted *lifted = &inquiry->analysis[UG_ORIGINAL];
-    Dl_info self = {""};
-    dladdr(&least_seconds, &self);
     struct ug_strings key = {0};
-    UG_ADD(arena, &key, request->kind, ug_file_stamp(arena, "/proc/self/exe"),
-           ug_file_stamp(arena, self.dli_fname), lifted->ptx);
-    UG_EACH (literal, lifted->literals)
-        UG_ADD(arena, &key, literal->text, ug_format(arena, "%d", literal->place.line));
-    UG_EACH (flag, inquiry->spec->code[UG_ORIGINAL].flags)
-        UG_ADD(arena, &key, *flag);
+    UG_ADD(arena, &key, request->kind, ug_file_digest(arena, own_file()),
+           inquiry->analysis[UG_ORIGINAL].identity);
     add_inputs(arena, &inquiry->spec->jobs[UG_ORIGINAL], &key);
     return key;
 }
@@ -65,7 +69,37 @@ static bool make_and_keep(struct ug_workshop *shop, const void *context, struct 
     *request->made = true;
     return request->make(request->subject, &kept) && ug_now() - start >= least_seconds &&
            ug_record_write(path_in(shop->arena, shop->folder), &kept,
-                           request->inquiry->subject_count, err);
+                           request->inquiry->subject_count, err) &&
+           ug_save(shop->arena, shop->folder, "root", request->inquiry->spec->root, err) &&
+           ug_save(shop->arena, shop->folder, "case", request->inquiry->spec->path, err);
+}
+
+/* A kept run names the files of the copy of the case that made it. */
+static bool rename_files(const struct ug_inquiry *inquiry, const char *folder, struct ug_run *run)
+{
+    struct ug_arena *arena = &run->arena;
+    struct ug_error ignored;
+    const char *root = ug_load(arena, folder, "root", &ignored),
+               *path = ug_load(arena, folder, "case", &ignored);
+    if (!root || !path) {
+        ug_arena_free(arena);
+        *run = (struct ug_run){0};
+        return false;
+    }
+    UG_LIST(const char **) files = {0};
+    UG_EACH (constant, run->constants)
+        UG_PUSH(arena, files, &constant->place.file);
+    UG_EACH (constant, run->derived)
+        UG_PUSH(arena, files, &constant->place.file);
+    UG_EACH (loss, run->losses)
+        UG_PUSH(arena, files, &loss->file);
+    UG_EACH (file, files)
+        if (**file && strcmp(**file, path) == 0)
+            **file = ug_strdup(arena, inquiry->spec->path);
+        else if (**file && ug_is_user_file(&inquiry->tools, **file))
+            **file =
+                ug_true_paths(arena, inquiry->spec->root, ug_portable_path(arena, root, **file));
+    return true;
 }
 
 /* True if `recalled` was filled from the cache; otherwise the run was made. */
@@ -79,12 +113,10 @@ static bool recall(struct request request, struct ug_run *recalled)
     struct ug_recipe recipe = {&inquiry->tools, inquiry->deadline,
                                .key = key_of(&scratch, &request), .make = make_and_keep,
                                .context = &request};
-    /* The native compiler also sees what lifting leaves out, such as #ifndef __CUDA_ARCH__. */
-    UG_EACH (file, inquiry->spec->code[UG_ORIGINAL].files)
-        UG_ADD(&scratch, &recipe.inputs, *file);
     const char *folder = ug_cached(&scratch, &recipe, &ignored);
     bool found = folder && !made &&
-                 ug_record_read(path_in(&scratch, folder), recalled, inquiry->subject_count);
+                 ug_record_read(path_in(&scratch, folder), recalled, inquiry->subject_count) &&
+                 rename_files(inquiry, folder, recalled);
     ug_arena_free(&scratch);
     if (!found && !made)
         request.make(request.subject, &(struct ug_run){0});

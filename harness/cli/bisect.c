@@ -139,6 +139,7 @@ static bool choose_task(struct search *search)
             "that has a list",
             tasks.count);
     search->task = tasks.items[0];
+    search->task.outline = NULL; /* each probe sets another value */
     return true;
 }
 

@@ -13,7 +13,7 @@ static bool first_seed(const struct ug_task *task, int *seeds, uint64_t *seed, s
     if (task->problem)
         return ug_fail(err, UG_CAUSE_CASE, UG_NOWHERE, "%s", task->problem);
     struct ug_case loaded;
-    bool ok = ug_case_load(&loaded, task->path, &task->choice, err);
+    bool ok = ug_case_evaluate(&loaded, task->file, &task->choice, err);
     UG_EACH (check, loaded.checks)
         if (check->golden)
             *seeds = 1;
@@ -36,6 +36,7 @@ static bool plan(struct ug_options *options, struct ug_tasks *tasks, struct ug_e
             return ug_fail(err, UG_CAUSE_CASE, UG_NOWHERE,
                            "budget takes one case, and %s holds more", options->operands.items[0]);
         for (int k = 0; k < options->seeds; k++) {
+            variant->outline = NULL;
             variant->choice.has_seed = true;
             variant->choice.seed = seed + k;
             UG_PUSH(&options->arena, *tasks, *variant);

@@ -2,38 +2,20 @@
 
 #include <dirent.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "gpu/cache.h"
 #include "harness/cli/pool.h"
 
 enum { MAX_FILE_BYTES = 256 << 20 };
 
 struct fingerprint {
-    uint64_t hash; /* FNV-1a */
     struct ug_arena arena;
-    struct ug_words sources, include_folders;
+    struct ug_strings sources, include_folders, parts;
 };
-
-static void mix(struct fingerprint *print, const char *text)
-{
-    do
-        print->hash = (print->hash ^ (unsigned char)*text) * 0x100000001b3;
-    while (*text++);
-}
-
-/* By size and time, for files that may be large. */
-static void mix_status(struct fingerprint *print, const char *path)
-{
-    struct stat info = {0};
-    stat(path, &info);
-    mix(print, ug_format(&print->arena, "%jd %jd %ld", (intmax_t)info.st_size,
-                         (intmax_t)info.st_mtim.tv_sec, info.st_mtim.tv_nsec));
-}
 
 static void add_source(struct fingerprint *print, const char *folder, const char *name)
 {
@@ -47,12 +29,9 @@ static void add_source(struct fingerprint *print, const char *folder, const char
 }
 
 /* Follows every #include, whatever the conditions around it: too many files do no harm. */
-static void mix_source(struct fingerprint *print, const char *path)
+static void add_text(struct fingerprint *print, const char *folder, const char *text)
 {
-    struct ug_error err;
-    const char *text = ug_file_read(&print->arena, path, MAX_FILE_BYTES, NULL, &err);
-    const char *folder = dirname(ug_strdup(&print->arena, path));
-    mix(print, text ? text : "");
+    UG_ADD(&print->arena, &print->parts, text ? text : "");
     for (const char *at = text; at && (at = strstr(at, "include"));) {
         at += strlen("include");
         at += strspn(at, " \t");
@@ -78,45 +57,49 @@ static void add_code(struct fingerprint *print, const struct ug_code *code)
     }
 }
 
-static const char *entry_for(const struct ug_journal *journal, const struct ug_task *task)
+static const char *entry_for(const struct ug_journal *journal, struct ug_task *task)
 {
-    struct fingerprint print = {0xcbf29ce484222325};
-    struct ug_case_choice choice = task->choice;
-    choice.skip_data = true;
-    struct ug_case loaded;
-    struct ug_error err;
-    ug_case_load(&loaded, task->path, &choice, &err);
-    add_source(&print, "", loaded.path);
-    for (int side = 0; side < UG_SIDE_COUNT; side++)
-        add_code(&print, &loaded.code[side]);
-    for (size_t k = 0; k < print.sources.count; k++)
-        mix_source(&print, print.sources.items[k]);
-    UG_EACH (file, loaded.data_files)
-        mix_status(&print, *file);
-    ug_arena_free(&loaded.arena);
-    ug_arena_free(&print.arena);
-    return ug_format(journal->arena, "%s/%td-%016" PRIx64 ".json", journal->folder,
-                     task - journal->tasks->items, print.hash);
+    struct fingerprint print = {0};
+    struct ug_arena *arena = &print.arena;
+    struct ug_error ignored;
+    if (!task->problem) {
+        const struct ug_case *outline = ug_task_outline(journal->arena, task);
+        for (int side = 0; side < UG_SIDE_COUNT; side++)
+            add_code(&print, &outline->code[side]);
+        add_text(&print, task->file->folder, task->file->text);
+        UG_EACH (file, outline->data_files)
+            UG_ADD(arena, &print.parts, ug_file_stamp(arena, *file));
+    }
+    for (size_t k = 0; k < print.sources.count; k++) {
+        const char *path = print.sources.items[k];
+        add_text(&print, ug_folder_of(arena, path),
+                 ug_file_read(arena, path, MAX_FILE_BYTES, NULL, &ignored));
+    }
+    const char *entry =
+        ug_format(journal->arena, "%s/%td-%s.json", journal->folder, task - journal->tasks->items,
+                  ug_strings_digest(arena, print.parts));
+    ug_arena_free(arena);
+    return entry;
 }
 
-static uint64_t hash_of_run(const struct ug_options *options, const struct ug_tasks *tasks,
-                            const struct ug_toolchain *tools)
+static const char *digest_of_run(struct ug_options *options, const struct ug_tasks *tasks,
+                                 const struct ug_toolchain *tools)
 {
-    struct fingerprint print = {0xcbf29ce484222325};
+    struct ug_arena *arena = &options->arena;
     const struct ug_task *model = &options->model;
-    mix_status(&print, "/proc/self/exe");
-    mix(&print, ug_format(&print.arena, "%s %d %d %d %d %" PRIu64 " %s", tools->version,
-                          model->options.device, model->options.repeat, model->options.load,
-                          model->choice.has_seed, model->choice.seed,
-                          model->options.dump_folder ? model->options.dump_folder : ""));
-    mix(&print, ug_format(&print.arena, "%d", options->names_gpu ? model->options.gpu_index : -1));
+    struct ug_strings parts = {0};
+    UG_ADD(arena, &parts, ug_file_stamp(arena, "/proc/self/exe"), tools->version,
+           model->options.dump_folder ? model->options.dump_folder : "",
+           ug_format(arena, "%d %d %d %d %d %" PRIu64, model->options.device,
+                     options->names_gpu ? model->options.gpu_index : -1, model->options.repeat,
+                     model->options.load, model->choice.has_seed, model->choice.seed));
     UG_EACH (setting, options->settings)
-        mix(&print, *setting);
+        UG_ADD(arena, &parts, *setting);
     UG_EACH (task, *tasks)
-        mix(&print,
-            ug_format(&print.arena, "%s %zu", task->file ? task->file : "", task->choice.variant));
-    ug_arena_free(&print.arena);
-    return print.hash;
+        UG_ADD(
+            arena, &parts,
+            ug_format(arena, "%s %zu", task->file ? task->file->path : "", task->choice.variant));
+    return ug_strings_digest(arena, parts);
 }
 
 void ug_journal_open(struct ug_journal *journal, struct ug_options *options,
@@ -127,8 +110,8 @@ void ug_journal_open(struct ug_journal *journal, struct ug_options *options,
     struct ug_error err;
     if (tasks->count < 2 || !ug_toolchain_find(journal->arena, &tools, &err))
         return;
-    journal->folder = ug_format(journal->arena, "%s/runs/%016" PRIx64, tools.cache,
-                                hash_of_run(options, tasks, &tools));
+    journal->folder =
+        ug_format(journal->arena, "%s/runs/%s", tools.cache, digest_of_run(options, tasks, &tools));
     if (!options->resume)
         ug_journal_discard(journal);
     if (!ug_make_folders(journal->folder, &err))
@@ -138,11 +121,6 @@ void ug_journal_open(struct ug_journal *journal, struct ug_options *options,
         journal->entries[k] = entry_for(journal, &tasks->items[k]);
 }
 
-static void write_text(FILE *out, const void *text)
-{
-    fputs(text, out);
-}
-
 void ug_journal_add(const struct ug_journal *journal, const struct ug_task *task,
                     const struct ug_result *result)
 {
@@ -150,7 +128,7 @@ void ug_journal_add(const struct ug_journal *journal, const struct ug_task *task
     struct ug_error err;
     /* An error may be the doing of whatever is killing the run. */
     if (journal->folder && result->verdict != UG_ERROR)
-        ug_file_write(journal->entries[task - journal->tasks->items], write_text,
+        ug_file_write(journal->entries[task - journal->tasks->items], ug_write_text,
                       ug_result_pack(&scratch, result), &err);
     ug_arena_free(&scratch);
 }

@@ -22,10 +22,9 @@ static bool matches(const struct ug_words *patterns, const char *word)
 }
 
 /* A case that does not load may have lost its tags, and must not slip out of the gate by that. */
-static bool is_selected(const struct ug_selection *selection, const struct ug_case *listed,
-                        bool loads)
+static bool is_selected(const struct ug_selection *selection, const struct ug_case *listed)
 {
-    bool tagged = !selection->tags.count || (!loads && !listed->tags.count);
+    bool tagged = !selection->tags.count || (!listed->is_whole && !listed->tags.count);
     UG_EACH (tag, listed->tags) {
         if (matches(&selection->skipped_tags, *tag))
             return false;
@@ -38,7 +37,7 @@ static bool is_selected(const struct ug_selection *selection, const struct ug_ca
 static bool is_listed(const struct ug_tasks *tasks, const char *file)
 {
     UG_EACH (task, *tasks)
-        if (task->file && !strcmp(task->file, file))
+        if (task->file && !strcmp(task->file->path, file))
             return true;
     return false;
 }
@@ -46,22 +45,19 @@ static bool is_listed(const struct ug_tasks *tasks, const char *file)
 static void add_case(const struct search *search, const char *path)
 {
     struct ug_task task = *search->model;
-    struct ug_case_choice choice = task.choice;
-    choice.skip_data = true;
-    struct ug_case listed;
-    struct ug_error err;
-    bool loads = ug_case_load(&listed, path, &choice, &err);
     task.path = ug_strdup(search->arena, path);
-    task.file = ug_strdup(search->arena, listed.path);
-    task.name = ug_strdup(search->arena, listed.name);
-    task.timeout = listed.timeout;
+    task.file = ug_case_open(search->arena, path);
+    task.name = task.file->name;
+    const struct ug_case *first = ug_task_outline(search->arena, &task);
+    task.timeout = first->timeout;
     task.title_width =
-        strlen(task.name) + (listed.variant_label ? strlen(listed.variant_label) + 6 : 0);
-    if (is_selected(search->selection, &listed, loads) && !is_listed(search->tasks, task.file))
-        for (task.choice.variant = 0; task.choice.variant < listed.variant_count;
-             task.choice.variant++)
-            UG_PUSH(search->arena, *search->tasks, task);
-    ug_arena_free(&listed.arena);
+        strlen(task.name) + (first->variant_label ? strlen(first->variant_label) + 6 : 0);
+    if (!is_selected(search->selection, first) || is_listed(search->tasks, task.file->path))
+        return;
+    for (; task.choice.variant < first->variant_count; task.choice.variant++) {
+        UG_PUSH(search->arena, *search->tasks, task);
+        task.outline = NULL;
+    }
 }
 
 static void add_problem(const struct search *search, const char *path, const char *problem)

@@ -64,18 +64,24 @@ static void describe_case(const struct ug_case *loaded, struct ug_result *result
         UG_PUSH(arena, result->tags, ug_strdup(arena, *tag));
 }
 
+const struct ug_case *ug_task_outline(struct ug_arena *arena, struct ug_task *task)
+{
+    if (task->outline)
+        return task->outline;
+    struct ug_case_choice choice = task->choice;
+    choice.skip_data = true;
+    struct ug_case *outline = UG_NEW(arena, struct ug_case, 1);
+    struct ug_error for_the_check_to_report;
+    ug_case_evaluate(outline, task->file, &choice, &for_the_check_to_report);
+    ug_arena_adopt(arena, &outline->arena);
+    return task->outline = outline;
+}
+
 static void describe(const struct ug_task *task, struct ug_result *result)
 {
-    if (!task->problem) {
-        struct ug_case_choice choice = task->choice;
-        choice.skip_data = true;
-        struct ug_case loaded;
-        struct ug_error err;
-        /* A case that fails to load has said so in its result, and tells what it got as far as. */
-        ug_case_load(&loaded, task->path, &choice, &err);
-        describe_case(&loaded, result);
-        ug_arena_free(&loaded.arena);
-    }
+    struct ug_task own = *task;
+    if (!task->problem)
+        describe_case(ug_task_outline(&result->arena, &own), result);
     result->path = ug_strdup(&result->arena, task->path);
     result->command = command_text(task, result);
     ug_quote_source(result);
@@ -98,6 +104,6 @@ void ug_task_run(const struct ug_task *task, struct ug_result *result)
         ug_task_fail(task, UG_CAUSE_CASE, task->problem, result);
         return;
     }
-    ug_check(task->path, &task->choice, &task->options, result);
+    ug_check(task->file, &task->choice, &task->options, result);
     describe(task, result);
 }

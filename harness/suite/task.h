@@ -3,8 +3,9 @@
 #include "harness/check/check.h"
 
 struct ug_task {
-    const char *path; /* as the user would type it */
-    const char *file; /* the case file, absolute; NULL with a problem */
+    const char *path;                /* as the user would type it */
+    const struct ug_case_file *file; /* NULL with a problem */
+    const struct ug_case *outline;   /* see ug_task_outline; whoever changes `choice` clears it */
     const char *name;
     const char *problem; /* why there is no case to check at `path`, or NULL */
     size_t title_width;  /* of its name and params, about */
@@ -32,6 +33,9 @@ struct ug_selection {
  * params, in the order of their paths. A case that is listed already is not listed again. */
 void ug_tasks_find(struct ug_arena *arena, const char *path, const struct ug_task *model,
                    const struct ug_selection *selection, struct ug_tasks *tasks);
+
+/* The case at full size without its data, as far as it loads; evaluated at the first call. */
+const struct ug_case *ug_task_outline(struct ug_arena *arena, struct ug_task *task);
 
 /* ug_check, and then everything that it leaves to its callers. */
 void ug_task_run(const struct ug_task *task, struct ug_result *result);

@@ -29,7 +29,8 @@ const struct ug_result *check_trial(struct folder *folder, struct trial trial)
     struct ug_result *result = UG_NEW(&folder->arena, struct ug_result, 1);
     trial.options.device =
         trial.options.device == UG_DEVICE_GPU ? UG_DEVICE_GPU : UG_DEVICE_EMULATED;
-    ug_check(path, &(struct ug_case_choice){0}, &trial.options, result);
+    ug_check(ug_case_open(&folder->arena, path), &(struct ug_case_choice){0}, &trial.options,
+             result);
     ug_arena_adopt(&folder->arena, &result->arena);
     return result;
 }

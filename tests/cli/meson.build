@@ -8,7 +8,7 @@ cli_env = test_env + {
   'ULPGATE': ulpgate.full_path(),
   'ULPGATE_LIBRARY_TEST': library_test.full_path(),
 }
-foreach name : ['check', 'init', 'reports']
+foreach name : ['cache', 'check', 'init', 'reports']
   test('cli-' + name, python, args: files('test_' + name + '.py'), env: cli_env,
        depends: [programs, library_test], suite: 'cli', timeout: 600)
 endforeach

@@ -17,8 +17,8 @@ static struct ug_result check(struct folder *folder, const char *sources, const 
                                  "%2$s\noriginal:\n  source: [%3$s]\n  run: f(y, x, n);\n",
                                  strstr(run, "<<<") ? "" : ", memory: host", run, sources);
     struct ug_result result;
-    ug_check(put_text(folder, "case.yaml", yaml), &(struct ug_case_choice){0},
-             &(struct ug_check_options){UG_DEVICE_EMULATED}, &result);
+    ug_check(ug_case_open(&folder->arena, put_text(folder, "case.yaml", yaml)),
+             &(struct ug_case_choice){0}, &(struct ug_check_options){UG_DEVICE_EMULATED}, &result);
     ug_arena_adopt(&folder->arena, &result.arena);
     return result;
 }

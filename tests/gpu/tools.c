@@ -74,8 +74,9 @@ TEST(each_flag_goes_to_the_compiler_that_takes_it)
                            "-fopenmp,-Wall",
                            "-std=c++20"};
     struct ug_flags flags =
-        ug_sort_flags(arena, &(struct ug_code){"/root", .flags = {given, UG_COUNT(given)}});
-    assert_list(arena, flags.preprocessor, "-I /root/inc");
+        ug_sort_flags(arena, &(struct ug_toolchain){.home = "/cuda/"},
+                      &(struct ug_code){"/root", .flags = {given, UG_COUNT(given)}});
+    assert_list(arena, flags.preprocessor, "-I /proc/self/cwd/inc");
     assert_list(arena, flags.late_macros, "N=4");
     assert_list(arena, flags.gcc, "-O3 -fopenmp -Wall");
     assert_list(arena, flags.nvcc,
@@ -139,6 +140,56 @@ TEST(a_cached_result_needs_no_compiler_until_the_toolkit_changes)
     assert_says(&bench->err, "cannot start /absent");
 }
 
+/* The files of a case in a new folder inside `parent`, whose arena it leaves its memory to. */
+static struct bench *open_copy(struct folder *parent, const char *name, const char *flags,
+                               const char *scale)
+{
+    struct folder copy = {.path = (char *)path_in(parent, name)};
+    mkdir(copy.path, 0700);
+    mkdir(path_in(&copy, "i"), 0700);
+    put_text(&copy, "i/scale.h", scale);
+    put_text(&copy, "c.c",
+             "#include <assert.h>\n#include <scale.h>\nvoid f(void) {\n  assert(!SCALE);\n}\n");
+    struct bench *bench = open_case(
+        &copy,
+        ug_format(&copy.arena,
+                  FOUR_FLOATS "source: c.c\nflags: %s\nport: {run: ;}\noriginal: {run: f();}\n",
+                  flags));
+    bench->arena = &parent->arena;
+    ug_arena_adopt(&parent->arena, &copy.arena);
+    return bench;
+}
+
+TEST(a_copy_needs_no_compiler_and_is_named_by_its_own_crash)
+{
+    struct folder *folder = *state;
+    run_original(open_copy(folder, "here", "-Ii", "#define SCALE 1\n"), 1);
+    struct bench *copy = open_copy(folder, "the \"other\" place", "-Ii", "#define SCALE 1\n");
+    copy->tools.gcc = copy->tools.gxx = "/absent";
+    const char *source = copy->loaded.code[UG_ORIGINAL].files.items[0];
+    assert_non_null(
+        strstr(run_original(copy, 1).message, ug_format(&folder->arena, " %s:4: ", source)));
+}
+
+/* Under -isystem gcc gives the header's true name, where that is shorter than the one it got. */
+TEST(a_copy_does_not_take_the_first_folders_header_for_its_own)
+{
+    const char *const flags[] = {
+        "-isystem i/./././././././././././././././././././././././././././././.",
+        ug_format(&((struct folder *)*state)->arena, "-I%s", path_in(*state, "one/i"))};
+    for (size_t k = 0; k < UG_COUNT(flags); k++) {
+        assert_int_equal(
+            run_original(open_copy(*state, "one", flags[k], "#define SCALE 1\n"), 1).end,
+            UG_NATIVE_CRASHED);
+        assert_int_equal(
+            run_original(open_copy(*state, "two", flags[k], "#define SCALE 0\n"), 1).end,
+            k ? UG_NATIVE_CRASHED : UG_NATIVE_FINISHED);
+    }
+    open_copy(*state, "one", flags[1], "#define SCALE 0\n");
+    assert_int_equal(run_original(open_copy(*state, "two", flags[1], "#define SCALE 1\n"), 1).end,
+                     UG_NATIVE_FINISHED);
+}
+
 static bool count_and_make(struct ug_workshop *shop, const void *context, struct ug_error *err)
 {
     atomic_fetch_add((atomic_int *)context, 1);
@@ -184,6 +235,8 @@ int main(void)
         cmocka_unit_test(a_wrong_choice_of_nvcc_is_named),
         cmocka_unit_test(the_cache_notices_a_changed_header_a_new_header_and_a_changed_flag),
         cmocka_unit_test(a_cached_result_needs_no_compiler_until_the_toolkit_changes),
+        cmocka_unit_test(a_copy_needs_no_compiler_and_is_named_by_its_own_crash),
+        cmocka_unit_test(a_copy_does_not_take_the_first_folders_header_for_its_own),
         cmocka_unit_test(threads_that_want_one_result_make_it_once),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
