@@ -2,16 +2,6 @@
 #include "reference/number/function.h"
 #include "reference/ptx/passes.h"
 
-/* By register: its instruction, where it has only one. */
-static struct ug_insn **single_writers(struct ug_pass *pass, struct ug_uses usage)
-{
-    struct ug_insn **writers = UG_NEW(&pass->scratch, struct ug_insn *, pass->body->values.count);
-    UG_EACH (insn, pass->body->code)
-        if (insn->dst_count == 1 && usage.writes[insn->regs[0]] == 1)
-            writers[insn->regs[0]] = insn;
-    return writers;
-}
-
 void ug_open_short_copies(struct ug_pass *pass)
 {
     struct ug_body *body = pass->body;
@@ -36,22 +26,47 @@ void ug_open_short_copies(struct ug_pass *pass)
     }
 }
 
-void ug_mark_swap_loops(struct ug_pass *pass)
+/* The sources, as bits, that a compare-and-swap expects; or else those that become the result. */
+static uint64_t handed_on(const struct ug_insn *insn, bool to_swap)
 {
-    bool *expected = UG_NEW(&pass->scratch, bool, pass->body->values.count);
+    if (insn->op == UG_OP_CALL && insn->callee)
+        return to_swap ? insn->callee->expected_params : insn->callee->returned_params;
+    return to_swap ? (insn->op == UG_OP_ATOMIC && insn->mode == UG_MODE_CAS) << 1
+                   : insn->op == UG_OP_MOV;
+}
+
+/* Marks the registers whose value reaches a compare-and-swap, or else a return, as it is. Returns
+ * the parameters among them. */
+static uint64_t follow_copies(const struct ug_body *body, bool to_swap, bool *marked)
+{
     for (bool grew = true; grew;) {
         grew = false;
-        for (size_t at = pass->body->code.count; at--;) {
-            struct ug_insn *insn = &pass->body->code.items[at];
-            bool swaps = insn->op == UG_OP_ATOMIC && insn->mode == UG_MODE_CAS;
-            if (insn->op == UG_OP_LOAD && insn->dst_count == 1 && expected[insn->regs[0]])
-                insn->flags |= UG_STRONG;
-            if (swaps || (insn->op == UG_OP_MOV && expected[insn->regs[0]])) {
-                grew |= !expected[ug_sources(insn)[swaps]];
-                expected[ug_sources(insn)[swaps]] = true;
+        for (size_t at = body->code.count; at--;) {
+            const struct ug_insn *insn = &body->code.items[at];
+            uint64_t sources = to_swap ? handed_on(insn, true) : insn->op == UG_OP_RETURN;
+            sources |= insn->dst_count && marked[insn->regs[0]] ? handed_on(insn, false) : 0;
+            for (size_t k = 0; sources && k < insn->src_count; k++, sources >>= 1) {
+                grew |= (sources & 1) && !marked[ug_sources(insn)[k]];
+                marked[ug_sources(insn)[k]] |= sources & 1;
             }
         }
     }
+    uint64_t params = 0;
+    for (uint32_t k = 0; k < UG_MIN(body->param_count, 64U); k++)
+        params |= (uint64_t)marked[k + 1] << k;
+    return params;
+}
+
+/* It looks through calls, since a verdict must not depend on what was small enough to inline. */
+void ug_mark_swap_loops(struct ug_pass *pass)
+{
+    size_t count = pass->body->values.count;
+    bool *expected = UG_NEW(&pass->scratch, bool, 2 * count);
+    pass->function->expected_params = follow_copies(pass->body, true, expected);
+    pass->function->returned_params = follow_copies(pass->body, false, expected + count);
+    UG_EACH (insn, pass->body->code)
+        if (insn->op == UG_OP_LOAD && insn->dst_count == 1 && expected[insn->regs[0]])
+            insn->flags |= UG_STRONG;
 }
 
 static bool is_warned(const struct ug_program *program, struct ug_place place)
@@ -64,7 +79,11 @@ static bool is_warned(const struct ug_program *program, struct ug_place place)
 
 void ug_warn_of_promotions(struct ug_pass *pass)
 {
-    struct ug_insn **writers = single_writers(pass, ug_count_usage(pass));
+    struct ug_uses usage = ug_count_usage(pass);
+    struct ug_insn **writers = UG_NEW(&pass->scratch, struct ug_insn *, pass->body->values.count);
+    UG_EACH (insn, pass->body->code)
+        if (insn->dst_count == 1 && usage.writes[insn->regs[0]] == 1)
+            writers[insn->regs[0]] = insn;
     UG_EACH (insn, pass->body->code) {
         if (insn->op != UG_OP_FLOAT || insn->type != UG_DOUBLE || insn->mode > UG_FN_DIV ||
             !insn->site)

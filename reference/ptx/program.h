@@ -116,6 +116,7 @@ struct ug_function {
     uint32_t first_variable;
     bool has_alloca, is_recursive, calls_by_pointer;
     uint32_t stack_bytes;
+    uint64_t expected_params, returned_params;   /* as bits: by a compare-and-swap; as they are */
     UG_LIST(uint32_t) shared;                    /* the shared variables that it names */
     UG_LIST(const struct ug_function *) callees; /* inlined or not */
     /* Kernels only. */
