@@ -16,7 +16,7 @@ struct ug_uses ug_count_usage(struct ug_pass *pass)
     return usage;
 }
 
-void ug_rewrite(struct ug_pass *pass, struct ug_insn *insn, struct ug_insn as, size_t count,
+bool ug_rewrite(struct ug_pass *pass, struct ug_insn *insn, struct ug_insn as, size_t count,
                 const uint32_t *sources)
 {
     uint32_t regs[4] = {insn->regs[0]};
@@ -27,6 +27,7 @@ void ug_rewrite(struct ug_pass *pass, struct ug_insn *insn, struct ug_insn as, s
     as.src_count = (uint8_t)count;
     as.regs = ug_copy(pass->arena, regs, (1 + count) * sizeof *regs);
     *insn = as;
+    return true;
 }
 
 void ug_remove_dead(struct ug_pass *pass)

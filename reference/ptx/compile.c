@@ -101,8 +101,11 @@ void ug_compile_function(struct ug_function *function, const struct ug_pass_opti
             continue;
         row->run(&pass);
         ug_arena_free(&pass.scratch);
-        if (is_named(options->print_after, row->name))
-            ug_print_body(options->listing, program, function, pass.body);
+        if (!is_named(options->print_after, row->name))
+            continue;
+        fprintf(options->listing, "%s%s after pass %td, %s\n", function->name,
+                function->module->analysis ? " (shipping)" : "", row - ug_passes + 1, row->name);
+        ug_print_body(options->listing, program, function, pass.body);
     }
     UG_EACH (resources, function->module->lifted->resources)
         if (strcmp(resources->function, function->name) == 0)

@@ -3,25 +3,10 @@
 #include "reference/ptx/module.h"
 
 enum { TAG_ARRAY = 1, TAG_POINTER = 15, TAG_REFERENCE = 16, TAG_SUBRANGE = 33, TAG_RVALUE = 66 };
-enum {
-    AT_LOCATION = 2,
-    AT_NAME = 3,
-    AT_SIZE = 11,
-    AT_UPPER_BOUND = 47,
-    AT_ORIGIN = 49,
-    AT_COUNT = 55,
-    AT_TYPE = 73
-};
-enum {
-    FORM_BLOCK2 = 3,
-    FORM_BLOCK4 = 4,
-    FORM_STRING = 8,
-    FORM_BLOCK = 9,
-    FORM_BLOCK1 = 10,
-    FORM_SDATA = 13,
-    FORM_UDATA = 15,
-    FORM_COUNT = 26
-};
+enum { AT_LOCATION = 2, AT_NAME = 3, AT_ORIGIN = 49, AT_TYPE = 73 };
+enum { AT_SIZE = 11, AT_UPPER_BOUND = 47, AT_COUNT = 55 };
+enum { FORM_BLOCK2 = 3, FORM_BLOCK4 = 4, FORM_BLOCK = 9, FORM_BLOCK1 = 10 };
+enum { FORM_STRING = 8, FORM_SDATA = 13, FORM_UDATA = 15, FORM_COUNT = 26 };
 enum { OP_ADDRESS = 3, OP_PLUS = 35, UNIT_HEADER_BYTES = 11, MAX_TYPE_DEPTH = 32 };
 
 /* A section's bytes. Where it names a symbol, they hold that symbol's place in `names`. */

@@ -1,12 +1,6 @@
 /* reference/ptx/decode_control.c: control flow, synchronisation, and hints. */
 #include "reference/ptx/emit.h"
 
-static bool decode_nothing(struct ug_decoder *d, const struct ug_statement *s)
-{
-    (void)d, (void)s;
-    return true;
-}
-
 /* A cache policy changes no value. */
 static bool decode_policy(struct ug_decoder *d, const struct ug_statement *s)
 {
@@ -15,8 +9,8 @@ static bool decode_policy(struct ug_decoder *d, const struct ug_statement *s)
 
 static bool decode_bare(struct ug_decoder *d, const struct ug_statement *s)
 {
-    bool returns_value = s->variant == UG_OP_RETURN && d->body->result;
-    struct ug_insn insn = {.op = s->variant, .flags = s->flags & UG_BLOCK_SCOPE};
+    bool returns_value = s->row->variant == UG_OP_RETURN && d->body->result;
+    struct ug_insn insn = {.op = s->row->variant, .flags = s->flags & UG_BLOCK_SCOPE};
     ug_emit_all(d, insn, 0, returns_value, &d->body->result);
     return true;
 }
@@ -31,15 +25,15 @@ static bool decode_collective(struct ug_decoder *d, const struct ug_statement *s
 {
     const struct ug_operand *results = &s->operands[0];
     uint32_t regs[8] = {ug_result(s), results->count > 1 ? results->atoms[1].reg : 0};
-    bool by_predicate = s->variant == UG_OP_VOTE;
+    bool by_predicate = s->row->variant == UG_OP_VOTE;
     size_t count = 2;
-    if (s->count != (s->variant == UG_OP_SHUFFLE ? 5 : 3) || !s->mode ||
-        (s->variant == UG_OP_REDUX && ug_is_float(s->types[0])))
+    if (s->count != (s->row->variant == UG_OP_SHUFFLE ? 5 : 3) || !s->mode ||
+        (s->row->variant == UG_OP_REDUX && ug_is_float(s->types[0])))
         return false;
     regs[count++] = ug_source(d, s, s->count - 1, UG_UINT32);
     for (unsigned k = 1; k < s->count - 1; k++)
         regs[count++] = ug_source(d, s, k, by_predicate ? UG_UINT8 : s->types[0]);
-    ug_emit_all(d, ug_with_mode(s->variant, s->types[0], s->mode), 2, count - 2, regs);
+    ug_emit_all(d, ug_with_mode(s->row->variant, s->types[0], s->mode), 2, count - 2, regs);
     return true;
 }
 
@@ -61,7 +55,7 @@ static bool decode_barrier(struct ug_decoder *d, const struct ug_statement *s)
         reduces ? ug_source(d, s, s->count - 1, UG_UINT8) : 0,
     };
     struct ug_insn insn = ug_with_mode(UG_OP_BARRIER, UG_UINT32, s->mode);
-    insn.flags = (s->flags | s->variant) & UG_ALIGNED;
+    insn.flags = (s->flags | s->row->variant) & UG_ALIGNED;
     ug_emit_all(d, insn, reduces, 3, regs + !reduces);
     return true;
 }
@@ -95,9 +89,6 @@ const struct ug_opcode ug_control_opcodes[] = {
     {"brx.idx", UG_OWN_SYNTAX, decode_branch_table},
     {"call", UG_OWN_SYNTAX, ug_decode_call},
     {"ret", 0, decode_bare, UG_OP_RETURN},
-    {"stacksave", 1, decode_nothing},
-    {"stackrestore", 1, decode_nothing},
-    {"fence.proxy.async", 0, decode_nothing},
     {"membar", 0, decode_bare, UG_OP_FENCE},
     {"fence", 0, decode_bare, UG_OP_FENCE},
     {"exit", 0, decode_bare, UG_OP_EXIT},
@@ -111,16 +102,19 @@ const struct ug_opcode ug_control_opcodes[] = {
     {"match", 3, decode_collective, UG_OP_MATCH},
     {"redux", 3, decode_collective, UG_OP_REDUX},
     {"activemask", 1, decode_activemask},
-    {"nanosleep", 1, decode_nothing},
-    {"prefetch", 1, decode_nothing},
     {"createpolicy.fractional", 1, decode_policy},
-    {"griddepcontrol.wait", 0, decode_nothing},
-    {"griddepcontrol.launch_dependents", 0, decode_nothing},
+    {"stacksave", 1},
+    {"stackrestore", 1},
+    {"fence.proxy.async", 0},
+    {"nanosleep", 1},
+    {"prefetch", 1},
+    {"griddepcontrol.wait", 0},
+    {"griddepcontrol.launch_dependents", 0},
     /* The copy is done at once, which is one of its legal timings. */
-    {"cp.async.commit_group", 0, decode_nothing},
-    {"cp.async.wait_group", 1, decode_nothing},
-    {"cp.async.wait_all", 0, decode_nothing},
-    {"cp.async.mbarrier.arrive", 1, decode_nothing},
-    {"mbarrier.inval", 1, decode_nothing},
+    {"cp.async.commit_group", 0},
+    {"cp.async.wait_group", 1},
+    {"cp.async.wait_all", 0},
+    {"cp.async.mbarrier.arrive", 1},
+    {"mbarrier.inval", 1},
     {0},
 };

@@ -63,7 +63,7 @@ static uint32_t nearest_finite(struct ug_decoder *d, const struct ug_statement *
 
 static uint32_t arithmetic(struct ug_decoder *d, const struct ug_statement *s, int half)
 {
-    int fn = s->variant;
+    int fn = s->row->variant;
     enum ug_type type = s->types[0];
     struct ug_insn insn = ug_with_mode(UG_OP_FLOAT, type, fn);
     insn.rounding = s->rounding;
@@ -86,7 +86,7 @@ static uint32_t arithmetic(struct ug_decoder *d, const struct ug_statement *s, i
 
 static bool decode_float(struct ug_decoder *d, const struct ug_statement *s)
 {
-    if (s->type_count != 1 || (int)s->count != 1 + ug_functions[s->variant].arity)
+    if (s->type_count != 1 || (int)s->count != 1 + ug_functions[s->row->variant].arity)
         return false;
     return ug_yield_halves(d, s, s->marks & UG_MARK_PAIR, arithmetic);
 }

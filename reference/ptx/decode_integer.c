@@ -3,11 +3,6 @@
 
 #include "reference/ptx/emit.h"
 
-static uint32_t below(struct ug_decoder *d, enum ug_type type, uint32_t a, uint32_t b)
-{
-    return UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, type, UG_LESS), 0, a, b);
-}
-
 static uint32_t sum(struct ug_decoder *d, const struct ug_statement *s, enum ug_type type,
                     uint32_t a, uint32_t b)
 {
@@ -31,8 +26,10 @@ static void emit_with_carry(struct ug_decoder *d, const struct ug_statement *s, 
     uint32_t partial = ug_binary(d, UG_OP_ADD, type, x[0], term);
     uint32_t total = ug_binary(d, UG_OP_ADD, type, partial, carry);
     if (s->marks & UG_MARK_CARRY) {
-        uint32_t first = below(d, type, partial, x[0]);
-        UG_EMIT(d, ug_plain(UG_OP_OR, UG_UINT8), d->carry, first, below(d, type, total, partial));
+        struct ug_insn below = ug_with_mode(UG_OP_COMPARE, type, UG_LESS);
+        uint32_t first = UG_EMIT(d, below, 0, partial, x[0]);
+        UG_EMIT(d, ug_plain(UG_OP_OR, UG_UINT8), d->carry, first,
+                UG_EMIT(d, below, 0, total, partial));
     }
     ug_emit_move(d, ug_result(s), total);
 }
@@ -40,7 +37,7 @@ static void emit_with_carry(struct ug_decoder *d, const struct ug_statement *s, 
 static bool decode_carry(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint32_t x[] = {ug_source(d, s, 1, s->types[0]), ug_source(d, s, 2, s->types[0])};
-    emit_with_carry(d, s, s->variant, x, true);
+    emit_with_carry(d, s, s->row->variant, x, true);
     return true;
 }
 
@@ -49,13 +46,13 @@ static uint32_t rectified(struct ug_decoder *d, const struct ug_statement *s, in
 {
     enum ug_type type = s->types[0];
     uint32_t a = ug_source_half(d, s, 1, type, half);
-    uint32_t value = ug_binary(d, s->variant, type, a, ug_source_half(d, s, 2, type, half));
+    uint32_t value = ug_binary(d, s->row->variant, type, a, ug_source_half(d, s, 2, type, half));
     return s->marks & UG_MARK_RELU ? ug_binary(d, UG_OP_MAX, type, value, 0) : value;
 }
 
 static bool decode_integer(struct ug_decoder *d, const struct ug_statement *s)
 {
-    enum ug_op op = s->variant;
+    enum ug_op op = s->row->variant;
     enum ug_type type = s->types[0];
     if (s->count > 5 || s->type_count != 1 || ug_is_float(type))
         return false;
@@ -90,8 +87,8 @@ static bool decode_multiply(struct ug_decoder *d, const struct ug_statement *s)
     enum ug_op op = wide ? UG_OP_MUL_WIDE : s->marks & UG_MARK_HIGH ? UG_OP_MUL_HIGH : UG_OP_MUL;
     uint32_t x[] = {ug_binary(d, op, type, ug_source(d, s, 1, type), ug_source(d, s, 2, type)),
                     s->count > 3 ? ug_source(d, s, 3, total) : 0};
-    if (s->variant || (s->marks & UG_MARK_CARRY))
-        emit_with_carry(d, s, UG_OP_ADD, x, s->variant);
+    if (s->row->variant || (s->marks & UG_MARK_CARRY))
+        emit_with_carry(d, s, UG_OP_ADD, x, s->row->variant);
     else
         ug_emit_move(d, ug_result(s), x[1] ? sum(d, s, total, x[0], x[1]) : x[0]);
     return true;
@@ -113,7 +110,7 @@ static bool decode_dot(struct ug_decoder *d, const struct ug_statement *s)
 {
     if (ug_is_float(s->types[0]) || ug_is_float(s->types[1]))
         return false;
-    unsigned terms = s->variant, width = 32 / terms, first = s->marks & UG_MARK_HIGH ? 16 : 0;
+    unsigned terms = s->row->variant, width = 32 / terms, first = s->marks & UG_MARK_HIGH ? 16 : 0;
     uint32_t a = ug_source(d, s, 1, UG_UINT32), b = ug_source(d, s, 2, UG_UINT32);
     uint32_t total = ug_source(d, s, 3, UG_UINT32);
     for (unsigned k = 0; k < terms; k++)
@@ -160,7 +157,7 @@ static bool decode_video(struct ug_decoder *d, const struct ug_statement *s)
         return false;
     uint32_t a = ug_source(d, s, 1, UG_UINT32), b = ug_source(d, s, 2, UG_UINT32);
     uint32_t result = ug_source(d, s, 3, UG_UINT32);
-    for (unsigned width = 32 / s->variant, at = 0; at < 32; at += width) {
+    for (unsigned width = 32 / s->row->variant, at = 0; at < 32; at += width) {
         uint32_t left = ug_bit_field(d, s->types[1], a, at, width);
         uint32_t part = distance(d, UG_INT32, left, ug_bit_field(d, s->types[2], b, at, width));
         if (s->flags & UG_SATURATE)
@@ -174,13 +171,13 @@ static bool decode_video(struct ug_decoder *d, const struct ug_statement *s)
 /* The variant is the width of each part, negative if it is signed. */
 static bool decode_pack(struct ug_decoder *d, const struct ug_statement *s)
 {
-    unsigned width = abs(s->variant);
+    unsigned width = abs(s->row->variant);
     uint32_t result =
         ug_binary(d, UG_OP_SHL, UG_UINT32, ug_source(d, s, 3, UG_UINT32), ug_number(d, 2 * width));
     for (unsigned k = 0; k < 2; k++)
-        result = with_field(d, result,
-                            clamped(d, ug_source(d, s, 2 - k, UG_INT32), width, s->variant < 0),
-                            k * width, width);
+        result = with_field(
+            d, result, clamped(d, ug_source(d, s, 2 - k, UG_INT32), width, s->row->variant < 0),
+            k * width, width);
     return ug_yield(d, s, result);
 }
 
@@ -192,7 +189,7 @@ static bool decode_permute(struct ug_decoder *d, const struct ug_statement *s)
                                          0x3210221011100000, 0x3232101032321010};
     uint32_t choice = ug_bit_field(d, UG_UINT32, ug_source(d, s, 3, UG_UINT32), 0, 2);
     uint32_t selector =
-        UG_EMIT(d, ug_plain(UG_OP_BFE, UG_UINT64), 0, ug_number(d, selectors[s->variant]),
+        UG_EMIT(d, ug_plain(UG_OP_BFE, UG_UINT64), 0, ug_number(d, selectors[s->row->variant]),
                 ug_binary(d, UG_OP_SHL, UG_UINT32, choice, ug_number(d, 4)), ug_number(d, 16));
     UG_EMIT(d, ug_plain(UG_OP_PRMT, UG_UINT32), ug_result(s), ug_source(d, s, 1, UG_UINT32),
             ug_source(d, s, 2, UG_UINT32), selector);
@@ -226,9 +223,9 @@ static bool decode_invert(struct ug_decoder *d, const struct ug_statement *s)
     enum ug_type type = s->types[0];
     uint32_t x = ug_source(d, s, 1, type), zero = ug_number(d, 0);
     uint64_t ones = s->marks & UG_MARK_PREDICATE ? 1 : ug_truncate(~0ULL, type);
-    if (s->variant == UG_OP_SUB)
+    if (s->row->variant == UG_OP_SUB)
         UG_EMIT(d, ug_plain(UG_OP_SUB, type), ug_result(s), zero, x);
-    else if (s->variant == UG_OP_XOR)
+    else if (s->row->variant == UG_OP_XOR)
         UG_EMIT(d, ug_plain(UG_OP_XOR, type), ug_result(s), x, ug_number(d, ones));
     else
         UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, type, UG_EQUAL), ug_result(s), x, zero);
@@ -269,9 +266,9 @@ bool ug_decode_move(struct ug_decoder *d, const struct ug_statement *s)
 
 static bool decode_select(struct ug_decoder *d, const struct ug_statement *s)
 {
-    enum ug_type type = s->types[0], tested = s->variant ? s->types[1] : UG_UINT8;
+    enum ug_type type = s->types[0], tested = s->row->variant ? s->types[1] : UG_UINT8;
     uint32_t condition = ug_source(d, s, 3, tested);
-    if (s->variant) {
+    if (s->row->variant) {
         enum ug_op op = ug_is_float(tested) ? UG_OP_FLOAT_COMPARE : UG_OP_COMPARE;
         struct ug_insn test = ug_with_mode(op, tested, UG_GREATER | UG_EQUAL);
         test.flags = s->flags & UG_FTZ;

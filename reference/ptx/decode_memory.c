@@ -74,7 +74,7 @@ static bool decode_store(struct ug_decoder *d, const struct ug_statement *s)
 /* Pairs and vectors are atomic element by element, as the PTX ISA says. */
 static bool decode_atomic(struct ug_decoder *d, const struct ug_statement *s)
 {
-    unsigned at = s->variant, halves = s->marks & UG_MARK_PAIR ? 2 : 1;
+    unsigned at = s->row->variant, halves = s->marks & UG_MARK_PAIR ? 2 : 1;
     const struct ug_operand *values = &s->operands[at + 1];
     struct ug_insn insn = ug_with_mode(UG_OP_ATOMIC, s->types[0], s->mode);
     uint32_t address = aim(d, s, &s->operands[at], &insn);

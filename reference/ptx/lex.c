@@ -1,19 +1,15 @@
 #include "reference/ptx/lex.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/type.h"
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool in_word(char c)
 {
-    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' ||
-           c == '%' || c == '.';
+    return isdigit((unsigned char)c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' ||
+           c == '$' || c == '%' || c == '.';
 }
 
 static const char *skip_space(const char *at)
@@ -77,20 +73,12 @@ void ug_skip_past(struct ug_lexer *lexer, const char *mark)
         continue;
 }
 
-void ug_skip_block(struct ug_lexer *lexer)
-{
-    for (int depth = 1; depth && !ug_at_end(lexer);) {
-        char mark = ug_take(lexer).text[0];
-        depth += (mark == '{') - (mark == '}');
-    }
-}
-
 enum ug_number_kind ug_take_number(struct ug_lexer *lexer, uint64_t *bits)
 {
     struct ug_lexer ahead = *lexer;
     bool negative = ug_accept(&ahead, "-");
     struct ug_lexeme token = ahead.token;
-    if (!is_digit(token.text[0]))
+    if (!isdigit((unsigned char)token.text[0]))
         return UG_NOT_A_NUMBER;
     char prefix = token.text[0] == '0' ? (char)(token.text[1] | 0x20) : '\0';
     const char *end = token.text + token.length;

@@ -22,8 +22,6 @@ bool ug_token_is(struct ug_lexeme token, const char *text);
 bool ug_accept(struct ug_lexer *lexer, const char *text);
 /* Moves past the next `mark`, or to the end. */
 void ug_skip_past(struct ug_lexer *lexer, const char *mark);
-/* Moves past the `}` that closes a `{` which has been taken. */
-void ug_skip_block(struct ug_lexer *lexer);
 
 static inline bool ug_at_end(const struct ug_lexer *lexer)
 {

@@ -30,8 +30,8 @@ static bool decode_mbarrier_arrive(struct ug_decoder *d, const struct ug_stateme
     unsigned at = s->count > 1;
     uint32_t address = ug_source(d, s, at, UG_UINT64);
     uint32_t count = s->count > 2 ? ug_source(d, s, 2, UG_UINT32) : ug_number(d, 1);
-    uint32_t change =
-        ug_binary(d, UG_OP_MUL, UG_UINT64, count, ug_number(d, -1 - (s->variant << COUNT_BITS)));
+    uint32_t change = ug_binary(d, UG_OP_MUL, UG_UINT64, count,
+                                ug_number(d, -1 - (s->row->variant << COUNT_BITS)));
     struct ug_insn add = access_to(s, at, UG_OP_ATOMIC);
     add.mode = UG_MODE_ADD;
     add.flags |= UG_RELEASE;
@@ -52,8 +52,8 @@ static bool decode_mbarrier_arrive(struct ug_decoder *d, const struct ug_stateme
 static bool decode_mbarrier_test(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint32_t word = UG_EMIT(d, access_to(s, 1, UG_OP_LOAD), 0, ug_source(d, s, 1, UG_UINT64));
-    uint32_t awaited =
-        ug_bit_field(d, UG_UINT64, ug_source(d, s, 2, UG_UINT64), s->variant ? 0 : PHASE_SHIFT, 1);
+    uint32_t awaited = ug_bit_field(d, UG_UINT64, ug_source(d, s, 2, UG_UINT64),
+                                    s->row->variant ? 0 : PHASE_SHIFT, 1);
     UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, UG_UINT64, UG_LESS | UG_GREATER), ug_result(s),
             ug_bit_field(d, UG_UINT64, word, PHASE_SHIFT, 1), awaited);
     return true;

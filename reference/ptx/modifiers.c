@@ -37,7 +37,7 @@ static const struct modifier {
                  {".le", .outcomes = UG_LESS | UG_EQUAL},
                  {".gt", .outcomes = UG_GREATER},
                  {".ge", .outcomes = UG_GREATER | UG_EQUAL},
-                 {".lo", UG_MARK_LOW, .outcomes = UG_LESS},
+                 {".lo", .outcomes = UG_LESS},
                  {".ls", .outcomes = UG_LESS | UG_EQUAL},
                  {".hi", UG_MARK_HIGH, .outcomes = UG_GREATER},
                  {".hs", .outcomes = UG_GREATER | UG_EQUAL},

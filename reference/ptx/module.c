@@ -133,7 +133,8 @@ static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool
     while (!ug_at_end(lexer) && !function.source && !ug_accept(lexer, ";")) {
         if (ug_accept(lexer, "{")) {
             function.source = lexer->token.text;
-            ug_skip_block(lexer);
+            for (int depth = 1; depth && !ug_at_end(lexer); ug_take(lexer))
+                depth += (lexer->token.text[0] == '{') - (lexer->token.text[0] == '}');
         } else if (ug_token_is(ug_take(lexer), ".maxntid")) {
             function.max_threads = 1;
             do

@@ -60,7 +60,7 @@ enum ug_property {
     X(SELECT,        "select",      UG_PURE) \
     X(PACK,          "pack",        UG_PURE) /* two values of `type`, the low one first */ \
     X(EXTRACT,       "extract",     UG_PURE) /* the value of `type` that starts at byte `mode` */ \
-    X(FLOAT,         "float",       UG_PURE | UG_ON_FLOATS) /* ug_functions[mode] */ \
+    X(FLOAT,         "apply",       UG_PURE | UG_ON_FLOATS) /* ug_functions[mode] */ \
     X(FLOAT_COMPARE, "compare",     UG_PURE | UG_ON_FLOATS | UG_TESTS) \
     X(CLASSIFY,      "classify",    UG_PURE | UG_ON_FLOATS | UG_TESTS) \
     X(TO_INTEGER,    "to-int",      UG_PURE | UG_ON_FLOATS) \

@@ -11,13 +11,10 @@ struct braces {
 
 static void bind_parameter(struct ug_decoder *d, const struct ug_declared *declaration)
 {
-    struct ug_binding binding = {
-        .kind = declaration->is_array ? UG_BINDS_ADDRESS : UG_BINDS_REGISTER,
-        .reg = ug_new_register(d->arena, d->body),
-        .size = ug_types[declaration->type].size,
-        .name = declaration->name,
-    };
-    ug_bind(d, binding);
+    ug_bind(d, (struct ug_binding){declaration->is_array ? UG_BINDS_ADDRESS : UG_BINDS_REGISTER,
+                                   .reg = ug_new_register(d->arena, d->body),
+                                   .size = ug_types[declaration->type].size,
+                                   .name = declaration->name});
 }
 
 /* A kernel's one register parameter is the address of the launch's parameters. */
@@ -114,7 +111,6 @@ static struct ug_statement parse_opcode(struct ug_lexeme opcode)
         (longest && ug_parse_modifiers(
                         (struct ug_lexeme){opcode.text + longest, opcode.length - longest}, &s)))
         s.row = rows[rows[1] && s.type_count && ug_is_float(s.types[s.type_count - 1])];
-    s.variant = s.row ? s.row->variant : 0;
     return s;
 }
 
@@ -134,7 +130,7 @@ static bool decode_instruction(struct ug_decoder *d, struct ug_lexeme opcode)
     for (; more; more = ug_accept(&d->lexer, ","))
         if (s.count == UG_COUNT(s.operands) || !ug_parse_operand(d, &s.operands[s.count++]))
             return false;
-    return s.row && (int)s.count >= s.row->operands && s.row->decode(d, &s);
+    return s.row && (int)s.count >= s.row->operands && (!s.row->decode || s.row->decode(d, &s));
 }
 
 /* instruction = [ "@" [ "!" ] predicate ] opcode operands ";" */

@@ -38,8 +38,9 @@ static inline void ug_append_move(struct ug_pass *pass, uint32_t to, uint32_t fr
               (uint32_t[]){to, from});
 }
 
-/* Turns an instruction with one result into another operation, keeping that result and its site. */
-void ug_rewrite(struct ug_pass *pass, struct ug_insn *insn, struct ug_insn as, size_t count,
+/* Turns an instruction with one result into another operation, keeping that result and its site.
+ * True, for a fold to return. */
+bool ug_rewrite(struct ug_pass *pass, struct ug_insn *insn, struct ug_insn as, size_t count,
                 const uint32_t *sources);
 
 void ug_inline_calls(struct ug_pass *pass);

@@ -19,13 +19,14 @@ static void print_registers(FILE *out, const struct ug_body *body, const uint32_
     }
 }
 
-static void print_mode(FILE *out, const struct ug_insn *insn)
+static void print_operation(FILE *out, const struct ug_insn *insn)
 {
 #define MODIFIER(mode, name) name,
     static const char *const modes[] = {"", UG_MODES(MODIFIER)};
     static const char *const orders[] = {"no", "lt", "eq", "le", "gt", "ne", "ge", "num"};
+    fputs(ug_ops[insn->op].name, out);
     if (insn->op == UG_OP_FLOAT)
-        fprintf(out, ".%s", ug_functions[insn->mode].name);
+        fprintf(out, "(%s)", ug_functions[insn->mode].name);
     else if (insn->op == UG_OP_SPECIAL)
         fprintf(out, " %s.%c", ug_special_names[insn->mode], (char)('x' + insn->offset));
     else if (insn->op == UG_OP_CLASSIFY || insn->op == UG_OP_EXTRACT)
@@ -64,7 +65,6 @@ static void print_modifiers(FILE *out, const struct ug_insn *insn)
 void ug_print_body(FILE *out, const struct ug_program *program, const struct ug_function *function,
                    const struct ug_body *body)
 {
-    fprintf(out, "%s %s\n", function->is_kernel ? "kernel" : "function", function->name);
     UG_EACH (insn, body->code) {
         if (insn->op == UG_OP_LABEL) {
             if (insn->offset)
@@ -73,8 +73,8 @@ void ug_print_body(FILE *out, const struct ug_program *program, const struct ug_
         }
         fputs("   ", out);
         print_registers(out, body, insn->regs, insn->dst_count);
-        fprintf(out, "%s %s", insn->dst_count ? " =" : "", ug_ops[insn->op].name);
-        print_mode(out, insn);
+        fputs(insn->dst_count ? " = " : " ", out);
+        print_operation(out, insn);
         print_modifiers(out, insn);
         if (insn->src_count)
             print_registers(out, body, ug_sources(insn), insn->src_count);

@@ -61,16 +61,9 @@ static const struct ug_insn *definition(const struct knowledge *known, uint32_t 
     return insn;
 }
 
-static bool become(struct knowledge *known, struct ug_insn *insn, struct ug_insn as, size_t count,
-                   const uint32_t *sources)
-{
-    ug_rewrite(known->pass, insn, as, count, sources);
-    return true;
-}
-
 static bool become_copy(struct knowledge *known, struct ug_insn *insn, uint32_t source)
 {
-    return become(known, insn, (struct ug_insn){.op = UG_OP_MOV}, 1, &source);
+    return ug_rewrite(known->pass, insn, (struct ug_insn){.op = UG_OP_MOV}, 1, &source);
 }
 
 static bool become_value(struct knowledge *known, struct ug_insn *insn, struct ug_value value)
@@ -101,12 +94,12 @@ static bool become_negation(struct knowledge *known, struct ug_insn *insn, uint3
     const struct ug_insn *test = definition(known, truth, UG_OP_COMPARE);
     test = test ? test : definition(known, truth, UG_OP_FLOAT_COMPARE);
     if (!test)
-        return become(known, insn, (struct ug_insn){.op = UG_OP_XOR, .type = UG_UINT8}, 2,
-                      (uint32_t[]){truth, number(known, 1)});
+        return ug_rewrite(known->pass, insn, (struct ug_insn){.op = UG_OP_XOR, .type = UG_UINT8}, 2,
+                          (uint32_t[]){truth, number(known, 1)});
     struct ug_insn opposite = *test;
     opposite.mode ^= test->op == UG_OP_COMPARE ? 7 : 15;
     insn->site = test->site;
-    return become(known, insn, opposite, 2, ug_sources(test));
+    return ug_rewrite(known->pass, insn, opposite, 2, ug_sources(test));
 }
 
 static bool fold_comparison(struct knowledge *known, struct ug_insn *insn, const uint32_t *x)
@@ -140,8 +133,8 @@ static bool fold_index(struct knowledge *known, struct ug_insn *insn, uint32_t b
         as.from = UG_INT32;
         index = ug_sources(widening)[0];
     }
-    return become(
-        known, insn, as, 3,
+    return ug_rewrite(
+        known->pass, insn, as, 3,
         (uint32_t[]){base, index, number(known, shift ? by : (uint64_t)__builtin_ctzll(by))});
 }
 
@@ -158,16 +151,17 @@ static bool fold_sum(struct knowledge *known, struct ug_insn *insn, uint32_t a, 
     }
     const struct ug_insn *product = definition(known, b, UG_OP_MUL);
     return product && product->type == insn->type && known->usage.reads[b] == 1 &&
-           become(known, insn, (struct ug_insn){.op = UG_OP_MAD, .type = insn->type}, 3,
-                  (uint32_t[]){ug_sources(product)[0], ug_sources(product)[1], a});
+           ug_rewrite(known->pass, insn, (struct ug_insn){.op = UG_OP_MAD, .type = insn->type}, 3,
+                      (uint32_t[]){ug_sources(product)[0], ug_sources(product)[1], a});
 }
 
 static bool fold_resize(struct knowledge *known, struct ug_insn *insn, uint32_t x)
 {
     int to = ug_types[insn->type].size, from = ug_types[insn->from].size;
     if (to < from)
-        return become(known, insn,
-                      (struct ug_insn){.op = UG_OP_EXTRACT, .type = ug_unsigned_type(to)}, 1, &x);
+        return ug_rewrite(known->pass, insn,
+                          (struct ug_insn){.op = UG_OP_EXTRACT, .type = ug_unsigned_type(to)}, 1,
+                          &x);
     return (to == from || !ug_types[insn->from].is_signed || is_truth_value(known, x)) &&
            become_copy(known, insn, x);
 }

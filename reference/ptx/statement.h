@@ -31,24 +31,23 @@ struct ug_operand {
 };
 
 enum ug_mark {
-    UG_MARK_LOW = 1 << 0,
-    UG_MARK_HIGH = 1 << 1,
-    UG_MARK_WIDE = 1 << 2,
-    UG_MARK_CARRY = 1 << 3,
-    UG_MARK_TO = 1 << 4,
-    UG_MARK_INTEGRAL = 1 << 5, /* .rni and its kin */
-    UG_MARK_NAN = 1 << 6,
-    UG_MARK_RELU = 1 << 7,
-    UG_MARK_ROUNDING = 1 << 8,
-    UG_MARK_PAIR = 1 << 9, /* the first type is a pair, such as .f16x2 */
-    UG_MARK_SOURCE_PAIR = 1 << 10,
-    UG_MARK_TF32 = 1 << 11,
-    UG_MARK_PREDICATE = 1 << 12,
-    UG_MARK_TRANSPOSED = 1 << 13,
-    UG_MARK_FULL = 1 << 14,
-    UG_MARK_AWAY = 1 << 15,
-    UG_MARK_FINITE = 1 << 16,
-    UG_MARK_XORSIGN = 1 << 17,
+    UG_MARK_HIGH = 1 << 0,
+    UG_MARK_WIDE = 1 << 1,
+    UG_MARK_CARRY = 1 << 2,
+    UG_MARK_TO = 1 << 3,
+    UG_MARK_INTEGRAL = 1 << 4, /* .rni and its kin */
+    UG_MARK_NAN = 1 << 5,
+    UG_MARK_RELU = 1 << 6,
+    UG_MARK_ROUNDING = 1 << 7,
+    UG_MARK_PAIR = 1 << 8, /* the first type is a pair, such as .f16x2 */
+    UG_MARK_SOURCE_PAIR = 1 << 9,
+    UG_MARK_TF32 = 1 << 10,
+    UG_MARK_PREDICATE = 1 << 11,
+    UG_MARK_TRANSPOSED = 1 << 12,
+    UG_MARK_FULL = 1 << 13,
+    UG_MARK_AWAY = 1 << 14,
+    UG_MARK_FINITE = 1 << 15,
+    UG_MARK_XORSIGN = 1 << 16,
 };
 
 struct ug_statement {
@@ -62,7 +61,6 @@ struct ug_statement {
     struct ug_operand operands[6];
     uint32_t count;
     const struct ug_opcode *row;
-    int variant; /* the row's */
 };
 
 struct ug_depot_part {
@@ -102,7 +100,7 @@ bool ug_parse_modifiers(struct ug_lexeme text, struct ug_statement *s);
 struct ug_opcode {
     const char *name;
     int operands; /* at least; or UG_OWN_SYNTAX, and `decode` reads them itself */
-    /* False for a form that is not supported. */
+    /* False for a form that is not supported. NULL for an instruction without effect. */
     bool (*decode)(struct ug_decoder *d, const struct ug_statement *s);
     int variant;    /* what tells it from others with the same decoder */
     bool on_floats; /* only where the last type is a float, and then before another of its name */

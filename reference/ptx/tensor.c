@@ -184,9 +184,9 @@ static bool decode_wmma_mma(struct ug_decoder *d, const struct ug_statement *s)
 
 static bool decode_wmma_move(struct ug_decoder *d, const struct ug_statement *s)
 {
-    bool stores = s->variant == 'd', is_b = s->variant == 'b';
+    bool stores = s->row->variant == 'd', is_b = s->row->variant == 'b';
     const struct ug_operand *operand = &s->operands[stores], *address = &s->operands[!stores];
-    struct fragment f = s->variant >= 'c'
+    struct fragment f = s->row->variant >= 'c'
                             ? total(operand, s->types[0], s)
                             : factor(operand, s->types[0], is_b ? s->columns : s->rows, s->depth);
     uint32_t values[32] = {0};
@@ -242,7 +242,7 @@ static struct position position_of(struct ug_decoder *d, const struct ug_stateme
 /* Lanes 8k to 8k + 7 give the addresses of the rows of matrix k. */
 static bool move_matrices(struct ug_decoder *d, const struct ug_statement *s)
 {
-    bool stores = s->variant;
+    bool stores = s->row->variant;
     const struct ug_operand *matrices = &s->operands[stores];
     if (s->rows != TILE_ROWS || s->columns != TILE_ROWS || matrices->count != s->vector ||
         s->types[0] != UG_UINT16)

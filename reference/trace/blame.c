@@ -157,7 +157,7 @@ static double charge_range(const struct ledger *ledger, uint32_t output, bool un
     const struct ug_tape *tape = ledger->tape;
     memset(ledger->marks, output == 0, tape->count);
     ledger->marks[output] = 1;
-    ug_mark_ancestors(tape, ledger->marks, 1);
+    ug_mark_ancestors(tape, ledger->marks);
     for (uint32_t at = 1; at < tape->count; at++)
         if (ledger->marks[at] && breaks_down(tape, &tape->nodes[at], underflow))
             account_of(ledger, at)->sum++;

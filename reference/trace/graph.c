@@ -77,11 +77,11 @@ void ug_spread_weights(const struct ug_tape *tape, uint32_t last, double *weight
     }
 }
 
-void ug_mark_ancestors(const struct ug_tape *tape, uint8_t *marks, uint8_t bit)
+void ug_mark_ancestors(const struct ug_tape *tape, uint8_t *marks)
 {
     for (size_t at = tape->count; at-- > 1;)
-        for (int n = 0; marks[at] & bit && n < ug_operand_count(&tape->nodes[at]); n++)
-            marks[tape->nodes[at].operands[n]] |= bit;
+        for (int n = 0; marks[at] && n < ug_operand_count(&tape->nodes[at]); n++)
+            marks[tape->nodes[at].operands[n]] = true;
 }
 
 struct ug_place ug_node_place(const struct ug_run *run, const struct ug_node *node)

@@ -21,8 +21,8 @@ void ug_partials(const struct ug_tape *tape, const struct ug_node *node, double 
  * holds the derivative by that node of the weighted sum. */
 void ug_spread_weights(const struct ug_tape *tape, uint32_t last, double *weights);
 
-/* Sets `bit` in the marks of every node that a node with that bit was computed from. */
-void ug_mark_ancestors(const struct ug_tape *tape, uint8_t *marks, uint8_t bit);
+/* Marks every node that a marked node was computed from. */
+void ug_mark_ancestors(const struct ug_tape *tape, uint8_t *marks);
 
 /* Where the node is written: for a literal its text, which may be far from its use. */
 struct ug_place ug_node_place(const struct ug_run *run, const struct ug_node *node);

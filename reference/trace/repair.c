@@ -156,7 +156,7 @@ static size_t find_cone(struct ug_arena *scratch, struct workshop *shop)
         shop->outputs[n] = tape->outputs[shop->probes[n].output][shop->probes[n].index];
         marks[shop->outputs[n]] = 1;
     }
-    ug_mark_ancestors(tape, marks, 1);
+    ug_mark_ancestors(tape, marks);
     size_t ids = 0;
     for (uint32_t at = 1; at < tape->count; at++)
         if (marks[at] && tape->nodes[at].kind == UG_NODE_OPERATION) {
