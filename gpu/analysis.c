@@ -231,15 +231,7 @@ bool ug_lift_analysis(struct ug_arena *arena, const struct ug_build *build,
     struct ug_recipe recipe = ug_driver_recipe(arena, &driver, "analysis");
     UG_ADD(arena, &recipe.key, ug_lifter_checksum);
     recipe.make = make_analysis;
-    const char *folder = ug_cached(arena, &recipe, err);
-    char *ptx, *notes;
-    if (!folder || !(ptx = ug_load(arena, folder, "ptx", err)) ||
-        !(notes = ug_load(arena, folder, "notes", err)))
-        return false;
-    ug_adopt_ptx(arena, build, ptx, lifted);
-    lifted->identity = basename(folder);
+    char *notes = ug_fetch_lifted(arena, &recipe, lifted, err);
     read_notes(arena, build->code->root, notes, lifted);
-    lifted->fast_math = driver.flags.fast_math;
-    lifted->no_contraction = driver.flags.no_contraction;
-    return true;
+    return notes;
 }

@@ -170,7 +170,7 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
     return 0;
 }
 
-static void remove_tree(const char *path)
+void ug_remove_tree(const char *path)
 {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
@@ -195,7 +195,7 @@ static void trim(struct ug_arena *arena, const char *cache)
         const char *path = ug_format(arena, "%s/%s", cache, entry->d_name);
         if (ug_starts_with(entry->d_name, "ug-") &&
             strspn(entry->d_name + 3, "0123456789abcdef") == 32 && is_older(path, DAYS_KEPT))
-            remove_tree(path);
+            ug_remove_tree(path);
     }
     closedir(listing);
 }
@@ -207,13 +207,13 @@ static const char *publish(const struct ug_workshop *shop, const char *key, stru
     struct ug_strings files = ug_files_read(shop);
     const char *folder =
         entry_path(arena, shop->recipe, fingerprint(arena, shop->recipe, key, files), "");
-    remove_tree(shop->scratch);
+    ug_remove_tree(shop->scratch);
     if (changed_since(shop, files, start))
         return shop->folder;
     if (rename(shop->folder, folder) != 0) {
         if (access(folder, X_OK) != 0)
             return shop->folder;
-        remove_tree(shop->folder);
+        ug_remove_tree(shop->folder);
     }
     struct ug_writer list = {arena};
     UG_EACH (path, files)
@@ -250,7 +250,7 @@ static const char *make(struct ug_arena *arena, const struct ug_recipe *recipe, 
         close(shop.headers);
     if (made)
         return publish(&shop, key, start);
-    remove_tree(folder);
+    ug_remove_tree(folder);
     if (recipe->root)
         ug_error_set(err, err->cause,
                      (struct ug_place){ug_true_paths(arena, recipe->root, err->file), err->line},

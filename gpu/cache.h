@@ -37,6 +37,8 @@ const char *ug_save(struct ug_arena *arena, const char *folder, const char *name
                     struct ug_error *err);
 char *ug_load(struct ug_arena *arena, const char *folder, const char *name, struct ug_error *err);
 
+void ug_remove_tree(const char *path);
+
 /* Runs a compiler. `log`, which may be NULL, gets what it printed even if it fails; it stays NULL
  * if the compiler did not run to its end. */
 bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char **log,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/writer.h"
+#include "base/text.h"
 
 bool ug_is_installed(const struct ug_toolchain *tools, const char *path)
 {

@@ -3,17 +3,12 @@
 #pragma once
 #include "gpu/cache.h"
 #include "gpu/flags.h"
+#include "gpu/run_block.h"
 
 /* With this macro defined, the user's CUDA files take their paths for the host. */
 #define UG_HIDE_DEVICE "__ULP_HIDE_DEVICE"
 
 enum ug_language { UG_LANGUAGE_C, UG_LANGUAGE_CXX, UG_LANGUAGE_CUDA };
-
-enum ug_target {
-    UG_FOR_ANALYSIS,
-    UG_FOR_DEVICE, /* the shipping build, and the program that runs on the GPU */
-    UG_FOR_HOST,
-};
 
 struct ug_driver {
     const struct ug_build *build;
@@ -41,12 +36,3 @@ const char *ug_cxx_standard(struct ug_arena *arena, const struct ug_driver *driv
 /* The driver with its headers, as the analysis build reads it; or NULL. */
 const char *ug_preprocess(struct ug_workshop *shop, const struct ug_driver *driver,
                           bool hide_device, struct ug_error *err);
-
-struct ug_run_block {
-    const char *text; /* with count(), swap() and any access to device memory spelt out */
-    struct ug_strings constants; /* the params that it needs as constant expressions */
-    struct ug_strings headers;   /* the standard headers that it needs */
-};
-
-bool ug_read_run_block(struct ug_arena *arena, const struct ug_build *build, enum ug_target target,
-                       struct ug_run_block *block, struct ug_error *err);

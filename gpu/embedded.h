@@ -1,10 +1,11 @@
-/* gpu/embedded.h: the files of gpu/runtime, which are compiled with the user's code. */
+/* gpu/embedded.h: the files of gpu/runtime and gpu/sweep, which are compiled with the user's code.
+ */
 #pragma once
 
 extern const char ug_prelude_source[], ug_containers_source[], ug_cuda_calls_source[];
 extern const char ug_element_source[], ug_exchange_source[];
 extern const char ug_runner_source[], ug_host_source[], ug_device_source[];
-extern const char ug_probe_source[], ug_load_source[];
+extern const char ug_probe_source[], ug_load_source[], ug_evaluate_source[], ug_filter_source[];
 
 /* A checksum of the code that lifts, so that the cache notices a new version of it. */
 extern const char ug_lifter_checksum[];

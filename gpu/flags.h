@@ -1,7 +1,7 @@
 /* gpu/flags.h: the user's flags, sorted by which compiler and which step takes them. */
 #pragma once
+#include "base/text.h"
 #include "gpu/gpu.h"
-#include "gpu/writer.h"
 
 struct ug_flags {
     struct ug_strings preprocessor; /* -D, -U, -I and -include, for either compiler */

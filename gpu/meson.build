@@ -1,26 +1,25 @@
 lifter = files(
   'analysis.c', 'symbols.c',
   'mark/arrays.c', 'mark/constants.c', 'mark/dialect.c', 'mark/library.c', 'mark/literals.c',
-  'mark/mark.c', 'mark/refusals.c', 'mark/repairs.c',
+  'mark/mark.c', 'mark/marker.c', 'mark/refusals.c', 'mark/repairs.c',
   'source/declarations.c', 'source/lexer.c', 'source/tokens.c',
 )
 lifter += files('sweep/source.c', 'sweep/widen.c')
 sources += lifter + files(
-  'cache.c', 'diagnostics.c', 'driver.c', 'embedded.c', 'flags.c', 'native.c', 'paths.c',
+  'cache.c', 'diagnostics.c', 'driver.c', 'flags.c', 'native.c', 'paths.c',
   'process.c', 'program.c', 'run_block.c', 'setup.c', 'shipping.c', 'signatures.c', 'toolchain.c',
-  'writer.c',
 )
 
-as_string = [find_program('sed'), '-f', files('embed.sed'), '@INPUT@']
-foreach name : ['containers.cuh', 'cuda_calls.cuh', 'device.cu', 'element.cuh', 'exchange.h',
-                'host.c', 'load.cu', 'prelude.cuh', 'probe.c', 'runner.c']
-  sources += custom_target(input: 'runtime' / name, output: name + '.inc', command: as_string,
-                           capture: true)
+# Each of these becomes a C string, named as in embedded.h.
+texts = {'lifter_checksum': custom_target(input: lifter, output: 'checksum', capture: true,
+                                          command: ['sh', '-c', 'cat "$@" | cksum', 'sh', '@INPUT@'])}
+foreach path : ['runtime/containers.cuh', 'runtime/cuda_calls.cuh', 'runtime/device.cu',
+                'runtime/element.cuh', 'runtime/exchange.h', 'runtime/host.c', 'runtime/load.cu',
+                'runtime/prelude.cuh', 'runtime/probe.c', 'runtime/runner.c', 'sweep/evaluate.cu',
+                'sweep/filter.cu']
+  texts += {import('fs').stem(path) + '_source': path}
 endforeach
-foreach name : ['evaluate.cu', 'filter.cu']
-  sources += custom_target(input: 'sweep' / name, output: name + '.inc', command: as_string,
-                           capture: true)
+foreach name, text : texts
+  sources += custom_target(input: text, output: name + '.c', capture: true, command: [
+    find_program('sed'), '-e', f'1i const char ug_@name@[] =', '-f', files('embed.sed'), '-e', '$a ;', '@INPUT@'])
 endforeach
-checksum = custom_target(input: lifter, output: 'checksum', capture: true,
-                         command: ['sh', '-c', 'cat "$@" | cksum', 'sh', '@INPUT@'])
-sources += custom_target(input: checksum, output: 'checksum.inc', command: as_string, capture: true)

@@ -12,7 +12,7 @@
 /* Room for results that differ from the first, when a run is repeated. */
 static const uint64_t RESULTS_LIMIT = (uint64_t)4 << 30;
 
-struct session {
+struct native_session {
     struct ug_arena *arena;
     const struct ug_build *build;
     const struct ug_native_options *options;
@@ -31,7 +31,7 @@ static uint64_t reserve(uint64_t *size, uint64_t bytes)
     return at;
 }
 
-static void lay_out(struct session *session)
+static void lay_out(struct native_session *session)
 {
     const struct ug_job *job = session->build->job;
     const struct ug_native_options *options = session->options;
@@ -67,7 +67,7 @@ static void lay_out(struct session *session)
     plan->results_at = reserve(&plan->size, plan->result_capacity * plan->result_size);
 }
 
-static void fill_exchange(const struct session *session)
+static void fill_exchange(const struct native_session *session)
 {
     const struct ug_job *job = session->build->job;
     const struct ug_exchange *plan = &session->plan;
@@ -88,7 +88,7 @@ static void fill_exchange(const struct session *session)
         slots[2 * plan->buffer_count + k] = job->params.items[k].bits;
 }
 
-static bool open_exchange(struct session *session, struct ug_error *err)
+static bool open_exchange(struct native_session *session, struct ug_error *err)
 {
     session->descriptor = memfd_create("ulpgate", MFD_CLOEXEC);
     session->shared = MAP_FAILED;
@@ -106,7 +106,7 @@ static bool open_exchange(struct session *session, struct ug_error *err)
 
 /* Starting CUDA takes longer than most runs, so runs share a process where they can leave nothing
  * for the next: where the code uses no variable of static storage. */
-static bool is_stateless(const struct session *session)
+static bool is_stateless(const struct native_session *session)
 {
     struct ug_lifted lifted;
     struct ug_error ignored;
@@ -116,7 +116,8 @@ static bool is_stateless(const struct session *session)
     return !ug_uses_static_variables(session->arena, lifted.ptx);
 }
 
-static bool start_load(const struct session *session, struct ug_process *load, struct ug_error *err)
+static bool start_load(const struct native_session *session, struct ug_process *load,
+                       struct ug_error *err)
 {
     const char *program =
         ug_load_program(session->arena, session->build, session->options->device, err);
@@ -135,7 +136,7 @@ static bool start_load(const struct session *session, struct ug_process *load, s
                    "the competing work did not start on the GPU, which may allow only one process");
 }
 
-static void read_outputs(const struct session *session, struct ug_native_run *run)
+static void read_outputs(const struct native_session *session, struct ug_native_run *run)
 {
     const struct ug_exchange *plan = &session->plan;
     const uint32_t *choices = UG_EXCHANGE_AT(session->shared, uint32_t, plan->choices_at);
@@ -159,7 +160,7 @@ static void read_outputs(const struct session *session, struct ug_native_run *ru
     }
 }
 
-static const char *last_words(const struct session *session, const char *output)
+static const char *last_words(const struct native_session *session, const char *output)
 {
     struct ug_arena *arena = session->arena;
     output = ug_true_paths(arena, session->build->code->root, output);
@@ -173,7 +174,7 @@ static const char *last_words(const struct session *session, const char *output)
                   : "";
 }
 
-static bool read_end(const struct session *session, const struct ug_process *process,
+static bool read_end(const struct native_session *session, const struct ug_process *process,
                      struct ug_native_run *run, struct ug_error *err)
 {
     struct ug_arena *arena = session->arena;
@@ -219,8 +220,8 @@ bool ug_native_run(struct ug_arena *arena, const struct ug_build *build,
                    const struct ug_native_options *options, struct ug_native_run *run,
                    struct ug_error *err)
 {
-    struct session session = {arena, build, options,
-                              ug_native_program(arena, build, options->device, err)};
+    struct native_session session = {arena, build, options,
+                                     ug_native_program(arena, build, options->device, err)};
     *run = (struct ug_native_run){0};
     if (!session.program)
         return false;

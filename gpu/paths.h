@@ -5,7 +5,7 @@
  * not reach #include or the shell inside nvcc. Whatever the user sees goes through ug_true_paths.
  */
 #pragma once
-#include "gpu/writer.h"
+#include "base/text.h"
 
 #define UG_ROOT "/proc/self/cwd"
 

@@ -21,14 +21,6 @@ static bool is_overridden(const char *setting, struct ug_strings settings)
     return false;
 }
 
-static char **null_terminated(struct ug_arena *arena, struct ug_strings list)
-{
-    char **array = UG_NEW(arena, char *, list.count + 1);
-    for (size_t k = 0; k < list.count; k++)
-        array[k] = (char *)list.items[k];
-    return array;
-}
-
 static char **environment(struct ug_arena *arena, struct ug_strings settings)
 {
     struct ug_strings all = {0};
@@ -36,7 +28,8 @@ static char **environment(struct ug_arena *arena, struct ug_strings settings)
     for (char **setting = environ; *setting; setting++)
         if (!is_overridden(*setting, settings))
             UG_PUSH(arena, all, *setting);
-    return null_terminated(arena, all);
+    UG_PUSH(arena, all, NULL);
+    return (char **)all.items;
 }
 
 static int spawn(struct ug_arena *arena, struct ug_process *process, int output)
@@ -62,9 +55,10 @@ static int spawn(struct ug_arena *arena, struct ug_process *process, int output)
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
                                               POSIX_SPAWN_SETSIGDEF);
+    struct ug_strings arguments = process->arguments;
+    UG_PUSH(arena, arguments, NULL);
     int failure = posix_spawn(&process->id, process->arguments.items[0], &actions, &attributes,
-                              null_terminated(arena, process->arguments),
-                              environment(arena, process->settings));
+                              (char **)arguments.items, environment(arena, process->settings));
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;

@@ -4,7 +4,7 @@
 
 #include "base/deadline.h"
 #include "base/error.h"
-#include "gpu/writer.h"
+#include "base/text.h"
 
 struct ug_process {
     struct ug_strings arguments; /* the first is the program's path */

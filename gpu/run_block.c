@@ -1,5 +1,5 @@
-/* gpu/run_block.c: what a `run` block needs, and its few rewrites. */
-#include "gpu/driver.h"
+#include "gpu/run_block.h"
+
 #include "gpu/source/declarations.h"
 
 enum {

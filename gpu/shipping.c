@@ -17,7 +17,7 @@ static bool make_shipping(struct ug_workshop *shop, const void *context, struct 
     return source && ug_compile(shop, command, &log, err) &&
            (ptx = ug_load(arena, shop->scratch, "driver.ptx", err)) &&
            ug_save(arena, shop->folder, "ptx", ug_tidy_symbols(arena, ptx), err) &&
-           ug_save(arena, shop->folder, "resources", ug_tidy_symbols(arena, log), err);
+           ug_save(arena, shop->folder, "notes", ug_tidy_symbols(arena, log), err);
 }
 
 /* ptxas prints "Function properties for NAME", "N bytes stack frame" and "Used N registers". */
@@ -42,16 +42,9 @@ bool ug_lift_shipping(struct ug_arena *arena, const struct ug_build *build,
     struct ug_driver driver;
     if (!ug_driver_make(arena, build, UG_FOR_DEVICE, &driver, err))
         return false;
-    struct ug_recipe recipe = ug_driver_recipe(arena, &driver, "shipping");
+    struct ug_recipe recipe = ug_driver_recipe(arena, &driver, "device code");
     recipe.make = make_shipping;
-    const char *folder = ug_cached(arena, &recipe, err);
-    char *ptx, *log;
-    if (!folder || !(ptx = ug_load(arena, folder, "ptx", err)) ||
-        !(log = ug_load(arena, folder, "resources", err)))
-        return false;
-    ug_adopt_ptx(arena, build, ptx, lifted);
+    char *log = ug_fetch_lifted(arena, &recipe, lifted, err);
     read_resources(arena, log, lifted);
-    lifted->fast_math = driver.flags.fast_math;
-    lifted->no_contraction = driver.flags.no_contraction;
-    return true;
+    return log;
 }

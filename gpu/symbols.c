@@ -144,11 +144,17 @@ bool ug_uses_static_variables(struct ug_arena *arena, const char *ptx)
     return false;
 }
 
-void ug_adopt_ptx(struct ug_arena *arena, const struct ug_build *build, const char *ptx,
-                  struct ug_lifted *lifted)
+char *ug_fetch_lifted(struct ug_arena *arena, const struct ug_recipe *recipe,
+                      struct ug_lifted *lifted, struct ug_error *err)
 {
-    ptx = ug_true_quoted_paths(arena, build->code->root, ptx);
-    *lifted = (struct ug_lifted){ptx};
+    const struct ug_driver *driver = recipe->context;
+    const char *folder = ug_cached(arena, recipe, err), *ptx;
+    if (!folder || !(ptx = ug_load(arena, folder, "ptx", err)))
+        return NULL;
+    ptx = ug_true_quoted_paths(arena, recipe->root, ptx);
+    *lifted = (struct ug_lifted){ptx, .fast_math = driver->flags.fast_math,
+                                 .no_contraction = driver->flags.no_contraction,
+                                 .identity = basename(folder)};
     for (const char *at = ptx; (at = strstr(at, "\t.file\t")) && (at = strchr(at, '"')); at++) {
         struct ug_writer path = {arena};
         for (at++; *at && *at != '"'; at++) {
@@ -161,7 +167,8 @@ void ug_adopt_ptx(struct ug_arena *arena, const struct ug_build *build, const ch
             }
             ug_put_bytes(&path, &letter, 1);
         }
-        if (ug_is_user_file(build->tools, ug_written(&path)))
+        if (ug_is_user_file(recipe->tools, ug_written(&path)))
             UG_PUSH(arena, lifted->user_files, path.text);
     }
+    return ug_load(arena, folder, "notes", err);
 }

@@ -15,7 +15,8 @@ library = both_libraries(
   include_directories: root, dependencies: libraries, gnu_symbol_visibility: 'hidden',
   version: meson.project_version(), install: true,
 )
-install_headers('ulpgate.h', 'ulpgate_cmocka.h')
+install_headers('ulpgate.h', 'ulpgate_cmocka.h',
+                configure_file(input: '../reports/formats.def', output: 'ulpgate_formats.def', copy: true))
 import('pkgconfig').generate(library, description: 'Checks CUDA ports against an MPFR reference')
 ulpgate_dep = declare_dependency(link_with: library, include_directories: include_directories('.'))
 meson.override_dependency('ulpgate', ulpgate_dep)

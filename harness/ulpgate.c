@@ -17,7 +17,6 @@
 SAME(ULPGATE_UNDECIDED, UG_UNDECIDED);
 SAME(ULPGATE_DOUBLE, UG_DOUBLE);
 SAME(ULPGATE_EMULATED, UG_DEVICE_EMULATED);
-SAME(ULPGATE_SARIF, UG_REPORT_SARIF);
 
 struct session {
     struct ulpgate_result result; /* first, so that the caller's pointer is also ours */
@@ -192,7 +191,7 @@ bool ulpgate_write(const struct ulpgate_result *result, enum ulpgate_format form
 {
     struct ug_error err = {.message = "the result or path is NULL, or the format unknown"};
     locale_t callers = uselocale(ug_c_locale());
-    bool ok = result && path && (unsigned)format <= ULPGATE_SARIF &&
+    bool ok = result && path && (unsigned)format < UG_REPORT_COUNT &&
               ug_report_save(path, (enum ug_report_format)format,
                              &((const struct session *)result)->results, &err);
     uselocale(callers);

@@ -41,7 +41,11 @@ enum ulpgate_type {
 
 enum ulpgate_device { ULPGATE_AUTO, ULPGATE_GPU, ULPGATE_EMULATED };
 
-enum ulpgate_format { ULPGATE_JSON, ULPGATE_HTML, ULPGATE_JUNIT, ULPGATE_MARKDOWN, ULPGATE_SARIF };
+/* ULPGATE_JSON, ULPGATE_HTML and so on. */
+enum ulpgate_format {
+#define ULPGATE_FORMAT(constant, name, help) ULPGATE_##constant,
+#include "ulpgate_formats.def"
+};
 
 /* All zeros are the defaults of `ulpgate check`. */
 struct ulpgate_options {

@@ -1,31 +1,18 @@
 #include "reports/escape.h"
 
+#include <assert.h>
 #include <ctype.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include <printf.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
+
+#include "base/text.h"
 
 #define REPLACEMENT "\xef\xbf\xbd"
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
-/* The length of the character at `text`, or 0 if it is not UTF-8. glibc's decoder would need the
- * process's locale changed. */
-static int decode(const unsigned char *text, uint32_t *code)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    int length = *text < 0x80 ? 1 : *text < 0xc0 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
-    *code = length == 1 ? *text : *text & 0xff >> length;
-    for (int k = 1; k < length; k++) {
-        if ((text[k] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (text[k] & 0x3f);
-    }
-    bool surrogate = *code >= 0xd800 && *code < 0xe000;
-    return *code < smallest[length] || *code > 0x10ffff || surrogate ? 0 : length;
-}
-
-static bool is_control(uint32_t code)
+static bool is_control(int32_t code)
 {
     return (code < ' ' && code != '\t' && code != '\n') || (code >= 0x7f && code < 0xa0) ||
            code == 0xfffe || code == 0xffff;
@@ -55,9 +42,9 @@ static void put_special(FILE *out, char c)
 static void put_characters(FILE *out, enum ug_markup markup, const char *text)
 {
     for (const char *at = text; *at;) {
-        uint32_t code;
-        int length = decode((const unsigned char *)at, &code);
-        if (!length || (markup != UG_AS_UTF8 && is_control(code)))
+        int32_t code;
+        ssize_t length = utf8proc_iterate((const uint8_t *)at, -1, &code);
+        if (length < 0 || (markup != UG_AS_UTF8 && is_control(code)))
             fputs(REPLACEMENT, out);
         else if (markup == UG_AS_MARKDOWN && code == '\n')
             fputc(' ', out);
@@ -98,30 +85,24 @@ void ug_put_text(FILE *out, enum ug_markup markup, const char *text)
         put_characters(out, markup, text);
 }
 
-/* The conversions that the reports use: d, zu, those of a double, and s without a width. */
 void ug_print(FILE *out, enum ug_markup markup, const char *format, ...)
 {
-    va_list args;
+    va_list args, rest;
     va_start(args, format);
-    while (*format) {
-        if (*format != '%') {
-            fputc(*format++, out);
-            continue;
+    for (char *piece = strdupa(format), *string; piece; piece = string ? string + 2 : NULL) {
+        if ((string = strstr(piece, "%s")))
+            *string = '\0';
+        va_copy(rest, args);
+        vfprintf(out, piece, rest);
+        va_end(rest);
+        int types[16];
+        size_t count = parse_printf_format(piece, UG_COUNT(types), types);
+        for (size_t k = 0; k < count; k++) {
+            assert(k < UG_COUNT(types) && types[k] != PA_STRING);
+            types[k] == PA_DOUBLE ? (void)va_arg(args, double) : (void)va_arg(args, long);
         }
-        int length = 2 + (int)strcspn(format + 1, "%sdufg");
-        char conversion[16], kind = format[length - 1];
-        snprintf(conversion, sizeof conversion, "%.*s", length, format);
-        format += length;
-        if (kind == '%')
-            fputc('%', out);
-        if (kind == 's')
+        if (string)
             ug_put_text(out, markup, va_arg(args, const char *));
-        if (kind == 'd')
-            fprintf(out, conversion, va_arg(args, int));
-        if (kind == 'u')
-            fprintf(out, conversion, va_arg(args, size_t));
-        if (kind == 'f' || kind == 'g')
-            fprintf(out, conversion, va_arg(args, double));
     }
     va_end(args);
 }
@@ -153,7 +134,7 @@ char *ug_escape(struct ug_arena *arena, enum ug_markup markup, const char *text)
 size_t ug_text_width(const char *text)
 {
     size_t width = 0;
-    for (; *text; text++)
-        width += (*text & 0xc0) != 0x80;
+    for (; *text; text = ug_next_character(text))
+        width++;
     return width;
 }

@@ -17,7 +17,7 @@ enum ug_markup {
 void ug_put_text(FILE *out, enum ug_markup markup, const char *text);
 char *ug_escape(struct ug_arena *arena, enum ug_markup markup, const char *text);
 
-/* Like fprintf, but every %s is escaped. The format itself is markup. */
+/* Like fprintf, but every %s is escaped. The format itself is markup. A %s takes no width. */
 UG_PRINTF(3, 4) void ug_print(FILE *out, enum ug_markup markup, const char *format, ...);
 
 /* Text that is printed, and then kept in an arena. */

@@ -1,7 +1,7 @@
 #include "reports/formats.h"
 
 #include "base/file.h"
-#include "reports/json.h"
+#include "reports/writers.h"
 
 struct report {
     enum ug_report_format format;
@@ -11,9 +11,9 @@ struct report {
 void ug_report_write(FILE *out, enum ug_report_format format, const struct ug_results *results)
 {
     static void (*const writers[UG_REPORT_COUNT])(FILE *, const struct ug_results *) = {
-        [UG_REPORT_JSON] = ug_json_write,   [UG_REPORT_HTML] = ug_html_write,
-        [UG_REPORT_JUNIT] = ug_junit_write, [UG_REPORT_MARKDOWN] = ug_markdown_write,
-        [UG_REPORT_SARIF] = ug_sarif_write,
+
+#define ULPGATE_FORMAT(constant, name, help) ug_##name##_write,
+#include "reports/formats.def"
     };
     writers[format](out, results);
 }

@@ -1,17 +1,18 @@
+/* reports/html.c: one page that needs no network and no other file. */
 #include <math.h>
 
 #include "reports/assets.h"
 #include "reports/escape.h"
-#include "reports/formats.h"
 #include "reports/svg.h"
 #include "reports/words.h"
+#include "reports/writers.h"
 
 #define HTML(out, ...) ug_print(out, UG_AS_XML, __VA_ARGS__)
 
 /* These keep a case under 2 MB: an output's charts take at most about 100 KB. */
 enum { CHARTED_OUTPUTS = 12, LISTED_OUTPUTS = 400, LISTED_FINDINGS = 40 };
 
-struct page {
+struct html_page {
     FILE *out;
     struct ug_arena arena;
     const struct ug_result *result;
@@ -66,7 +67,7 @@ static void write_filters(FILE *out, const struct ug_results *results)
     fputs("</div>\n", out);
 }
 
-static void write_overview(struct page *page, const struct ug_results *results)
+static void write_overview(struct html_page *page, const struct ug_results *results)
 {
     FILE *out = page->out;
     struct ug_table table = ug_overview_table(&page->arena, results);
@@ -90,13 +91,13 @@ static void write_overview(struct page *page, const struct ug_results *results)
     fputs("</tbody></table></div>\n", out);
 }
 
-static void write_place(struct page *page, struct ug_place place)
+static void write_place(struct html_page *page, struct ug_place place)
 {
     if (place.file)
         HTML(page->out, " <code class=\"place\">%s</code>", ug_place_text(&page->arena, place));
 }
 
-static void write_finding(struct page *page, const struct ug_finding *finding, bool is_warning)
+static void write_finding(struct html_page *page, const struct ug_finding *finding, bool is_warning)
 {
     FILE *out = page->out;
     enum ug_verdict verdict = ug_cause_verdict(finding->cause);
@@ -119,7 +120,8 @@ static void write_finding(struct page *page, const struct ug_finding *finding, b
     fputs("</dl></div>\n", out);
 }
 
-static void write_findings(struct page *page, const struct ug_findings *list, bool are_warnings)
+static void write_findings(struct html_page *page, const struct ug_findings *list,
+                           bool are_warnings)
 {
     for (size_t k = 0; k < UG_MIN(list->count, (size_t)LISTED_FINDINGS); k++)
         write_finding(page, &list->items[k], are_warnings);
@@ -128,25 +130,21 @@ static void write_findings(struct page *page, const struct ug_findings *list, bo
              list->count - LISTED_FINDINGS);
 }
 
-static bool same_place(struct ug_place a, struct ug_place b)
-{
-    return a.line == b.line && a.file && b.file && !strcmp(a.file, b.file);
-}
-
 /* The cause of the first finding at `place`, or the label of a note there if `noted`. */
 static const char *mark_at(const struct ug_findings *list, struct ug_place place, bool noted)
 {
     UG_EACH (finding, *list) {
-        if (!noted && same_place(finding->place, place))
+        if (!noted && ug_same_place(finding->place, place))
             return ug_cause_name(finding->cause);
         UG_EACH (note, finding->notes)
-            if (noted && same_place(note->place, place))
+            if (noted && ug_same_place(note->place, place))
                 return note->label ? note->label : "";
     }
     return NULL;
 }
 
-static void write_source_line(struct page *page, const struct ug_source_line *line, bool after_gap)
+static void write_source_line(struct html_page *page, const struct ug_source_line *line,
+                              bool after_gap)
 {
     const char *blame = mark_at(&page->result->findings, line->place, false), *mark = blame;
     if (!mark)
@@ -161,7 +159,7 @@ static void write_source_line(struct page *page, const struct ug_source_line *li
 }
 
 /* The lines of one file, from `line` on. */
-static void write_listing(struct page *page, const struct ug_source_line *line)
+static void write_listing(struct html_page *page, const struct ug_source_line *line)
 {
     const struct ug_source_line *first = line;
     const struct ug_source_line *end = page->result->source.items + page->result->source.count;
@@ -173,7 +171,7 @@ static void write_listing(struct page *page, const struct ug_source_line *line)
 }
 
 /* The file that is blamed first comes first. */
-static void write_source(struct page *page)
+static void write_source(struct html_page *page)
 {
     const struct ug_result *result = page->result;
     const char *blamed = result->findings.count ? result->findings.items[0].place.file : NULL;
@@ -187,7 +185,7 @@ static void write_source(struct page *page)
     }
 }
 
-static void write_charts(struct page *page, const struct ug_output *output)
+static void write_charts(struct html_page *page, const struct ug_output *output)
 {
     FILE *out = page->out;
     fputs(
@@ -211,7 +209,7 @@ static void write_charts(struct page *page, const struct ug_output *output)
     fputs("</div>\n", out);
 }
 
-static void write_accuracy(struct page *page, const struct ug_errors *port)
+static void write_accuracy(struct html_page *page, const struct ug_errors *port)
 {
     const char *count = ug_count_text(&page->arena, port->compared);
     if (port->over_budget)
@@ -236,7 +234,7 @@ static void write_accuracy(struct page *page, const struct ug_errors *port)
     fputs("</p>\n", page->out);
 }
 
-static void write_output(struct page *page, const struct ug_output *output, bool charted)
+static void write_output(struct html_page *page, const struct ug_output *output, bool charted)
 {
     const struct ug_errors *port = &output->paths[UG_PATH_GPU];
     struct ug_table paths = ug_paths_table(&page->arena, page->result, output);
@@ -256,7 +254,7 @@ static void write_output(struct page *page, const struct ug_output *output, bool
 }
 
 /* Those over budget come first, so that they get the charts. */
-static void write_outputs(struct page *page)
+static void write_outputs(struct html_page *page)
 {
     size_t written = 0;
     for (int within = 0; within < 2; within++)
@@ -268,16 +266,14 @@ static void write_outputs(struct page *page)
              written - LISTED_OUTPUTS);
 }
 
-static void write_case(struct page *page, bool open)
+static void write_case(struct html_page *page, bool open)
 {
     FILE *out = page->out;
     const struct ug_result *result = page->result;
-    const char *gate = ug_gate_text(&page->arena, result);
     HTML(out, "<details class=\"case\" id=\"case-%zu\"%s><summary><h2>%s</h2> ", page->number,
          open ? " open" : "", ug_title_text(&page->arena, result));
-    HTML(out, "<span class=\"badge %s\">%s%s%s</span></summary>\n",
-         ug_verdict_name(result->verdict), ug_verdict_text(&page->arena, result), gate ? ", " : "",
-         gate);
+    HTML(out, "<span class=\"badge %s\">%s</span></summary>\n", ug_verdict_name(result->verdict),
+         ug_standing_text(&page->arena, result));
     HTML(out, "<p class=\"reason\">%s%s%s</p>\n",
          result->from_dumps ? "" : ug_verdict_meaning(result->verdict),
          result->from_dumps ? "" : " ", ug_reason_sentence(&page->arena, result));
@@ -299,7 +295,7 @@ static void write_case(struct page *page, bool open)
 
 void ug_html_write(FILE *out, const struct ug_results *results)
 {
-    struct page page = {out};
+    struct html_page page = {out};
     const char *summary = ug_summary_text(&page.arena, results);
     fputs(UG_HTML_HEAD, out);
     HTML(out, "<title>ulpgate: %s</title>\n", summary);

@@ -10,23 +10,23 @@
 
 enum { MAX_FILE_BYTES = 1 << 30 };
 
-struct reader {
+struct json_reader {
     struct ug_arena *arena;
     const char *problem;
     const char *where; /* ".outputs[0].count", built up on the way out of a failure */
 };
 
-static bool read_value(struct reader *reader, const struct ug_json_field *field, json_t *value,
+static bool read_value(struct json_reader *reader, const struct ug_json_field *field, json_t *value,
                        char *at);
 
-static bool expect(struct reader *reader, bool holds, const char *what)
+static bool expect(struct json_reader *reader, bool holds, const char *what)
 {
     if (!holds)
         reader->problem = what;
     return holds;
 }
 
-static bool read_real(struct reader *reader, json_t *value, double *real)
+static bool read_real(struct json_reader *reader, json_t *value, double *real)
 {
     const char *text = json_is_string(value) ? json_string_value(value) : "";
     bool named = !strcmp(text, "inf") || !strcmp(text, "-inf") || !strcmp(text, "nan");
@@ -34,14 +34,14 @@ static bool read_real(struct reader *reader, json_t *value, double *real)
     return expect(reader, named || json_is_number(value), "a number, \"inf\" or \"nan\"");
 }
 
-static bool is_whole(struct reader *reader, json_t *value, json_int_t least, json_int_t most)
+static bool is_whole(struct json_reader *reader, json_t *value, json_int_t least, json_int_t most)
 {
     json_int_t whole = json_integer_value(value);
     return expect(reader, json_is_integer(value) && whole >= least && whole <= most,
                   "a whole number in range");
 }
 
-static bool read_u64(struct reader *reader, json_t *value, uint64_t *whole)
+static bool read_u64(struct json_reader *reader, json_t *value, uint64_t *whole)
 {
     const char *text = json_string_value(value);
     if (!text) {
@@ -53,7 +53,7 @@ static bool read_u64(struct reader *reader, json_t *value, uint64_t *whole)
     return expect(reader, *text && !text[strspn(text, "0123456789")] && !errno, "a whole number");
 }
 
-static bool read_bin(struct reader *reader, json_t *value, int *bin)
+static bool read_bin(struct json_reader *reader, json_t *value, int *bin)
 {
     double limit;
     if (!read_real(reader, value, &limit))
@@ -63,7 +63,7 @@ static bool read_bin(struct reader *reader, json_t *value, int *bin)
     return true;
 }
 
-static bool read_name(struct reader *reader, enum ug_json_kind kind, json_t *value, char *at)
+static bool read_name(struct json_reader *reader, enum ug_json_kind kind, json_t *value, char *at)
 {
     const char *name = json_is_string(value) ? json_string_value(value) : "?";
     if (kind == UG_JSON_VERDICT) {
@@ -81,7 +81,7 @@ static bool read_name(struct reader *reader, enum ug_json_kind kind, json_t *val
     return expect(reader, type < UG_TYPE_COUNT, "a type");
 }
 
-static bool read_hex(struct reader *reader, json_t *value, char *at)
+static bool read_hex(struct json_reader *reader, json_t *value, char *at)
 {
     const char *text = json_is_string(value) ? json_string_value(value) : "?";
     size_t length = strlen(text);
@@ -96,8 +96,8 @@ static bool read_hex(struct reader *reader, json_t *value, char *at)
 }
 
 /* `object` may be NULL, which gives every field its default. */
-static bool read_object(struct reader *reader, const struct ug_json_field *fields, json_t *object,
-                        char *at)
+static bool read_object(struct json_reader *reader, const struct ug_json_field *fields,
+                        json_t *object, char *at)
 {
     if (!expect(reader, !object || json_is_object(object), "an object"))
         return false;
@@ -111,7 +111,7 @@ static bool read_object(struct reader *reader, const struct ug_json_field *field
     return true;
 }
 
-static bool read_items(struct reader *reader, const struct ug_json_field *field, json_t *array,
+static bool read_items(struct json_reader *reader, const struct ug_json_field *field, json_t *array,
                        char *items)
 {
     for (size_t i = 0; i < json_array_size(array); i++) {
@@ -124,7 +124,7 @@ static bool read_items(struct reader *reader, const struct ug_json_field *field,
     return true;
 }
 
-static bool read_list(struct reader *reader, const struct ug_json_field *field, json_t *array,
+static bool read_list(struct json_reader *reader, const struct ug_json_field *field, json_t *array,
                       char *at)
 {
     size_t count = json_array_size(array);
@@ -134,7 +134,7 @@ static bool read_list(struct reader *reader, const struct ug_json_field *field, 
            read_items(reader, field, array, list.items);
 }
 
-static bool read_path(struct reader *reader, const struct ug_json_field *field, json_t *object,
+static bool read_path(struct json_reader *reader, const struct ug_json_field *field, json_t *object,
                       struct ug_errors *errors)
 {
     errors->present = true;
@@ -148,7 +148,7 @@ static bool read_path(struct reader *reader, const struct ug_json_field *field, 
                   "a map with rows * columns cells");
 }
 
-static bool read_absent(struct reader *reader, const struct ug_json_field *field, char *at)
+static bool read_absent(struct json_reader *reader, const struct ug_json_field *field, char *at)
 {
     if (!expect(reader, !(field->flags & UG_JSON_REQUIRED), "there"))
         return false;
@@ -157,7 +157,7 @@ static bool read_absent(struct reader *reader, const struct ug_json_field *field
     return field->kind != UG_JSON_OBJECT || read_object(reader, field->inner, NULL, at);
 }
 
-static bool read_value(struct reader *reader, const struct ug_json_field *field, json_t *value,
+static bool read_value(struct json_reader *reader, const struct ug_json_field *field, json_t *value,
                        char *at)
 {
     if (!value)
@@ -217,7 +217,7 @@ static bool read_cases(struct ug_arena *arena, struct ug_place place, json_t *to
                        json_integer_value(format), UG_JSON_FORMAT);
     for (size_t i = 0; i < json_array_size(cases); i++) {
         struct ug_result *result = UG_PUSH(arena, *results, (struct ug_result){0});
-        struct reader reader = {&result->arena, .where = ""};
+        struct json_reader reader = {&result->arena, .where = ""};
         if (!read_value(&reader, &ug_json_case, json_array_get(cases, i), (char *)result))
             return ug_fail(err, UG_CAUSE_CASE, place, "cases[%zu]%s should be %s", i, reader.where,
                            reader.problem);

@@ -14,6 +14,18 @@ json_t *ug_json_real(double value)
     return json_string(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
 }
 
+json_t *ug_json_text(struct ug_arena *arena, const char *text)
+{
+    return text ? json_string(ug_escape(arena, UG_AS_UTF8, text)) : json_null();
+}
+
+void ug_json_dump(FILE *out, json_t *top)
+{
+    json_dumpf(top, out, JSON_INDENT(1));
+    fputc('\n', out);
+    json_decref(top);
+}
+
 static json_t *object_of(struct ug_arena *arena, const struct ug_json_field *fields, const char *at)
 {
     json_t *object = json_object();
@@ -115,10 +127,7 @@ void ug_json_write(FILE *out, const struct ug_results *results)
     }
     for (enum ug_verdict verdict = 0; verdict < UG_VERDICT_COUNT; verdict++)
         json_object_set_new(summary, ug_verdict_name(verdict), json_integer(counts[verdict]));
-    json_t *top =
-        json_pack("{si ss si so so}", "format", UG_JSON_FORMAT, "version", UG_VERSION, "status",
-                  ug_results_status(results), "summary", summary, "cases", cases);
-    json_dumpf(top, out, JSON_INDENT(1));
-    fputc('\n', out);
-    json_decref(top);
+    ug_json_dump(out, json_pack("{si ss si so so}", "format", UG_JSON_FORMAT, "version", UG_VERSION,
+                                "status", ug_results_status(results), "summary", summary, "cases",
+                                cases));
 }

@@ -1,7 +1,8 @@
+/* reports/junit.c: XML as Jenkins, GitLab and Maven's Surefire read it. */
 #include "reports/escape.h"
-#include "reports/formats.h"
 #include "reports/text.h"
 #include "reports/words.h"
+#include "reports/writers.h"
 
 #define XML(out, ...) ug_print(out, UG_AS_XML, __VA_ARGS__)
 
@@ -10,17 +11,17 @@ static void write_case(FILE *out, const struct ug_result *result)
     struct ug_arena arena = {0};
     struct ug_capture capture;
     ug_text_case(ug_capture_begin(&capture), result, (struct ug_text_style){.verbose = true});
-    const char *text = ug_capture_end(&arena, &capture), *gate = ug_gate_text(&arena, result);
+    const char *text = ug_capture_end(&arena, &capture);
     int status = ug_result_status(result);
     XML(out, "    <testcase name=\"%s\" classname=\"%s\" time=\"%.3f\">\n",
         ug_title_text(&arena, result), result->path ? result->path : "ulpgate", result->seconds);
     if (status) {
         const char *element = status == UG_ERROR ? "error" : "failure";
-        const char *verdict = ug_verdict_text(&arena, result);
         const char *reason = result->regressions.count ? result->regressions.items[0].message
                                                        : ug_reason_text(result);
-        XML(out, "      <%s type=\"%s\" message=\"%s%s%s: %s\">%s</%s>\n", element, verdict,
-            verdict, gate ? ", " : "", gate, reason, text, element);
+        XML(out, "      <%s type=\"%s\" message=\"%s: %s\">%s</%s>\n", element,
+            ug_verdict_text(&arena, result), ug_standing_text(&arena, result), reason, text,
+            element);
     } else {
         XML(out, "      <system-out>%s</system-out>\n", text);
     }

@@ -1,6 +1,7 @@
+/* reports/markdown.c: GitHub's dialect. */
 #include "reports/escape.h"
-#include "reports/formats.h"
 #include "reports/words.h"
+#include "reports/writers.h"
 
 #define MARKDOWN(out, ...) ug_print(out, UG_AS_MARKDOWN, __VA_ARGS__)
 
@@ -54,10 +55,9 @@ static void write_finding(FILE *out, struct ug_arena *arena, const struct ug_res
 static void write_case(FILE *out, const struct ug_result *result)
 {
     struct ug_arena arena = {0};
-    const char *gate = ug_gate_text(&arena, result);
     const char *reason = ug_reason_sentence(&arena, result);
-    MARKDOWN(out, "### %s\n\n**%s%s%s.**%s%s\n\n", ug_title_text(&arena, result),
-             ug_verdict_text(&arena, result), gate ? ", " : "", gate, *reason ? " " : "", reason);
+    MARKDOWN(out, "### %s\n\n**%s.**%s%s\n\n", ug_title_text(&arena, result),
+             ug_standing_text(&arena, result), *reason ? " " : "", reason);
     UG_EACH (finding, result->findings)
         write_finding(out, &arena, result, finding, false);
     UG_EACH (finding, result->regressions)

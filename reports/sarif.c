@@ -1,7 +1,6 @@
-#include <jansson.h>
-
+/* reports/sarif.c: SARIF 2.1.0. Files under the working folder get paths relative to it. */
 #include "reports/escape.h"
-#include "reports/formats.h"
+#include "reports/json.h"
 #include "reports/words.h"
 
 struct log {
@@ -120,13 +119,10 @@ void ug_sarif_write(FILE *out, const struct ug_results *results)
     struct log log = {.rules = json_array(), .entries = json_array()};
     UG_EACH (result, *results)
         add_case(&log, result);
-    json_t *top = json_pack("{ss ss s[{s{s{ss ss so}} s[{sb}] so}]}", "$schema",
-                            "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0",
-                            "runs", "tool", "driver", "name", "ulpgate", "version", UG_VERSION,
-                            "rules", log.rules, "invocations", "executionSuccessful",
-                            ug_results_status(results) != UG_ERROR, "results", log.entries);
-    json_dumpf(top, out, JSON_INDENT(1));
-    fputc('\n', out);
-    json_decref(top);
+    ug_json_dump(out, json_pack("{ss ss s[{s{s{ss ss so}} s[{sb}] so}]}", "$schema",
+                                "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0",
+                                "runs", "tool", "driver", "name", "ulpgate", "version", UG_VERSION,
+                                "rules", log.rules, "invocations", "executionSuccessful",
+                                ug_results_status(results) != UG_ERROR, "results", log.entries));
     ug_arena_free(&log.arena);
 }

@@ -2,22 +2,12 @@
 
 #include "reports/words.h"
 
-#define ROW(arena, table, ...)                                                                     \
-    add_cells(arena, table, (const char *[]){__VA_ARGS__},                                         \
-              UG_COUNT(((const char *[]){__VA_ARGS__})))
-
-static void add_cells(struct ug_arena *arena, struct ug_table *table, const char **cells,
-                      size_t count)
-{
-    for (size_t k = 0; k < count; k++)
-        UG_PUSH(arena, table->cells, cells[k]);
-}
-
 struct ug_table ug_paths_table(struct ug_arena *arena, const struct ug_result *result,
                                const struct ug_output *output)
 {
     struct ug_table table = {.columns = 8, .numeric = ~1ULL};
-    ROW(arena, &table, "", "max ULP", "mean", "median", "99%", "max rel", "max abs", "over budget");
+    UG_ADD(arena, &table.cells, "", "max ULP", "mean", "median", "99%", "max rel", "max abs",
+           "over budget");
     for (enum ug_path path = 0; path < UG_PATH_COUNT; path++) {
         const struct ug_errors *errors = &output->paths[path];
         if (!errors->present)
@@ -26,12 +16,12 @@ struct ug_table ug_paths_table(struct ug_arena *arena, const struct ug_result *r
                                   errors->p99_ulp, errors->max_rel,  errors->max_abs};
         const struct ug_errors *port = &output->paths[UG_PATH_GPU];
         bool other_ulps = path == UG_PATH_CPU && port->present && errors->type != port->type;
-        ROW(arena, &table,
-            other_ulps ? ug_format(arena, "original, CPU %s", ug_types[errors->type].name)
-                       : ug_path_text(result, path));
+        UG_ADD(arena, &table.cells,
+               other_ulps ? ug_format(arena, "original, CPU %s", ug_types[errors->type].name)
+                          : ug_path_text(result, path));
         for (size_t k = 0; k < UG_COUNT(numbers); k++)
             UG_PUSH(arena, table.cells, ug_number_text(arena, numbers[k]));
-        ROW(arena, &table, ug_count_text(arena, errors->over_budget));
+        UG_ADD(arena, &table.cells, ug_count_text(arena, errors->over_budget));
     }
     return table;
 }
@@ -39,33 +29,33 @@ struct ug_table ug_paths_table(struct ug_arena *arena, const struct ug_result *r
 struct ug_table ug_worst_table(struct ug_arena *arena, const struct ug_output *output)
 {
     struct ug_table table = {.columns = 7, .numeric = 0x3e};
-    ROW(arena, &table, "element", "got", "reference", "ULP", "got, bits", "nearest bits", "budget");
+    UG_ADD(arena, &table.cells, "element", "got", "reference", "ULP", "got, bits", "nearest bits",
+           "budget");
     UG_EACH (element, output->paths[UG_PATH_GPU].worst)
-        ROW(arena, &table, ug_element_text(arena, output, element->index), element->got,
-            element->want, ug_number_text(arena, element->ulp), element->got_bits,
-            element->want_bits, element->over_budget ? "over" : "within");
+        UG_ADD(arena, &table.cells, ug_element_text(arena, output, element->index), element->got,
+               element->want, ug_number_text(arena, element->ulp), element->got_bits,
+               element->want_bits, element->over_budget ? "over" : "within");
     return table;
 }
 
 struct ug_table ug_overview_table(struct ug_arena *arena, const struct ug_results *results)
 {
     struct ug_table table = {.columns = 9, .numeric = 0x170};
-    ROW(arena, &table, "gate", "case", "verdict", "where", "max ULP", "budget used", "over budget",
-        "device", "seconds");
+    UG_ADD(arena, &table.cells, "gate", "case", "verdict", "where", "max ULP", "budget used",
+           "over budget", "device", "seconds");
     UG_EACH (result, *results) {
-        const char *verdict = ug_verdict_text(arena, result), *gate = ug_gate_text(arena, result);
         const struct ug_output *worst = ug_worst_output(result);
         const char *device = ug_device_text(result),
                    *used = worst ? ug_used_text(arena, worst) : NULL;
         size_t over = 0;
         UG_EACH (output, result->outputs)
             over += output->paths[UG_PATH_GPU].over_budget;
-        ROW(arena, &table, ug_result_status(result) ? "FAIL" : "ok", ug_title_text(arena, result),
-            gate ? ug_format(arena, "%s, %s", verdict, gate) : verdict,
-            result->findings.count ? ug_place_text(arena, result->findings.items[0].place) : "",
-            worst ? ug_number_text(arena, worst->paths[UG_PATH_GPU].max_ulp) : "", used ? used : "",
-            worst ? ug_count_text(arena, over) : "", device ? device : "",
-            ug_format(arena, "%.1f", result->seconds));
+        UG_ADD(arena, &table.cells, ug_result_status(result) ? "FAIL" : "ok",
+               ug_title_text(arena, result), ug_standing_text(arena, result),
+               result->findings.count ? ug_place_text(arena, result->findings.items[0].place) : "",
+               worst ? ug_number_text(arena, worst->paths[UG_PATH_GPU].max_ulp) : "",
+               used ? used : "", worst ? ug_count_text(arena, over) : "", device ? device : "",
+               ug_format(arena, "%.1f", result->seconds));
     }
     return table;
 }
@@ -74,15 +64,7 @@ static void add_fact(struct ug_arena *arena, struct ug_table *table, const char 
                      const char *value)
 {
     if (value && *value)
-        ROW(arena, table, name, value);
-}
-
-static const char *joined(struct ug_arena *arena, const char *const *words, size_t count)
-{
-    const char *text = "";
-    for (size_t k = 0; k < count; k++)
-        text = ug_format(arena, "%s%s%s", text, k ? ", " : "", words[k]);
-    return text;
+        UG_ADD(arena, &table->cells, name, value);
 }
 
 struct ug_table ug_facts_table(struct ug_arena *arena, const struct ug_result *result)
@@ -96,8 +78,8 @@ struct ug_table ug_facts_table(struct ug_arena *arena, const struct ug_result *r
     if (result->port_flags)
         add_fact(arena, &table, "port flags", *result->port_flags ? result->port_flags : "none");
     add_fact(arena, &table, "original flags", result->original_flags);
-    add_fact(arena, &table, "params", joined(arena, result->params.items, result->params.count));
-    add_fact(arena, &table, "tags", joined(arena, result->tags.items, result->tags.count));
+    add_fact(arena, &table, "params", UG_JOINED(arena, result->params, ", "));
+    add_fact(arena, &table, "tags", UG_JOINED(arena, result->tags, ", "));
     if (!result->from_dumps)
         add_fact(arena, &table, "seed", ug_format(arena, "%" PRIu64, result->seed));
     add_fact(arena, &table, "time", ug_format(arena, "%.1f s", result->seconds));
@@ -110,14 +92,11 @@ struct run {
     struct ug_results results;
 };
 
-struct runs {
-    struct run *items;
-    size_t count, capacity;
-};
+typedef UG_LIST(struct run) run_list;
 
-static struct runs split_runs(struct ug_arena *arena, const struct ug_results *results)
+static run_list split_runs(struct ug_arena *arena, const struct ug_results *results)
 {
-    struct runs runs = {0};
+    run_list runs = {0};
     UG_EACH (result, *results) {
         size_t k = 0;
         if (!result->run)
@@ -151,7 +130,8 @@ static void add_output_rows(struct ug_arena *arena, struct ug_table *table,
 {
     for (int mean = 0; mean < 2; mean++) {
         double first = -1;
-        ROW(arena, table, "", ug_format(arena, "%s, %s ULP", name, mean ? "mean" : "max"));
+        UG_ADD(arena, &table->cells, "",
+               ug_format(arena, "%s, %s ULP", name, mean ? "mean" : "max"));
         for (size_t k = 0; k < count; k++) {
             const struct ug_output *output = matches[k] ? ug_result_output(matches[k], name) : NULL;
             UG_PUSH(arena, table->cells, statistic_text(arena, output, mean, &first));
@@ -168,9 +148,9 @@ static void add_difference(struct ug_arena *arena, struct ug_table *table, const
         differs |= values[k] && values[k - 1] && strcmp(values[k], values[k - 1]) != 0;
     if (!differs)
         return;
-    ROW(arena, table, "", name);
+    UG_ADD(arena, &table->cells, "", name);
     for (size_t k = 0; k < count; k++)
-        ROW(arena, table, values[k] && *values[k] ? values[k] : "-");
+        UG_ADD(arena, &table->cells, values[k] && *values[k] ? values[k] : "-");
 }
 
 static const char *fact_named(const struct ug_table *facts, const char *name)
@@ -188,9 +168,9 @@ static void add_case_rows(struct ug_arena *arena, struct ug_table *table,
                                            "port flags", "params", "seed"};
     struct ug_table *facts = UG_NEW(arena, struct ug_table, count);
     first.run = NULL;
-    ROW(arena, table, ug_title_text(arena, &first), "verdict");
+    UG_ADD(arena, &table->cells, ug_title_text(arena, &first), "verdict");
     for (size_t k = 0; k < count; k++) {
-        ROW(arena, table, matches[k] ? ug_verdict_text(arena, matches[k]) : "-");
+        UG_ADD(arena, &table->cells, matches[k] ? ug_verdict_text(arena, matches[k]) : "-");
         if (matches[k])
             facts[k] = ug_facts_table(arena, matches[k]);
     }
@@ -214,13 +194,13 @@ static void add_case_rows(struct ug_arena *arena, struct ug_table *table,
 
 struct ug_table ug_runs_table(struct ug_arena *arena, const struct ug_results *results)
 {
-    struct runs runs = split_runs(arena, results);
+    run_list runs = split_runs(arena, results);
     struct ug_table table = {.columns = 2 + runs.count};
     if (runs.count < 2)
         return table;
-    ROW(arena, &table, "case", "");
+    UG_ADD(arena, &table.cells, "case", "");
     UG_EACH (run, runs)
-        ROW(arena, &table, run->name);
+        UG_ADD(arena, &table.cells, run->name);
     const struct ug_result **matches = UG_NEW(arena, const struct ug_result *, runs.count);
     UG_EACH (run, runs) {
         size_t r = run - runs.items;

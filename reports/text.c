@@ -196,11 +196,10 @@ static void put_outputs_briefly(struct page *page)
 {
     struct ug_arena *arena = &page->arena;
     struct ug_table table = {.columns = UG_PATH_COUNT + 3, .numeric = 0x1e};
-    UG_PUSH(arena, table.cells, "max ULP");
+    UG_ADD(arena, &table.cells, "max ULP");
     for (enum ug_path path = 0; path < UG_PATH_COUNT; path++)
-        UG_PUSH(arena, table.cells, ug_path_text(page->result, path));
-    UG_PUSH(arena, table.cells, "over");
-    UG_PUSH(arena, table.cells, "budget");
+        UG_ADD(arena, &table.cells, ug_path_text(page->result, path));
+    UG_ADD(arena, &table.cells, "over", "budget");
     UG_EACH (output, page->result->outputs) {
         UG_PUSH(arena, table.cells, output->name);
         for (const struct ug_errors *path = output->paths; path < output->paths + UG_PATH_COUNT;
@@ -275,14 +274,6 @@ void ug_text_case(FILE *out, const struct ug_result *result, struct ug_text_styl
     put_outputs(&page);
     put_findings(&page, &result->warnings, WARNINGS_SHOWN, true);
     put_footer(&page);
-    ug_arena_free(&page.arena);
-}
-
-void ug_text_finding(FILE *out, const struct ug_result *result, const struct ug_finding *finding,
-                     struct ug_text_style style)
-{
-    struct page page = {out, style, result};
-    put_finding(&page, finding, false);
     ug_arena_free(&page.arena);
 }
 

@@ -11,8 +11,6 @@ struct ug_text_style {
 };
 
 void ug_text_case(FILE *out, const struct ug_result *result, struct ug_text_style style);
-void ug_text_finding(FILE *out, const struct ug_result *result, const struct ug_finding *finding,
-                     struct ug_text_style style);
 struct ug_table;
 void ug_text_table(FILE *out, const struct ug_table *table, struct ug_text_style style);
 /* One line of a suite, its title padded to `title_width`. */

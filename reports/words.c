@@ -127,6 +127,12 @@ const char *ug_gate_text(struct ug_arena *arena, const struct ug_result *result)
     return result->expect ? "as expected" : NULL;
 }
 
+const char *ug_standing_text(struct ug_arena *arena, const struct ug_result *result)
+{
+    const char *verdict = ug_verdict_text(arena, result), *gate = ug_gate_text(arena, result);
+    return gate ? ug_format(arena, "%s, %s", verdict, gate) : verdict;
+}
+
 const char *ug_reason_text(const struct ug_result *result)
 {
     if (result->reason)

@@ -1,6 +1,7 @@
 /* reports/words.h: the phrases and tables that every format shares, as plain text. */
 #pragma once
 #include "base/result.h"
+#include "base/text.h"
 
 /* Three significant digits: "0.5", "412", "8.1e6". */
 const char *ug_number_text(struct ug_arena *arena, double value);
@@ -24,6 +25,8 @@ const char *ug_title_text(struct ug_arena *arena, const struct ug_result *result
 const char *ug_verdict_text(struct ug_arena *arena, const struct ug_result *result);
 /* What `expect` and the baseline make of the verdict: "as expected", or NULL. */
 const char *ug_gate_text(struct ug_arena *arena, const struct ug_result *result);
+/* Both: "bug (race), as expected". */
+const char *ug_standing_text(struct ug_arena *arena, const struct ug_result *result);
 /* Never NULL. */
 const char *ug_reason_text(const struct ug_result *result);
 /* One sentence, for a reader who is new to all this. */
@@ -51,7 +54,7 @@ const char *ug_summary_text(struct ug_arena *arena, const struct ug_results *res
 struct ug_table {
     size_t columns;
     uint64_t numeric; /* a bit for each column that aligns right */
-    UG_LIST(const char *) cells;
+    struct ug_strings cells;
 };
 
 struct ug_table ug_paths_table(struct ug_arena *arena, const struct ug_result *result,

@@ -2,7 +2,7 @@
  *
  * `float a[n][m]` becomes `float *a` and the row length m, and `a[i][j]` becomes `(a + i * m)[j]`.
  */
-#include "gpu/mark/marker.h"
+#include "gpu/mark/passes.h"
 
 enum { HIGHEST_RANK = 8 };
 

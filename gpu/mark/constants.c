@@ -4,7 +4,7 @@
  * have a `std::vector` at file scope at all. */
 #include <string.h>
 
-#include "gpu/mark/marker.h"
+#include "gpu/mark/passes.h"
 
 /* A longer initialiser is a table of data, which is slow to compile as code. */
 enum { LONGEST_GLOBAL_INITIALISER = 4000, LONGEST_LOCAL_TABLE = 200 };

@@ -1,5 +1,5 @@
 /* gpu/mark/dialect.c: C's own rules, and C++'s exceptions, in terms that device code allows. */
-#include "gpu/mark/marker.h"
+#include "gpu/mark/passes.h"
 
 static const char cxx_keywords[] =
     "class new delete this template typename namespace using try catch throw "

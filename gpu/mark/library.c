@@ -1,7 +1,7 @@
 /* gpu/mark/library.c: library functions become named calls, so that the executor supplies them. */
 #include <string.h>
 
-#include "gpu/mark/marker.h"
+#include "gpu/mark/passes.h"
 
 /* Each also with the suffix `f` or `l`. */
 static const char math_functions[] =

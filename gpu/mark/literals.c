@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/mark/marker.h"
+#include "gpu/mark/passes.h"
 
 enum { LARGEST_EXACT_IN_FLOAT = 1 << 24, LONGEST_DIVISOR = 64 };
 

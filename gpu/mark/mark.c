@@ -1,43 +1,9 @@
 /* gpu/mark/mark.c: finds what the `run` block reaches, and gives it to the device. */
 #include <string.h>
 
-#include "gpu/mark/marker.h"
+#include "gpu/mark/mark.h"
 
 typedef UG_LIST(struct ug_item *) worklist;
-
-struct ug_item *ug_owner(const struct ug_marker *marker, int at)
-{
-    if (at < 1 || at > marker->tokens->count ||
-        ug_token(marker->tokens, at)->file->origin != UG_FROM_USER)
-        return NULL;
-    return marker->owners[at];
-}
-
-bool ug_in_body(const struct ug_marker *marker, int at)
-{
-    const struct ug_item *owner = ug_owner(marker, at);
-    return owner && owner->declaration.body && at >= owner->declaration.body;
-}
-
-bool ug_starts_statement(const struct ug_tokens *tokens, int at)
-{
-    return ug_is(tokens, at - 1, "; { } :") ||
-           (ug_is(tokens, at - 1, "(") && ug_is(tokens, at - 2, "for"));
-}
-
-bool ug_written_in_c(const struct ug_marker *marker, int at)
-{
-    const struct ug_source_file *file = ug_token(marker->tokens, at)->file;
-    return file->origin == UG_FROM_USER && (marker->is_c || file->is_c);
-}
-
-void ug_warn(struct ug_marker *marker, enum ug_cause cause, int at, const char *message,
-             const char *hint)
-{
-    ug_finding_add(marker->arena, &marker->result->warnings, cause,
-                   ug_token_place(marker->tokens, at), "%s", message)
-        ->hint = hint;
-}
 
 static void add_meaning(struct ug_marker *marker, int name, struct ug_item *item)
 {

@@ -1,7 +1,40 @@
 /* gpu/mark/marker.h: what the passes of the marker share. */
 #pragma once
-#include "gpu/mark/mark.h"
+#include "gpu/diagnostics.h"
 #include "gpu/source/declarations.h"
+
+#define UG_RENAMED "__ulp_"
+#define UG_RENAMED_BUILTIN "__ulp_builtin_" /* until the PTX is tidied */
+
+enum ug_repair_kind {
+    UG_KEEP_CONSTANT,   /* leave the variable `text` a constant expression */
+    UG_INITIALISE_LATE, /* run the initialiser of the static variable at `place` as code */
+    UG_LAUNCH_BY_HAND,  /* make the launches at `place` without `<<<` */
+    UG_LEAVE_ON_HOST,   /* do not mark the library's function at `place` */
+    UG_FLATTEN_ARRAYS,  /* turn the variable-length arrays at `place` into pointers */
+    UG_KEEP_LINE,       /* leave the numbers at `place` as they are */
+    UG_REFUSE_FUNCTION, /* make the function at `place` stop, saying `text` */
+};
+
+/* What the compiler's errors in earlier attempts have taught. */
+struct ug_repair {
+    enum ug_repair_kind kind;
+    struct ug_place place;
+    const char *text;
+};
+
+struct ug_repairs {
+    struct ug_repair *items;
+    size_t count, capacity;
+};
+
+struct ug_marked {
+    const char *text;
+    UG_LIST(struct ug_literal) literals;
+    struct ug_findings warnings;
+    struct ug_strings late_variables; /* declared `extern`; the PTX must define them */
+    struct ug_marker *marker;
+};
 
 #define UG_DEVICE "__attribute__((device)) "
 #define UG_HOST_AND_DEVICE "__attribute__((host)) " UG_DEVICE
@@ -60,14 +93,3 @@ const struct ug_repair *ug_repair_for(const struct ug_marker *marker, enum ug_re
 bool ug_must_stay_constant(const struct ug_marker *marker, int name);
 void ug_warn(struct ug_marker *marker, enum ug_cause cause, int at, const char *message,
              const char *hint);
-/* Why the function, which is the user's and reached, cannot be lifted; or NULL. `where` is set to
- * a token on the line at fault. */
-const char *ug_refusal_of(const struct ug_marker *marker, const struct ug_declaration *function,
-                          int *where);
-
-/* The passes, in order. */
-void ug_rename_library(struct ug_marker *marker);
-void ug_adapt_dialect(struct ug_marker *marker);
-void ug_flatten_arrays(struct ug_marker *marker);
-void ug_unfold_constants(struct ug_marker *marker);
-void ug_hide_literals(struct ug_marker *marker);

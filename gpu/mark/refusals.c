@@ -4,7 +4,7 @@
  * the case calls it. */
 #include <string.h>
 
-#include "gpu/mark/marker.h"
+#include "gpu/mark/passes.h"
 
 #define OTHERWISE "; or set `lift: false` to compare by budget alone"
 

@@ -1,7 +1,7 @@
 /* gpu/mark/repairs.c: from the compiler's errors in marked text, what to do differently. */
 #include <string.h>
 
-#include "gpu/mark/marker.h"
+#include "gpu/mark/passes.h"
 
 struct planner {
     struct ug_arena *arena;
@@ -10,26 +10,6 @@ struct planner {
     const struct ug_diagnostic *error;
     int first, last; /* the user's tokens on the error's line */
 };
-
-const struct ug_repair *ug_repair_for(const struct ug_marker *marker, enum ug_repair_kind kind,
-                                      int first, int last)
-{
-    struct ug_place from = ug_token_place(marker->tokens, first),
-                    to = ug_token_place(marker->tokens, last);
-    UG_EACH (repair, marker->repairs)
-        if (repair->kind == kind && repair->place.line >= from.line &&
-            repair->place.line <= to.line && strcmp(repair->place.file, from.file) == 0)
-            return repair;
-    return NULL;
-}
-
-bool ug_must_stay_constant(const struct ug_marker *marker, int name)
-{
-    UG_EACH (repair, marker->repairs)
-        if (repair->kind == UG_KEEP_CONSTANT && ug_is(marker->tokens, name, repair->text))
-            return true;
-    return false;
-}
 
 static void find_line(const struct ug_tokens *tokens, struct ug_place place, int *first, int *last)
 {

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "gpu/diagnostics.h"
 #include "gpu/source/tokens.h"
@@ -17,10 +18,7 @@ struct lexer {
 
 static struct ug_word *intern(struct ug_tokens *tokens, const char *text, size_t length)
 {
-    size_t hash = 0;
-    for (size_t k = 0; k < length; k++)
-        hash = hash * 131 + (unsigned char)text[k];
-    struct ug_word **chain = &tokens->words[hash & tokens->word_mask];
+    struct ug_word **chain = &tokens->words[XXH3_64bits(text, length) & tokens->word_mask];
     for (struct ug_word *word = *chain; word; word = word->next)
         if (strncmp(word->text, text, length) == 0 && !word->text[length])
             return word;

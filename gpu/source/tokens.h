@@ -4,7 +4,7 @@
  * looking ahead or behind needs no check. Edits never move a token to another line. */
 #pragma once
 #include "base/finding.h"
-#include "gpu/writer.h"
+#include "base/text.h"
 
 enum ug_token_kind {
     UG_TOKEN_NONE,

@@ -7,14 +7,7 @@
 #include "gpu/source/tokens.h"
 #include "gpu/sweep/widen.h"
 
-static const char evaluate_source[] =
-#include "gpu/evaluate.cu.inc"
-    ;
-static const char filter_source[] =
-#include "gpu/filter.cu.inc"
-    ;
-
-struct draft {
+struct sweep_draft {
     const char *text;
     const struct ug_flags *flags;
     bool with_filter;
@@ -44,11 +37,11 @@ static const char *plain_text(struct ug_arena *arena, const struct ug_sweep_text
             "__device__ inline ug_real ug_value(ug_real x, ug_real y) { return (%s\n); }\n"
             "__device__ inline double ug_reference(ug_real x, ug_real y) { return (%s\n); }\n%s",
             is_bfloat ? "__nv_bfloat16" : ug_types[text->type].name, text->expression,
-            text->reference, evaluate_source);
+            text->reference, ug_evaluate_source);
     return ug_written(&out);
 }
 
-static const char *wide_text(struct ug_workshop *shop, const struct draft *draft,
+static const char *wide_text(struct ug_workshop *shop, const struct sweep_draft *draft,
                              struct ug_error *err)
 {
     struct ug_arena *arena = shop->arena;
@@ -67,13 +60,14 @@ static const char *wide_text(struct ug_workshop *shop, const struct draft *draft
 
 static bool make_source(struct ug_workshop *shop, const void *context, struct ug_error *err)
 {
-    const struct draft *draft = context;
+    const struct sweep_draft *draft = context;
     const char *text = draft->text;
     if (draft->with_filter) {
         const char *wide = wide_text(shop, draft, err);
         if (!wide)
             return false;
-        text = ug_format(shop->arena, "%snamespace ug_wide {\n%s}\n%s", text, wide, filter_source);
+        text =
+            ug_format(shop->arena, "%snamespace ug_wide {\n%s}\n%s", text, wide, ug_filter_source);
     }
     return ug_save(shop->arena, shop->folder, "sweep.cu", text, err);
 }
@@ -83,7 +77,7 @@ bool ug_sweep_code(struct ug_arena *arena, const struct ug_toolchain *tools,
                    struct ug_code *code, struct ug_error *err)
 {
     struct ug_flags flags = ug_sort_flags(arena, tools, &text->code);
-    struct draft draft = {plain_text(arena, text), &flags, with_filter};
+    struct sweep_draft draft = {plain_text(arena, text), &flags, with_filter};
     struct ug_recipe recipe = {tools,
                                deadline,
                                text->code.root,
@@ -91,7 +85,7 @@ bool ug_sweep_code(struct ug_arena *arena, const struct ug_toolchain *tools,
                                .make = make_source,
                                .context = &draft};
     UG_ADD(arena, &recipe.key, "sweep", ug_lifter_checksum, draft.text,
-           with_filter ? filter_source : "", flags.arch);
+           with_filter ? ug_filter_source : "", flags.arch);
     ug_strings_join(arena, &recipe.key, flags.preprocessor);
     ug_strings_join(arena, &recipe.key, flags.dialect);
     const char *folder = ug_cached(arena, &recipe, err);

@@ -1,4 +1,5 @@
 /* harness/case/code.c: `port`, `original` and `setup`: sources, flags and host code. */
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -73,13 +74,11 @@ static bool read_root(struct ug_loader *loader, const struct ug_yaml *node)
     const char *path = "";
     if (!node || !ug_want_path(loader, node, &path))
         return !node;
-    char *resolved = realpath(path, NULL);
+    char resolved[PATH_MAX];
     struct stat info;
-    bool is_folder = resolved && stat(resolved, &info) == 0 && S_ISDIR(info.st_mode);
-    if (is_folder)
-        loader->loaded->root = ug_strdup(loader->arena, resolved);
-    free(resolved);
-    return is_folder || ug_reject(loader, node, "%s is not a folder", path);
+    if (!realpath(path, resolved) || stat(resolved, &info) != 0 || !S_ISDIR(info.st_mode))
+        return ug_reject(loader, node, "%s is not a folder", path);
+    return (loader->loaded->root = ug_strdup(loader->arena, resolved));
 }
 
 bool ug_load_code(struct ug_loader *loader)

@@ -1,38 +1,11 @@
 /* harness/case/data.h: arrays read from files: .npy, raw binary, CSV and plain text. */
 #pragma once
-#include "base/array.h"
-#include "base/error.h"
-
-struct ug_data_request {
-    const char *column; /* of a table with a header, in any letter case; NULL for every value */
-    /* The type of a raw file, which needs one, and the type that text is rounded to. Without it,
-     * text is int64_t if every value is spelt as an integer, and double otherwise. A .npy file
-     * always keeps its own type. */
-    bool has_type;
-    enum ug_type type;
-    bool exact_text; /* `type` is for a raw file alone: text is read as if there were none */
-};
-
-struct ug_data {
-    struct ug_array array; /* in C order and this machine's byte order */
-    UG_LIST(size_t) shape; /* empty unless there are two dimensions or more */
-    const char *columns;   /* "x, y" where several named columns were read together, or NULL */
-    int digits;            /* of text: the most significant digits in one value; 0 for binary */
-};
+#include "harness/case/values.h"
 
 /* A .npy file is known by its first bytes; .csv, .tsv and .txt are text; .bin and .raw are raw
  * and little-endian. Any other file is text if it holds only text. An empty file is an error. */
 bool ug_data_read(struct ug_arena *arena, const char *path, const struct ug_data_request *request,
                   struct ug_data *data, struct ug_error *err);
-
-/* The type that a case file calls `name`, or UG_TYPE_COUNT. */
-enum ug_type ug_type_named(const char *name);
-
-/* The bits of `value` in `type`: rounded once to a float type, exact in an integer type. False if
- * an integer type cannot hold it. */
-bool ug_value_bits(enum ug_type type, long double value, uint64_t *bits);
-/* The exact value of `bits` in any type. */
-long double ug_bits_value(enum ug_type type, uint64_t bits);
 
 /* The most bytes that one case's buffers, or one file, may take: half of this machine's memory. */
 size_t ug_data_limit(void);

@@ -4,6 +4,7 @@
 #include <yaml.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "harness/case/text.h"
 
 enum { MAX_BYTES = 1 << 20, MAX_DEPTH = 32, MAX_NODES = 20000 };
@@ -13,7 +14,7 @@ struct anchor {
     const struct ug_yaml *node;
 };
 
-struct reader {
+struct yaml_reader {
     struct ug_arena *arena;
     const char *path, *text;
     struct ug_error *err;
@@ -41,17 +42,17 @@ const char *ug_yaml_path(struct ug_arena *arena, const struct ug_yaml *node)
     return node->key ? ug_format(arena, "%s%s%s", above, *above ? "." : "", node->key) : above;
 }
 
-static struct ug_place here(const struct reader *reader)
+static struct ug_place here(const struct yaml_reader *reader)
 {
     return (struct ug_place){reader->path, (int)reader->event.start_mark.line + 1};
 }
 
-static const char *source_line(const struct reader *reader, size_t line)
+static const char *source_line(const struct yaml_reader *reader, size_t line)
 {
     return line < reader->lines.count ? reader->lines.items[line] : "";
 }
 
-static bool fail_to_parse(const struct reader *reader)
+static bool fail_to_parse(const struct yaml_reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     size_t line = parser->problem_mark.line;
@@ -78,7 +79,7 @@ static bool fail_to_parse(const struct reader *reader)
                    context, hint);
 }
 
-static bool advance(struct reader *reader)
+static bool advance(struct yaml_reader *reader)
 {
     yaml_event_delete(&reader->event);
     return yaml_parser_parse(&reader->parser, &reader->event) || fail_to_parse(reader);
@@ -102,7 +103,7 @@ static const char *unfold(struct ug_arena *arena, const char *text, const char *
     return code;
 }
 
-static void locate_code(const struct reader *reader, struct ug_yaml *node)
+static void locate_code(const struct yaml_reader *reader, struct ug_yaml *node)
 {
     const yaml_event_t *event = &reader->event;
     yaml_scalar_style_t style = event->data.scalar.style;
@@ -113,9 +114,7 @@ static void locate_code(const struct reader *reader, struct ug_yaml *node)
         return;
     const char *source = source_line(reader, line);
     for (size_t column = event->start_mark.column; column && *source; column--)
-        do
-            source++;
-        while ((*source & 0xc0) == 0x80);
+        source = ug_next_character(source);
     /* An anchor or a tag comes first, and may have a line to itself. */
     while (*source == '&' || *source == '!') {
         source += strcspn(source, " \t\n");
@@ -133,7 +132,7 @@ static void locate_code(const struct reader *reader, struct ug_yaml *node)
         node->code = unfold(reader->arena, node->text, source, last - line);
 }
 
-static bool read_scalar(struct reader *reader, struct ug_yaml *node)
+static bool read_scalar(struct yaml_reader *reader, struct ug_yaml *node)
 {
     const char *value = (const char *)reader->event.data.scalar.value;
     if (strlen(value) != reader->event.data.scalar.length)
@@ -146,7 +145,7 @@ static bool read_scalar(struct reader *reader, struct ug_yaml *node)
     return true;
 }
 
-static struct ug_yaml *new_node(struct reader *reader, const struct ug_yaml *parent, int depth)
+static struct ug_yaml *new_node(struct yaml_reader *reader, const struct ug_yaml *parent, int depth)
 {
     if (depth > MAX_DEPTH) {
         ug_error_set(reader->err, UG_CAUSE_CASE, here(reader),
@@ -164,7 +163,7 @@ static struct ug_yaml *new_node(struct reader *reader, const struct ug_yaml *par
     return node;
 }
 
-static struct ug_yaml *copy_tree(struct reader *reader, const struct ug_yaml *model,
+static struct ug_yaml *copy_tree(struct yaml_reader *reader, const struct ug_yaml *model,
                                  const struct ug_yaml *parent, int depth)
 {
     struct ug_yaml *node = new_node(reader, parent, depth);
@@ -181,7 +180,8 @@ static struct ug_yaml *copy_tree(struct reader *reader, const struct ug_yaml *mo
     return node;
 }
 
-static struct ug_yaml *read_alias(struct reader *reader, const struct ug_yaml *parent, int depth)
+static struct ug_yaml *read_alias(struct yaml_reader *reader, const struct ug_yaml *parent,
+                                  int depth)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
     for (size_t i = reader->anchors.count; i-- > 0;)
@@ -196,9 +196,10 @@ static struct ug_yaml *read_alias(struct reader *reader, const struct ug_yaml *p
     return NULL;
 }
 
-static struct ug_yaml *read_node(struct reader *reader, const struct ug_yaml *parent, int depth);
+static struct ug_yaml *read_node(struct yaml_reader *reader, const struct ug_yaml *parent,
+                                 int depth);
 
-static bool read_list(struct reader *reader, struct ug_yaml *list, int depth)
+static bool read_list(struct yaml_reader *reader, struct ug_yaml *list, int depth)
 {
     list->kind = UG_YAML_LIST;
     while (advance(reader)) {
@@ -213,7 +214,7 @@ static bool read_list(struct reader *reader, struct ug_yaml *list, int depth)
 }
 
 /* `<<: *other` lends the keys that the map does not give itself. */
-static void merge(struct reader *reader, struct ug_yaml *map, const struct ug_yaml *lender)
+static void merge(struct yaml_reader *reader, struct ug_yaml *map, const struct ug_yaml *lender)
 {
     UG_EACH (child, lender->children)
         if (!ug_yaml_get(map, (*child)->key)) {
@@ -222,7 +223,7 @@ static void merge(struct reader *reader, struct ug_yaml *map, const struct ug_ya
         }
 }
 
-static bool read_map(struct reader *reader, struct ug_yaml *map, int depth)
+static bool read_map(struct yaml_reader *reader, struct ug_yaml *map, int depth)
 {
     map->kind = UG_YAML_MAP;
     const struct ug_yaml *lender = NULL;
@@ -253,7 +254,8 @@ static bool read_map(struct reader *reader, struct ug_yaml *map, int depth)
     return false;
 }
 
-static struct ug_yaml *read_node(struct reader *reader, const struct ug_yaml *parent, int depth)
+static struct ug_yaml *read_node(struct yaml_reader *reader, const struct ug_yaml *parent,
+                                 int depth)
 {
     const yaml_event_t *event = &reader->event;
     if (event->type == YAML_ALIAS_EVENT)
@@ -276,7 +278,7 @@ static struct ug_yaml *read_node(struct reader *reader, const struct ug_yaml *pa
     return node;
 }
 
-static bool read_stream(struct reader *reader, const struct ug_yaml **root)
+static bool read_stream(struct yaml_reader *reader, const struct ug_yaml **root)
 {
     while (advance(reader)) {
         if (reader->event.type == YAML_STREAM_END_EVENT)
@@ -319,7 +321,7 @@ const struct ug_yaml *ug_yaml_read(struct ug_arena *arena, const char *path, con
         return NULL;
     replace_no_break_spaces(text);
     *source = text;
-    struct reader reader = {.arena = arena, .path = path, .text = text, .err = err};
+    struct yaml_reader reader = {.arena = arena, .path = path, .text = text, .err = err};
     for (const char *line = text; *line; line += *line == '\n') {
         UG_PUSH(arena, reader.lines, line);
         line += strcspn(line, "\n");

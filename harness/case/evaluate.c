@@ -3,8 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "harness/case/data.h"
-#include "harness/case/syntax.h"
+#include "harness/case/expression.h"
 
 typedef struct ug_expression node;
 

@@ -1,8 +1,7 @@
 /* harness/case/expression.c: parses an expression, and gives each part its C type. */
 #include <ctype.h>
 
-#include "harness/case/data.h"
-#include "harness/case/syntax.h"
+#include "harness/case/expression.h"
 #include "harness/case/text.h"
 
 enum { MAX_NESTING = 64, MAX_OPERANDS = 1000 };
@@ -47,11 +46,6 @@ static node *constant(struct parser *parser, enum ug_type type, union ug_number 
 static node *integer(struct parser *parser, enum ug_type type, int64_t value)
 {
     return constant(parser, type, (union ug_number){.whole = value});
-}
-
-enum ug_type ug_expression_type(const node *expression)
-{
-    return expression->type;
 }
 
 node *ug_expression_cast(struct ug_arena *arena, node *expression, enum ug_type type)

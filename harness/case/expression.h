@@ -1,17 +1,6 @@
 /* harness/case/expression.h: the C expressions of a case file: counts, fills and conditions. */
 #pragma once
-#include "base/error.h"
-#include "base/job.h"
-
-/* An expression is evaluated for this many indices at a time. */
-enum { UG_BATCH = 256 };
-
-/* Integers are sign- or zero-extended as their type says; every float type is held exactly. */
-union ug_number {
-    int64_t whole;
-    uint64_t bits;
-    double real;
-};
+#include "harness/case/syntax.h"
 
 /* The names that an expression sees. */
 struct ug_scope {
@@ -24,12 +13,9 @@ struct ug_scope {
     uint64_t seed;
 };
 
-struct ug_expression;
-
 /* Errors from here on have no place: the caller knows it. */
 struct ug_expression *ug_expression_parse(struct ug_arena *arena, const char *text,
                                           const struct ug_scope *scope, struct ug_error *err);
-enum ug_type ug_expression_type(const struct ug_expression *expression);
 /* The expression, converted as by a C cast. */
 struct ug_expression *ug_expression_cast(struct ug_arena *arena, struct ug_expression *expression,
                                          enum ug_type type);
@@ -40,7 +26,3 @@ struct ug_expression *ug_expression_truth(struct ug_arena *arena, struct ug_expr
  * leaves undefined (signed overflow, division by zero, a read out of range) is an error: NULL. */
 const union ug_number *ug_expression_evaluate(struct ug_expression *expression, size_t first,
                                               size_t count, struct ug_error *err);
-
-/* Reads the C literal at `text`, with no sign, and returns its end; NULL if it is malformed. */
-const char *ug_literal_parse(const char *text, enum ug_type *type, union ug_number *value);
-long double ug_number_value(enum ug_type type, union ug_number number);

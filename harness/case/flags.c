@@ -2,14 +2,13 @@
 
 #include <ctype.h>
 
+#include "base/text.h"
 #include "harness/case/text.h"
 
 #define FAIL(err, ...) ug_fail(err, UG_CAUSE_CASE, UG_NOWHERE, __VA_ARGS__)
 
-typedef UG_LIST(char) letters;
-
 /* Appends the value of the ${name} at *text, and moves to its closing brace. */
-static bool substitute(struct ug_arena *arena, letters *word, const char **text,
+static bool substitute(struct ug_arena *arena, struct ug_writer *word, const char **text,
                        const struct ug_job *job, struct ug_error *err)
 {
     const char *start = *text + 2, *end = strchr(start, '}');
@@ -19,8 +18,7 @@ static bool substitute(struct ug_arena *arena, letters *word, const char **text,
     *text = end;
     UG_EACH (param, job->params) {
         if (strcmp(param->name, guess.word) == 0) {
-            for (const char *c = param->text; *c; c++)
-                UG_PUSH(arena, *word, *c);
+            ug_put(word, param->text);
             return true;
         }
         ug_guess_offer(&guess, param->name);
@@ -31,14 +29,14 @@ static bool substitute(struct ug_arena *arena, letters *word, const char **text,
 bool ug_add_flags(struct ug_arena *arena, struct ug_code *code, const char *text, bool split,
                   const struct ug_job *job, struct ug_error *err)
 {
-    letters word = {0};
+    struct ug_writer word = {arena};
     for (char quote = 0;; text++) {
         if (!*text && quote)
             return FAIL(err, "a %c quote is not closed", quote);
         if (!*text || (split && !quote && isspace((unsigned char)*text))) {
-            if (word.count)
-                UG_PUSH(arena, code->flags, ug_strndup(arena, word.items, word.count));
-            word.count = 0;
+            if (word.length)
+                UG_PUSH(arena, code->flags, word.text);
+            word = (struct ug_writer){arena};
             if (!*text)
                 return true;
         } else if (text[0] == '$' && text[1] == '{') {
@@ -48,7 +46,7 @@ bool ug_add_flags(struct ug_arena *arena, struct ug_code *code, const char *text
             quote = quote ? 0 : *text;
         } else {
             text += split && quote != '\'' && text[0] == '\\' && text[1];
-            UG_PUSH(arena, word, *text);
+            ug_put_bytes(&word, text, 1);
         }
     }
 }

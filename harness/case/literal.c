@@ -1,11 +1,10 @@
-/* harness/case/literal.c: numbers as C spells them. */
+#include "harness/case/literal.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/case/data.h"
-#include "harness/case/expression.h"
 #include "harness/case/text.h"
 
 long double ug_number_value(enum ug_type type, union ug_number number)

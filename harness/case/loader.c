@@ -32,16 +32,6 @@ void ug_blame_set(struct ug_loader *loader, const struct ug_yaml *node)
     err->cause = cause;
 }
 
-static bool is_among(const char *word, const char *words)
-{
-    for (size_t length; *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (strncmp(word, words, length) == 0 && !word[length])
-            return true;
-    }
-    return false;
-}
-
 /* What to say about a word that is not among `words`. */
 static const char *hint_from(struct ug_arena *arena, const char *word, const char *words)
 {
@@ -63,7 +53,7 @@ bool ug_want_map(struct ug_loader *loader, const struct ug_yaml *node, const cha
                          keys ? (int)strcspn(keys, " ") : 4, keys ? keys : "name");
     UG_EACH (child, node->children) {
         const char *key = (*child)->key;
-        if (!keys || is_among(key, keys) || (!node->parent && strncmp(key, "x-", 2) == 0))
+        if (!keys || ug_listed(key, keys) || (!node->parent && strncmp(key, "x-", 2) == 0))
             continue;
         /* {fill: uniform(0, 1)} has the keys "fill" and "1)", and {count:4} the key "count:4". */
         const char *hint = strchr(key, ')')   ? "; inside { }, a value with a comma needs quotes"
@@ -132,7 +122,7 @@ bool ug_want_constant(struct ug_loader *loader, const struct ug_yaml *node, enum
     const union ug_number *result =
         expression ? ug_expression_evaluate(expression, 0, 1, loader->err) : NULL;
     if (result) {
-        *type = ug_expression_type(expression);
+        *type = expression->type;
         *value = ug_number_value(*type, *result);
     }
     ug_arena_free(&scratch);
@@ -199,7 +189,7 @@ bool ug_want_identifier(struct ug_loader *loader, const struct ug_yaml *node)
                          strchr(name, ':')
                              ? "put a space after the colon"
                              : "use up to 200 letters, digits and _, with no digit first");
-    return !is_among(name, keywords) ||
+    return !ug_listed(name, keywords) ||
            ug_reject(loader, node, "'%s' is a keyword of C or C++; choose another name", name);
 }
 

@@ -1,10 +1,11 @@
 /* harness/case/loader.h: what the readers of a case file's sections share. */
 #pragma once
 #include "base/deadline.h"
-#include "harness/case/case.h"
+#include "base/text.h"
 #include "harness/case/data.h"
 #include "harness/case/document.h"
 #include "harness/case/expression.h"
+#include "harness/case/spec.h"
 
 struct ug_loader {
     struct ug_case *loaded;

@@ -1,6 +1,6 @@
 /* harness/case/npy.h: NumPy's .npy files. */
 #pragma once
-#include "harness/case/data.h"
+#include "harness/case/values.h"
 
 /* Writes `array` with the given dimensions, or flat if there are none. A high-precision array is
  * rounded to double; bfloat16, which NumPy lacks, is widened to float. */

@@ -1,7 +1,11 @@
 /* harness/case/syntax.h: the typed tree that expression.c builds and evaluate.c walks. */
 #pragma once
+#include "base/job.h"
 #include "harness/case/draw.h"
-#include "harness/case/expression.h"
+#include "harness/case/literal.h"
+
+/* An expression is evaluated for this many indices at a time. */
+enum { UG_BATCH = 256 };
 
 enum ug_operation {
     UG_EXPR_CONSTANT,

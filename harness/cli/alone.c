@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "harness/cli/ranks.h"
 
 static bool has_other_ranks(void)
@@ -31,21 +31,15 @@ bool ug_ranks_join(struct ug_options *options, struct ug_ranks **ranks)
                         strerror(errno));
 }
 
-bool ug_ranks_agree(struct ug_ranks *ranks, const struct ug_tasks *tasks)
+bool ug_ranks_divide(struct ug_ranks *ranks, const struct ug_tasks *tasks)
 {
     (void)ranks, (void)tasks;
     return true;
 }
 
-bool ug_ranks_follow(struct ug_ranks *ranks, const struct ug_tasks *tasks)
+void ug_ranks_lead(struct ug_ranks *ranks, struct ug_pool *pool)
 {
-    (void)ranks, (void)tasks;
-    return false;
-}
-
-void ug_ranks_lead(struct ug_ranks *ranks, const struct ug_pool *pool, const struct ug_tasks *tasks)
-{
-    (void)ranks, (void)tasks;
+    (void)ranks;
     ug_pool_run(pool);
 }
 

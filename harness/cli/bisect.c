@@ -1,13 +1,13 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "harness/cli/pool.h"
 #include "harness/cli/publish.h"
 #include "reports/escape.h"
 #include "reports/words.h"
 
-struct search {
+struct bisection {
     struct ug_options *options;
     struct ug_publisher publisher;
     struct ug_task task;
@@ -19,7 +19,7 @@ struct search {
 enum outcome { PASSES, FAILS, STOPPED };
 
 /* Leaves the result in `last`. */
-static enum outcome probe(struct search *search, int64_t value)
+static enum outcome probe(struct bisection *search, int64_t value)
 {
     struct ug_options *options = search->options;
     struct ug_arena *arena = &options->arena;
@@ -53,14 +53,14 @@ static int64_t midpoint(int64_t good, int64_t bad)
     return good + (bad - good) / 2;
 }
 
-static enum outcome try_value(struct search *search, int64_t value)
+static enum outcome try_value(struct bisection *search, int64_t value)
 {
     enum outcome outcome = probe(search, value);
     *(outcome == PASSES ? &search->good : &search->bad) = value;
     return outcome;
 }
 
-static enum outcome narrow(struct search *search)
+static enum outcome narrow(struct bisection *search)
 {
     while (search->bad - search->good > 1)
         if (try_value(search, midpoint(search->good, search->bad)) == STOPPED)
@@ -70,7 +70,7 @@ static enum outcome narrow(struct search *search)
 
 /* Whether a launch is refused shows without running the kernels, which at such sizes are slow.
  * The size below the limit is then run in full, since it may fail in another way. */
-static enum outcome narrow_launches(struct search *search)
+static enum outcome narrow_launches(struct bisection *search)
 {
     int64_t good = search->good;
     search->task.options.launches_only = true;
@@ -82,7 +82,7 @@ static enum outcome narrow_launches(struct search *search)
 }
 
 /* Sizes that are one past a round number fail most often, and the ends are often round. */
-static enum outcome find(struct search *search, int64_t from, int64_t to)
+static enum outcome find(struct bisection *search, int64_t from, int64_t to)
 {
     enum outcome outcome = try_value(search, to);
     enum ug_cause cause = ug_result_cause(&search->last);
@@ -101,7 +101,7 @@ static enum outcome find(struct search *search, int64_t from, int64_t to)
     return narrow(search);
 }
 
-static void conclude(struct search *search, enum outcome outcome)
+static void conclude(struct bisection *search, enum outcome outcome)
 {
     const struct ug_options *options = search->options;
     FILE *out = search->publisher.out;
@@ -119,7 +119,7 @@ static void conclude(struct search *search, enum outcome outcome)
                 search->bugs_only ? "has no bug" : "passes");
 }
 
-static bool choose_task(struct search *search)
+static bool choose_task(struct bisection *search)
 {
     struct ug_options *options = search->options;
     if (!options->param || !options->from.given || !options->to.given)
@@ -145,7 +145,7 @@ static bool choose_task(struct search *search)
 
 static int bisect(struct ug_options *options)
 {
-    struct search search = {options};
+    struct bisection search = {options};
     if (!choose_task(&search) || !ug_publish_begin(&search.publisher, options))
         return UG_ERROR;
     search.task.options.verdict_only = true;
@@ -159,13 +159,14 @@ static int bisect(struct ug_options *options)
     return ug_publish_end(&search.publisher);
 }
 
-int ug_command_bisect(int argc, char **argv)
-{
-    static const struct ug_usage usage = {
-        "CASE --param NAME --from A --to B",
-        "Finds the smallest value of a param at which the case fails, and reports on that value.\n"
-        "If B has a bug, drift at smaller values is passed over.\n\n"
-        "The exit status is that of the verdict there, or 0 if every value tried passes.",
-        1, 1, UG_FOR_BISECT | UG_FOR_RUNS | UG_FOR_REPORTS};
-    return ug_with_options(argc, argv, &usage, bisect);
-}
+const struct ug_command ug_bisect_command = {
+    "bisect",
+    "find the smallest value of a param at which a case fails",
+    "CASE --param NAME --from A --to B",
+    "Finds the smallest value of a param at which the case fails, and reports on that value.\n"
+    "If B has a bug, drift at smaller values is passed over.\n\n"
+    "The exit status is that of the verdict there, or 0 if every value tried passes.",
+    1,
+    1,
+    UG_FOR_BISECT | UG_FOR_RUNS | UG_FOR_REPORTS,
+    bisect};

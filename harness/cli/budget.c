@@ -1,6 +1,6 @@
 #include <assert.h>
 
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "harness/cli/options.h"
 #include "harness/cli/pool.h"
 #include "harness/suite/propose.h"
@@ -107,13 +107,14 @@ static int budget(struct ug_options *options)
     return status;
 }
 
-int ug_command_budget(int argc, char **argv)
-{
-    static const struct ug_usage usage = {
-        "CASE",
-        "Prints a `check:` block whose budgets cover the rounding envelope over several seeds.\n"
-        "It refuses a case that has a bug.\n\n"
-        "Exit status: 0, 1 if no budget would keep a digit, or that of the verdict it refuses.",
-        1, 1, UG_FOR_BUDGET | UG_FOR_RUNS};
-    return ug_with_options(argc, argv, &usage, budget);
-}
+const struct ug_command ug_budget_command = {
+    "budget",
+    "propose error budgets for a case",
+    "CASE",
+    "Prints a `check:` block whose budgets cover the rounding envelope over several seeds.\n"
+    "It refuses a case that has a bug.\n\n"
+    "Exit status: 0, 1 if no budget would keep a digit, or that of the verdict it refuses.",
+    1,
+    1,
+    UG_FOR_BUDGET | UG_FOR_RUNS,
+    budget};

@@ -1,4 +1,4 @@
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "harness/cli/journal.h"
 #include "harness/cli/publish.h"
 #include "harness/cli/ranks.h"
@@ -7,7 +7,7 @@
 struct suite {
     struct ug_tasks tasks;
     struct ug_result *results; /* one for each task; it has no name until the task is done */
-    size_t next, published, finished;
+    size_t published, finished;
     struct ug_publisher publisher;
     struct ug_journal journal;
 };
@@ -19,19 +19,10 @@ static void publish_ready(struct suite *suite)
         ug_publish(&suite->publisher, &suite->results[suite->published++]);
 }
 
-static const struct ug_task *next_task(void *context)
+static void task_done(void *context, const struct ug_task *task)
 {
     struct suite *suite = context;
-    while (suite->next < suite->tasks.count && suite->results[suite->next].name)
-        suite->next++;
-    return suite->next < suite->tasks.count ? &suite->tasks.items[suite->next++] : NULL;
-}
-
-static void task_done(void *context, const struct ug_task *task, struct ug_result *result)
-{
-    struct suite *suite = context;
-    ug_journal_add(&suite->journal, task, result);
-    suite->results[task - suite->tasks.items] = *result;
+    ug_journal_add(&suite->journal, task, &suite->results[task - suite->tasks.items]);
     suite->finished++;
     publish_ready(suite);
 }
@@ -97,9 +88,9 @@ static int run_suite(struct ug_options *options, struct suite *suite, struct ug_
     if (options->resume)
         resume(suite);
 
-    struct ug_pool pool = {options->jobs, .total = suite->tasks.count - suite->finished,
-                           .next = next_task, .done = task_done, .context = suite};
-    ug_ranks_lead(ranks, &pool, &suite->tasks);
+    struct ug_pool pool = {options->jobs, .tasks = &suite->tasks, .results = suite->results,
+                           .done = task_done, .context = suite};
+    ug_ranks_lead(ranks, &pool);
 
     for (size_t k = suite->published; k < suite->tasks.count; k++)
         ug_arena_free(&suite->results[k].arena);
@@ -121,18 +112,19 @@ static int check(struct ug_options *options)
     if (!ug_ranks_join(options, &ranks))
         return UG_ERROR;
     bool selected = select_tasks(options, &suite.tasks);
-    bool leads = ug_ranks_agree(ranks, &suite.tasks) && !ug_ranks_follow(ranks, &suite.tasks);
+    bool leads = ug_ranks_divide(ranks, &suite.tasks);
     return ug_ranks_leave(ranks, leads && selected ? run_suite(options, &suite, ranks) : UG_ERROR);
 }
 
-int ug_command_check(int argc, char **argv)
-{
-    static const struct ug_usage usage = {
-        "CASE...",
-        "Runs each case's port, original and reference, and gives its verdict. CASE is a case\n"
-        "file, or a folder that is searched for case.yaml files.\n\n"
-        "Exit status: 0 pass, 1 drift, 2 error, 3 bug, 4 flaky, 5 undecided. With several cases\n"
-        "it is the first of 2, 3, 4, 5, 1 that occurs. A case that meets its `expect` counts as 0.",
-        1, SIZE_MAX, UG_FOR_RUNS | UG_FOR_CHECK | UG_FOR_REPORTS};
-    return ug_with_options(argc, argv, &usage, check);
-}
+const struct ug_command ug_check_command = {
+    "check",
+    "run cases, and say whether each passes, drifts or has a bug",
+    "CASE...",
+    "Runs each case's port, original and reference, and gives its verdict. CASE is a case\n"
+    "file, or a folder that is searched for case.yaml files.\n\n"
+    "Exit status: 0 pass, 1 drift, 2 error, 3 bug, 4 flaky, 5 undecided. With several cases\n"
+    "it is the first of 2, 3, 4, 5, 1 that occurs. A case that meets its `expect` counts as 0.",
+    1,
+    SIZE_MAX,
+    UG_FOR_RUNS | UG_FOR_CHECK | UG_FOR_REPORTS,
+    check};

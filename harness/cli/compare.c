@@ -1,4 +1,4 @@
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "harness/cli/publish.h"
 #include "reports/escape.h"
 
@@ -25,13 +25,14 @@ static int compare(struct ug_options *options)
     return ug_publish_end(&publisher);
 }
 
-int ug_command_compare(int argc, char **argv)
-{
-    static const struct ug_usage usage = {
-        "GOT WANT",
-        "Compares two arrays: .npy, raw binary, CSV or plain text. A value passes within any one\n"
-        "budget. Dumps alone cannot tell drift from a bug; `ulpgate check` can.\n\n"
-        "Exit status: 0 within budget, 1 over it, 2 error.",
-        2, 2, UG_FOR_COMPARE | UG_FOR_REPORTS};
-    return ug_with_options(argc, argv, &usage, compare);
-}
+const struct ug_command ug_compare_command = {
+    "compare",
+    "compare two dumped arrays",
+    "GOT WANT",
+    "Compares two arrays: .npy, raw binary, CSV or plain text. A value passes within any one\n"
+    "budget. Dumps alone cannot tell drift from a bug; `ulpgate check` can.\n\n"
+    "Exit status: 0 within budget, 1 over it, 2 error.",
+    2,
+    2,
+    UG_FOR_COMPARE | UG_FOR_REPORTS,
+    compare};

@@ -3,7 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "reports/escape.h"
 #include "reports/words.h"
 

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "gpu/writer.h"
-#include "harness/cli/cli.h"
+#include "base/text.h"
+#include "harness/cli/console.h"
 #include "harness/cli/options.h"
 #include "harness/init/draft.h"
 
@@ -77,12 +77,13 @@ static int init(struct ug_options *options)
     return 0;
 }
 
-int ug_command_init(int argc, char **argv)
-{
-    static const struct ug_usage usage = {
-        "PORT.cu [ORIGINAL]",
-        "Writes a commented case file from the signatures of a kernel and of the function that it\n"
-        "was ported from. It then needs only sizes and fills.",
-        1, 2, UG_FOR_INIT};
-    return ug_with_options(argc, argv, &usage, init);
-}
+const struct ug_command ug_init_command = {
+    "init",
+    "write a first case file from a kernel and its original",
+    "PORT.cu [ORIGINAL]",
+    "Writes a commented case file from the signatures of a kernel and of the function that it\n"
+    "was ported from. It then needs only sizes and fills.",
+    1,
+    2,
+    UG_FOR_INIT,
+    init};

@@ -1,10 +1,8 @@
 #include "harness/cli/journal.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "gpu/cache.h"
@@ -22,10 +20,8 @@ static void add_source(struct fingerprint *print, const char *folder, const char
     char path[PATH_MAX];
     if (!realpath(name[0] == '/' ? name : ug_format(&print->arena, "%s/%s", folder, name), path))
         return;
-    UG_EACH (known, print->sources)
-        if (!strcmp(*known, path))
-            return;
-    UG_PUSH(&print->arena, print->sources, ug_strdup(&print->arena, path));
+    if (!ug_strings_have(print->sources, path))
+        UG_PUSH(&print->arena, print->sources, ug_strdup(&print->arena, path));
 }
 
 /* Follows every #include, whatever the conditions around it: too many files do no harm. */
@@ -93,8 +89,7 @@ static const char *digest_of_run(struct ug_options *options, const struct ug_tas
            ug_format(arena, "%d %d %d %d %d %" PRIu64, model->options.device,
                      options->names_gpu ? model->options.gpu_index : -1, model->options.repeat,
                      model->options.load, model->choice.has_seed, model->choice.seed));
-    UG_EACH (setting, options->settings)
-        UG_ADD(arena, &parts, *setting);
+    ug_strings_join(arena, &parts, options->settings);
     UG_EACH (task, *tasks)
         UG_ADD(
             arena, &parts,
@@ -150,11 +145,6 @@ bool ug_journal_find(const struct ug_journal *journal, const struct ug_task *tas
 
 void ug_journal_discard(const struct ug_journal *journal)
 {
-    DIR *folder = journal->folder ? opendir(journal->folder) : NULL;
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    closedir(folder);
-    rmdir(journal->folder);
+    if (journal->folder)
+        ug_remove_tree(journal->folder);
 }

@@ -1,20 +1,15 @@
 #include <signal.h>
 
 #include "harness/case/text.h"
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
+#include "harness/cli/options.h"
 
-static const struct command {
-    const char *name, *summary;
-    int (*run)(int argc, char **argv);
-} commands[] = {
-    {"check", "run cases, and say whether each passes, drifts or has a bug", ug_command_check},
-    {"init", "write a first case file from a kernel and its original", ug_command_init},
-    {"bisect", "find the smallest value of a param at which a case fails", ug_command_bisect},
-    {"budget", "propose error budgets for a case", ug_command_budget},
-    {"compare", "compare two dumped arrays", ug_command_compare},
-    {"sweep", "find the largest error of an expression over every float", ug_command_sweep},
-    {"report", "make reports from stored results, or set runs side by side", ug_command_report},
-};
+extern const struct ug_command ug_check_command, ug_init_command, ug_bisect_command,
+    ug_budget_command, ug_compare_command, ug_sweep_command, ug_report_command;
+
+static const struct ug_command *const commands[] = {
+    &ug_check_command,   &ug_init_command,  &ug_bisect_command, &ug_budget_command,
+    &ug_compare_command, &ug_sweep_command, &ug_report_command};
 
 static void print_help(FILE *out)
 {
@@ -22,7 +17,7 @@ static void print_help(FILE *out)
           "Checks a CUDA port against its CPU original and an MPFR reference.\n\nCommands:\n",
           out);
     for (size_t k = 0; k < UG_COUNT(commands); k++)
-        fprintf(out, "  %-9s %s\n", commands[k].name, commands[k].summary);
+        fprintf(out, "  %-9s %s\n", commands[k]->name, commands[k]->summary);
     fputs("\nExit status: 0 pass, 1 drift, 2 error, 3 bug, 4 flaky, 5 undecided.\n"
           "`ulpgate COMMAND --help` lists a command's options; `ulpgate --version` the version.\n",
           out);
@@ -32,9 +27,9 @@ static int run_command(int argc, char **argv)
 {
     struct ug_guess guess = {argv[0]};
     for (size_t k = 0; k < UG_COUNT(commands); k++) {
-        if (!strcmp(argv[0], commands[k].name))
-            return commands[k].run(argc, argv);
-        ug_guess_offer(&guess, commands[k].name);
+        if (!strcmp(argv[0], commands[k]->name))
+            return ug_run_command(commands[k], argc, argv);
+        ug_guess_offer(&guess, commands[k]->name);
     }
     struct ug_arena arena = {0};
     ug_complain("'%s' is not a command%s", argv[0],

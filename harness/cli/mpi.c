@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "harness/cli/ranks.h"
 #include "reports/escape.h"
 
@@ -13,8 +13,7 @@ enum { TAG = 1, STOP = -1, IDLE_MICROSECONDS = 20000, MAX_GPUS = 64 };
 struct ug_ranks {
     int rank, size, jobs;
     int active; /* followers that have not been told to stop */
-    const struct ug_pool *pool;
-    const struct ug_tasks *tasks;
+    struct ug_pool *pool;
     const struct ug_task **handed; /* by rank */
 };
 
@@ -70,10 +69,8 @@ static bool await(int source, MPI_Status *status)
     return false;
 }
 
-bool ug_ranks_follow(struct ug_ranks *ranks, const struct ug_tasks *tasks)
+static void follow(struct ug_ranks *ranks, const struct ug_tasks *tasks)
 {
-    if (ranks->rank == 0)
-        return false;
     struct ug_arena arena = {0};
     for (const char *answer = ""; answer;) {
         long index = STOP;
@@ -90,7 +87,6 @@ bool ug_ranks_follow(struct ug_ranks *ranks, const struct ug_tasks *tasks)
         ug_results_free(&results);
     }
     ug_arena_free(&arena);
-    return true;
 }
 
 /* Takes one follower's result, and hands it the next task. */
@@ -106,10 +102,10 @@ static void serve(struct ug_ranks *ranks, const MPI_Status *status)
         struct ug_result result;
         if (!ug_result_unpack(answer, size, &result))
             ug_task_fail(task, UG_CAUSE_INTERNAL, "another rank's result cannot be read", &result);
-        ranks->pool->done(ranks->pool->context, task, &result);
+        ug_pool_deliver(ranks->pool, task, &result);
     }
-    task = ranks->handed[rank] = ranks->pool ? ranks->pool->next(ranks->pool->context) : NULL;
-    long index = task ? task - ranks->tasks->items : STOP;
+    task = ranks->handed[rank] = ranks->pool ? ug_pool_next(ranks->pool) : NULL;
+    long index = task ? task - ranks->pool->tasks->items : STOP;
     ranks->active -= !task;
     MPI_Send(&index, 1, MPI_LONG, rank, TAG, MPI_COMM_WORLD);
     ug_arena_free(&arena);
@@ -131,22 +127,20 @@ static void serve_all(struct ug_ranks *ranks)
         serve(ranks, &status);
 }
 
-void ug_ranks_lead(struct ug_ranks *ranks, const struct ug_pool *pool, const struct ug_tasks *tasks)
+void ug_ranks_lead(struct ug_ranks *ranks, struct ug_pool *pool)
 {
-    struct ug_pool own = *pool;
-    own.jobs = ranks->jobs;
-    own.most = 1;
-    own.silent = true;
-    own.tick = serve_waiting;
-    own.tick_context = ranks;
+    pool->jobs = ranks->jobs;
+    pool->most = 1;
+    pool->silent = true;
+    pool->tick = serve_waiting;
+    pool->tick_context = ranks;
     ranks->pool = pool;
-    ranks->tasks = tasks;
-    ug_pool_run(&own);
+    ug_pool_run(pool);
     serve_all(ranks);
     ranks->pool = NULL;
 }
 
-bool ug_ranks_agree(struct ug_ranks *ranks, const struct ug_tasks *tasks)
+bool ug_ranks_divide(struct ug_ranks *ranks, const struct ug_tasks *tasks)
 {
     struct ug_arena arena = {0};
     struct ug_capture capture;
@@ -165,7 +159,9 @@ bool ug_ranks_agree(struct ug_ranks *ranks, const struct ug_tasks *tasks)
         ranks->active = 0;
     if (!agree && ranks->rank == 0)
         ug_complain("the ranks find different cases; all need the same arguments and files");
-    return agree;
+    if (agree && ranks->rank)
+        follow(ranks, tasks);
+    return agree && !ranks->rank;
 }
 
 int ug_ranks_leave(struct ug_ranks *ranks, int status)

@@ -9,7 +9,7 @@
 
 #include "harness/case/data.h"
 #include "harness/case/text.h"
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 
 enum { MAX_COUNT = 1000000, FIRST_CODE = 256 };
 
@@ -44,13 +44,13 @@ READER(read_text)
 READER(read_words)
 {
     for (char *rest = ug_strdup(&options->arena, text), *word; (word = strsep(&rest, ","));)
-        UG_PUSH(&options->arena, *(struct ug_words *)field, word);
+        UG_PUSH(&options->arena, *(struct ug_strings *)field, word);
     return *text ? NULL : "a name";
 }
 
 READER(read_each)
 {
-    UG_PUSH(&options->arena, *(struct ug_words *)field, text);
+    UG_PUSH(&options->arena, *(struct ug_strings *)field, text);
     return NULL;
 }
 
@@ -231,30 +231,25 @@ static const struct row {
      read_text, AT(baseline)},
     {"factor", "X", "the growth that --baseline allows (2)", UG_FOR_REPORTS, read_factor,
      AT(factor)},
-    {"json", "FILE", "write the result; FILE may be - here and below", UG_FOR_REPORTS, read_text,
-     AT(reports[UG_REPORT_JSON])},
-    {"html", "FILE", "write a self-contained page", UG_FOR_REPORTS, read_text,
-     AT(reports[UG_REPORT_HTML])},
-    {"junit", "FILE", "write JUnit XML", UG_FOR_REPORTS, read_text, AT(reports[UG_REPORT_JUNIT])},
-    {"markdown", "FILE", "write Markdown, for a job summary or a review", UG_FOR_REPORTS, read_text,
-     AT(reports[UG_REPORT_MARKDOWN])},
-    {"sarif", "FILE", "write SARIF 2.1.0, for code scanning", UG_FOR_REPORTS, read_text,
-     AT(reports[UG_REPORT_SARIF])},
+
+#define ULPGATE_FORMAT(constant, name, help)                                                       \
+    {#name, "FILE", help, UG_FOR_REPORTS, read_text, AT(reports[UG_REPORT_##constant])},
+#include "reports/formats.def"
     {"verbose", NULL, "print every case, finding and worst element", UG_FOR_REPORTS, read_flag,
      AT(verbose), 'v'},
     {"quiet", NULL, "print only the cases that fail", UG_FOR_REPORTS, read_flag, AT(quiet), 'q'},
     {"help", NULL, "print this", ~0U, read_flag, AT(help), 'h'},
 };
 
-static void print_help(struct ug_arena *arena, const char *command, const struct ug_usage *usage)
+static void print_help(struct ug_arena *arena, const struct ug_command *command)
 {
-    printf("usage: ulpgate %s %s [OPTION...]\n\n%s\n\nOptions:\n", command, usage->operands,
-           usage->description);
+    printf("usage: ulpgate %s %s [OPTION...]\n\n%s\n\nOptions:\n", command->name, command->operands,
+           command->description);
     for (const struct row *row = rows; row < rows + UG_COUNT(rows); row++) {
         const char *letter = row->letter ? ug_format(arena, "-%c, ", row->letter) : "";
         const char *spelling =
             ug_format(arena, "%s--%s %s", letter, row->name, row->argument ? row->argument : "");
-        if (row->groups & usage->groups)
+        if (row->groups & command->groups)
             printf("  %-21s %s\n", spelling, row->help);
     }
 }
@@ -309,24 +304,23 @@ static int core_count(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-static int parse_and_run(int argc, char **argv, const struct ug_usage *usage,
-                         int (*run)(struct ug_options *), struct ug_options *options)
+static int parse_and_run(int argc, char **argv, const struct ug_command *command,
+                         struct ug_options *options)
 {
-    if (parse(argc, argv, usage->groups, options))
+    if (parse(argc, argv, command->groups, options))
         return UG_ERROR;
     if (options->help) {
-        print_help(&options->arena, argv[0], usage);
+        print_help(&options->arena, command);
         return 0;
     }
-    if (options->operands.count < usage->fewest || options->operands.count > usage->most)
-        return ug_complain("usage: ulpgate %s %s [OPTION...]", argv[0], usage->operands);
+    if (options->operands.count < command->fewest || options->operands.count > command->most)
+        return ug_complain("usage: ulpgate %s %s [OPTION...]", argv[0], command->operands);
     options->model.choice.settings = options->settings.items;
     options->model.choice.setting_count = options->settings.count;
-    return run(options);
+    return command->run(options);
 }
 
-int ug_with_options(int argc, char **argv, const struct ug_usage *usage,
-                    int (*run)(struct ug_options *options))
+int ug_run_command(const struct ug_command *command, int argc, char **argv)
 {
     struct ug_options options = {
         .argv = argv,
@@ -340,7 +334,7 @@ int ug_with_options(int argc, char **argv, const struct ug_usage *usage,
         .got.type = UG_TYPE_COUNT,
         .want.type = UG_TYPE_COUNT,
     };
-    int status = parse_and_run(argc, argv, usage, run, &options);
+    int status = parse_and_run(argc, argv, command, &options);
     ug_arena_free(&options.arena);
     return status;
 }

@@ -24,11 +24,11 @@ struct ug_optional {
 
 struct ug_options {
     struct ug_arena arena; /* also for the command's own use */
-    struct ug_words operands;
+    struct ug_strings operands;
     char **argv; /* from the name of the command on */
 
     struct ug_task model; /* what every task starts from */
-    struct ug_words settings;
+    struct ug_strings settings;
     struct ug_selection selection;
     int jobs, shard, shard_count, seeds;
     bool help, names_gpu, resume, list, verbose, quiet, side_by_side;
@@ -43,7 +43,7 @@ struct ug_options {
     struct ug_budget budget;
     struct ug_dump got, want;
 
-    struct ug_words sources, flags;
+    struct ug_strings sources, flags;
     const char *against, *x_range, *y_range;
     int samples, precision, timeout;
     bool cuda_math;
@@ -51,12 +51,13 @@ struct ug_options {
     const char *kernel, *function, *output;
 };
 
-struct ug_usage {
-    const char *operands, *description;
+/* To add one, define it in a file of its own and list it in main.c. */
+struct ug_command {
+    const char *name, *summary, *operands, *description;
     size_t fewest, most; /* operands */
     unsigned groups;
+    int (*run)(struct ug_options *options); /* returns the exit status */
 };
 
-/* Parses the options, and unless they are wrong or ask for help, returns what `run` does. */
-int ug_with_options(int argc, char **argv, const struct ug_usage *usage,
-                    int (*run)(struct ug_options *options));
+/* Parses the options that follow argv[0], and unless they are wrong or ask for help, runs it. */
+int ug_run_command(const struct ug_command *command, int argc, char **argv);

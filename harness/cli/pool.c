@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "harness/cli/progress.h"
 #include "reports/escape.h"
 #include "reports/json.h"
@@ -33,10 +33,9 @@ struct worker {
 };
 
 struct crew {
-    const struct ug_pool *pool;
+    struct ug_pool *pool;
     struct worker workers[MAX_WORKERS];
-    size_t size, started, finished;
-    bool drained;
+    size_t size, total, started, finished;
     struct ug_progress progress;
 };
 
@@ -85,18 +84,33 @@ static _Noreturn void work(const struct worker *worker, int threads, pid_t paren
     _exit(fflush(out) == 0 && !ug_interrupted() ? 0 : UG_ERROR);
 }
 
+const struct ug_task *ug_pool_next(struct ug_pool *pool)
+{
+    while (pool->next < pool->tasks->count && pool->results[pool->next].name)
+        pool->next++;
+    return pool->next < pool->tasks->count ? &pool->tasks->items[pool->next++] : NULL;
+}
+
+void ug_pool_deliver(struct ug_pool *pool, const struct ug_task *task,
+                     const struct ug_result *result)
+{
+    pool->results[task - pool->tasks->items] = *result;
+    if (pool->done)
+        pool->done(pool->context, task);
+}
+
 static void deliver(struct crew *crew, struct worker *worker, struct ug_result *result)
 {
     ug_progress_clear(&crew->progress);
     crew->finished++;
-    crew->pool->done(crew->pool->context, worker->task, result);
+    ug_pool_deliver(crew->pool, worker->task, result);
 }
 
 /* The last tasks get more threads, since the cores beside them fall idle. */
 static int threads_for_next(const struct crew *crew)
 {
-    size_t left = crew->pool->total > crew->started ? crew->pool->total - crew->started : 1;
-    size_t sharing = UG_MIN(crew->size, crew->started < crew->size ? crew->pool->total : left);
+    size_t left = crew->total > crew->started ? crew->total - crew->started : 1;
+    size_t sharing = UG_MIN(crew->size, crew->started < crew->size ? crew->total : left);
     return UG_MAX(1, crew->pool->jobs / (int)UG_MAX(1, sharing));
 }
 
@@ -191,12 +205,9 @@ static const struct worker *supervise(struct crew *crew, double interrupted_at)
 {
     const struct worker *oldest = NULL;
     for (struct worker *worker = crew->workers; worker < crew->workers + crew->size; worker++) {
-        while (!worker->task && !crew->drained && !ug_interrupted()) {
-            const struct ug_task *task = crew->pool->next(crew->pool->context);
-            crew->drained = !task;
-            if (task)
-                start(crew, worker, task);
-        }
+        for (const struct ug_task *task;
+             !worker->task && !ug_interrupted() && (task = ug_pool_next(crew->pool));)
+            start(crew, worker, task);
         if (!worker->task)
             continue;
         worker->overdue = ug_now() > worker->started + worker->task->timeout + TIMEOUT_GRACE;
@@ -232,9 +243,11 @@ static void end_orphans(void)
     }
 }
 
-void ug_pool_run(const struct ug_pool *pool)
+void ug_pool_run(struct ug_pool *pool)
 {
     struct crew crew = {pool, .size = UG_MIN(pool->most ? pool->most : pool->jobs, MAX_WORKERS)};
+    UG_EACH (task, *pool->tasks)
+        crew.total += !pool->results[task - pool->tasks->items].name;
     char *activities = mmap(NULL, crew.size * ACTIVITY_BYTES, PROT_READ | PROT_WRITE,
                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (activities == MAP_FAILED)
@@ -248,7 +261,7 @@ void ug_pool_run(const struct ug_pool *pool)
     double interrupted_at = 0;
     for (const struct worker *oldest; (oldest = supervise(&crew, interrupted_at));) {
         if (!pool->silent)
-            ug_progress_show(&crew.progress, crew.finished, pool->total, oldest->task->name,
+            ug_progress_show(&crew.progress, crew.finished, crew.total, oldest->task->name,
                              oldest->activity, ug_now() - oldest->started);
         listen_to_workers(&crew);
         if (pool->tick)
@@ -262,36 +275,13 @@ void ug_pool_run(const struct ug_pool *pool)
     munmap(activities, crew.size * ACTIVITY_BYTES);
 }
 
-struct collection {
-    const struct ug_tasks *tasks;
-    size_t next;
-    struct ug_results results;
-};
-
-static const struct ug_task *next_in_order(void *context)
-{
-    struct collection *collection = context;
-    const struct ug_tasks *tasks = collection->tasks;
-    return collection->next < tasks->count ? &tasks->items[collection->next++] : NULL;
-}
-
-static void collect(void *context, const struct ug_task *task, struct ug_result *result)
-{
-    struct collection *collection = context;
-    collection->results.items[task - collection->tasks->items] = *result;
-}
-
 bool ug_pool_collect(struct ug_arena *arena, const struct ug_tasks *tasks, int jobs,
                      struct ug_results *results)
 {
-    struct collection collection = {
-        tasks, .results = {UG_NEW(arena, struct ug_result, tasks->count), tasks->count}};
-    ug_pool_run(&(struct ug_pool){jobs, .total = tasks->count, .next = next_in_order,
-                                  .done = collect, .context = &collection});
+    *results = (struct ug_results){UG_NEW(arena, struct ug_result, tasks->count), tasks->count};
+    ug_pool_run(&(struct ug_pool){jobs, .tasks = tasks, .results = results->items});
     bool whole = !ug_interrupted();
     if (!whole)
-        ug_results_free(&collection.results);
-    UG_EACH (result, collection.results)
-        UG_PUSH(arena, *results, *result);
+        ug_results_free(results);
     return whole;
 }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/deadline.h"
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "reports/escape.h"
 
 #define FIRST_DRAW 0.5

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "harness/suite/baseline.h"
 #include "reports/formats.h"
 #include "reports/json.h"

@@ -11,12 +11,10 @@ struct ug_ranks;
 
 /* Also gives this rank its GPU and its share of the cores. Fails having said why. */
 bool ug_ranks_join(struct ug_options *options, struct ug_ranks **ranks);
-/* Whether every rank found the same tasks. Fails having said why. */
-bool ug_ranks_agree(struct ug_ranks *ranks, const struct ug_tasks *tasks);
-/* False on rank 0. Any other checks what it is handed, until there is no more. */
-bool ug_ranks_follow(struct ug_ranks *ranks, const struct ug_tasks *tasks);
-/* ug_pool_run, with the help of the other ranks. The pool's tasks are items of `tasks`. */
-void ug_ranks_lead(struct ug_ranks *ranks, const struct ug_pool *pool,
-                   const struct ug_tasks *tasks);
+/* True on rank 0, if every rank found the same tasks; it says so if they did not. Any other rank
+ * checks what it is handed, until there is no more. */
+bool ug_ranks_divide(struct ug_ranks *ranks, const struct ug_tasks *tasks);
+/* ug_pool_run, with the help of the other ranks. */
+void ug_ranks_lead(struct ug_ranks *ranks, struct ug_pool *pool);
 /* This process's exit status, given rank 0's. */
 int ug_ranks_leave(struct ug_ranks *ranks, int status);

@@ -1,4 +1,4 @@
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "harness/cli/publish.h"
 #include "reports/escape.h"
 #include "reports/json.h"
@@ -73,13 +73,14 @@ static int report(struct ug_options *options)
     return status;
 }
 
-int ug_command_report(int argc, char **argv)
-{
-    static const struct ug_usage usage = {
-        "RESULT.json...",
-        "Makes reports from stored results. Files with different cases, such as shards, are\n"
-        "merged. Files with the same cases are set side by side.\n\n"
-        "The exit status is that of `ulpgate check` on these results.",
-        1, SIZE_MAX, UG_FOR_SHOW | UG_FOR_REPORTS};
-    return ug_with_options(argc, argv, &usage, report);
-}
+const struct ug_command ug_report_command = {
+    "report",
+    "make reports from stored results, or set runs side by side",
+    "RESULT.json...",
+    "Makes reports from stored results. Files with different cases, such as shards, are\n"
+    "merged. Files with the same cases are set side by side.\n\n"
+    "The exit status is that of `ulpgate check` on these results.",
+    1,
+    SIZE_MAX,
+    UG_FOR_SHOW | UG_FOR_REPORTS,
+    report};

@@ -1,10 +1,11 @@
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/file.h"
 #include "harness/case/flags.h"
-#include "harness/cli/cli.h"
+#include "harness/cli/console.h"
 #include "harness/cli/publish.h"
 #include "harness/sweep/show.h"
 
@@ -33,12 +34,11 @@ static bool read_range(const char *option, const char *text, struct ug_interval 
 
 static const char *absolute(struct ug_arena *arena, const char *path)
 {
-    char *real = realpath(path, NULL);
-    const char *kept = ug_strdup(arena, real);
-    if (!real)
-        ug_complain("%s: cannot read: %s", path, strerror(errno));
-    free(real);
-    return kept;
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return ug_strdup(arena, real);
+    ug_complain("%s: cannot read: %s", path, strerror(errno));
+    return NULL;
 }
 
 static bool read_code(struct ug_options *options, struct ug_code *code)
@@ -137,16 +137,17 @@ static int sweep(struct ug_options *options)
     return status;
 }
 
-int ug_command_sweep(int argc, char **argv)
-{
-    static const struct ug_usage usage = {
-        "EXPRESSION",
-        "Finds the largest error of a CUDA expression in x, or in x and y. A GPU tries every "
-        "float\n"
-        "x, and MPFR confirms the worst. Doubles, pairs and runs without a GPU are sampled.\n"
-        "With --cuda-math, the operand is optional: a pattern for the function's name, as in "
-        "'log*'.\n\n"
-        "Exit status: 0 within budget, 1 over it, 2 error, 5 no trustworthy reference.",
-        0, 1, UG_FOR_SWEEP};
-    return ug_with_options(argc, argv, &usage, sweep);
-}
+const struct ug_command ug_sweep_command = {
+    "sweep",
+    "find the largest error of an expression over every float",
+    "EXPRESSION",
+    "Finds the largest error of a CUDA expression in x, or in x and y. A GPU tries every "
+    "float\n"
+    "x, and MPFR confirms the worst. Doubles, pairs and runs without a GPU are sampled.\n"
+    "With --cuda-math, the operand is optional: a pattern for the function's name, as in "
+    "'log*'.\n\n"
+    "Exit status: 0 within budget, 1 over it, 2 error, 5 no trustworthy reference.",
+    0,
+    1,
+    UG_FOR_SWEEP,
+    sweep};

@@ -1,5 +1,4 @@
-#include "gpu/writer.h"
-#include "harness/init/pairing.h"
+#include "harness/init/draft.h"
 
 /* A param or a buffer of the case. */
 struct entry {
@@ -7,7 +6,7 @@ struct entry {
     const struct ug_parameter *port, *original; /* either may be NULL */
 };
 
-struct draft {
+struct sketch {
     struct ug_writer out;
     const struct ug_draft_request *request;
     struct ug_pairing pairing;
@@ -22,7 +21,7 @@ static const struct ug_parameter *described(const struct entry *entry)
     return entry->port ? entry->port : entry->original;
 }
 
-static const char *free_name(const struct draft *draft, const char *wanted)
+static const char *free_name(const struct sketch *draft, const char *wanted)
 {
     const char *name =
         ug_listed(wanted, "i new class this template delete block grid count swap") ? NULL : wanted;
@@ -37,7 +36,7 @@ static const char *free_name(const struct draft *draft, const char *wanted)
     }
 }
 
-static struct entry *entry_of(const struct draft *draft, const struct ug_parameter *parameter)
+static struct entry *entry_of(const struct sketch *draft, const struct ug_parameter *parameter)
 {
     UG_EACH (entry, draft->entries)
         if (entry->port == parameter || entry->original == parameter)
@@ -45,7 +44,7 @@ static struct entry *entry_of(const struct draft *draft, const struct ug_paramet
     return NULL;
 }
 
-static void list_entries(struct draft *draft)
+static void list_entries(struct sketch *draft)
 {
     struct ug_arena *arena = draft->out.arena;
     const struct ug_pairing *pairing = &draft->pairing;
@@ -71,13 +70,13 @@ static void list_entries(struct draft *draft)
         draft->sizes[draft->size_count++] = free_name(draft, "n");
 }
 
-static const char *size(const struct draft *draft, int axis)
+static const char *size(const struct sketch *draft, int axis)
 {
     return draft->sizes[UG_MIN(axis, draft->size_count - 1)];
 }
 
 /* The output that takes the original's return value, or NULL. */
-static const struct entry *returned(const struct draft *draft)
+static const struct entry *returned(const struct sketch *draft)
 {
     if (draft->pairing.function && draft->pairing.function->returns_number)
         UG_EACH (entry, draft->entries)
@@ -87,7 +86,7 @@ static const struct entry *returned(const struct draft *draft)
     return NULL;
 }
 
-static void put_params(struct draft *draft)
+static void put_params(struct sketch *draft)
 {
     int whole = draft->size_count > 1 || draft->pairing.kernel->dimensions > 1 ? 32 : 256;
     ug_put(&draft->out, "\n# The spelling gives the type, as in C. A list, such as [1, 255, 256, "
@@ -104,7 +103,7 @@ static void put_params(struct draft *draft)
     }
 }
 
-static const char *fill_for(const struct draft *draft, enum ug_type type)
+static const char *fill_for(const struct sketch *draft, enum ug_type type)
 {
     return ug_is_float(type) ? "\"uniform(0.5, 1.5)\""
            : ug_types[type].size == 1
@@ -112,7 +111,7 @@ static const char *fill_for(const struct draft *draft, enum ug_type type)
                : ug_format(draft->out.arena, "\"randint(0, %s)\"", size(draft, 0));
 }
 
-static void put_buffer(struct draft *draft, const struct entry *entry)
+static void put_buffer(struct sketch *draft, const struct entry *entry)
 {
     struct ug_writer *out = &draft->out, count = {out->arena};
     const struct ug_parameter *parameter = described(entry), *original = entry->original;
@@ -138,7 +137,7 @@ static void put_buffer(struct draft *draft, const struct entry *entry)
     ug_put(out, "}\n");
 }
 
-static void put_arguments(struct draft *draft, const struct ug_signature *signature)
+static void put_arguments(struct sketch *draft, const struct ug_signature *signature)
 {
     bool is_incomplete = false;
     ug_put(&draft->out, "(");
@@ -158,14 +157,14 @@ static void put_arguments(struct draft *draft, const struct ug_signature *signat
            is_incomplete ? "); // give the commented arguments their values\n" : ");\n");
 }
 
-static void put_source(struct draft *draft, const char *side, const char *path)
+static void put_source(struct sketch *draft, const char *side, const char *path)
 {
     ug_putf(&draft->out, "%s:\n  source: ", side);
     ug_put_quoted(&draft->out, path);
     ug_put(&draft->out, "\n  run: |\n");
 }
 
-static void put_port(struct draft *draft)
+static void put_port(struct sketch *draft)
 {
     static const char *const blocks[] = {"256", "16, 16", "8, 8, 4"};
     const struct ug_signature *kernel = draft->pairing.kernel;
@@ -184,7 +183,7 @@ static void put_port(struct draft *draft)
     put_arguments(draft, kernel);
 }
 
-static void put_original(struct draft *draft)
+static void put_original(struct sketch *draft)
 {
     if (!draft->pairing.function) {
         ug_put(&draft->out,
@@ -202,7 +201,7 @@ static void put_original(struct draft *draft)
 }
 
 /* Returns how many it wrote. */
-static int put_checks(struct draft *draft, bool on_both_sides)
+static int put_checks(struct sketch *draft, bool on_both_sides)
 {
     int count = 0;
     UG_EACH (entry, draft->entries) {
@@ -217,7 +216,7 @@ static int put_checks(struct draft *draft, bool on_both_sides)
     return count;
 }
 
-static void put_setting(struct draft *draft, const char *key, const char *value)
+static void put_setting(struct sketch *draft, const char *key, const char *value)
 {
     if (!value)
         return;
@@ -229,7 +228,7 @@ static void put_setting(struct draft *draft, const char *key, const char *value)
 const char *ug_draft_case(struct ug_arena *arena, const struct ug_draft_request *request,
                           struct ug_error *err)
 {
-    struct draft draft = {{arena}, request};
+    struct sketch draft = {{arena}, request};
     if (!ug_pair(arena, request, &draft.pairing, err))
         return NULL;
     list_entries(&draft);

@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 
-#include "gpu/writer.h"
-
 /* A name in lower case, without what marks it as the host's or the device's. */
 static const char *stem(struct ug_arena *arena, const char *name)
 {

@@ -6,14 +6,14 @@
 
 #include "harness/suite/task.h"
 
-struct search {
+struct finder {
     struct ug_arena *arena;
     const struct ug_task *model;
     const struct ug_selection *selection;
     struct ug_tasks *tasks;
 };
 
-static bool matches(const struct ug_words *patterns, const char *word)
+static bool matches(const struct ug_strings *patterns, const char *word)
 {
     UG_EACH (pattern, *patterns)
         if (!strcmp(*pattern, word) || fnmatch(*pattern, word, 0) == 0)
@@ -42,7 +42,7 @@ static bool is_listed(const struct ug_tasks *tasks, const char *file)
     return false;
 }
 
-static void add_case(const struct search *search, const char *path)
+static void add_case(const struct finder *search, const char *path)
 {
     struct ug_task task = *search->model;
     task.path = ug_strdup(search->arena, path);
@@ -60,7 +60,7 @@ static void add_case(const struct search *search, const char *path)
     }
 }
 
-static void add_problem(const struct search *search, const char *path, const char *problem)
+static void add_problem(const struct finder *search, const char *path, const char *problem)
 {
     struct ug_task task = *search->model;
     task.path = ug_strdup(search->arena, path);
@@ -76,7 +76,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 }
 
 /* Returns whether it met a case, selected or not, or a problem. */
-static bool search_folder(const struct search *search, char *folder)
+static bool search_folder(const struct finder *search, char *folder)
 {
     bool met = false;
     FTS *walk = fts_open((char *[]){folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
@@ -100,7 +100,7 @@ static bool search_folder(const struct search *search, char *folder)
 void ug_tasks_find(struct ug_arena *arena, const char *path, const struct ug_task *model,
                    const struct ug_selection *selection, struct ug_tasks *tasks)
 {
-    struct search search = {arena, model, selection, tasks};
+    struct finder search = {arena, model, selection, tasks};
     struct stat info;
     if (stat(path, &info) != 0)
         add_problem(&search, path, strerror(errno));

@@ -1,7 +1,9 @@
+#include "harness/suite/quote.h"
+
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "harness/suite/task.h"
+#include "base/text.h"
 
 /* These bound a report's size, whatever the source is like. */
 enum { CONTEXT = 8, MAX_PLACES = 48, MAX_LINE_BYTES = 240, MAX_SOURCE_BYTES = 64 << 20 };
@@ -41,9 +43,10 @@ static const char *clipped(struct ug_arena *arena, const char *line, size_t leng
 {
     if (length <= MAX_LINE_BYTES)
         return ug_strndup(arena, line, length);
-    for (length = MAX_LINE_BYTES; length && (line[length] & 0xc0) == 0x80;)
-        length--;
-    return ug_format(arena, "%.*s...", (int)length, line);
+    const char *end = line;
+    while (ug_next_character(end) <= line + MAX_LINE_BYTES)
+        end = ug_next_character(end);
+    return ug_format(arena, "%.*s...", (int)(end - line), line);
 }
 
 /* `places` are the sorted places of one file. */

@@ -2,15 +2,15 @@
 
 #include <inttypes.h>
 
+#include "harness/suite/quote.h"
 #include "reports/escape.h"
 
 static const char *flags_text(struct ug_arena *arena, const struct ug_code *code)
 {
-    const char *text = "";
+    struct ug_strings words = {0};
     UG_EACH (flag, code->flags)
-        text = ug_format(arena, "%s%s%s", text, *text ? " " : "",
-                         ug_escape(arena, UG_AS_SHELL, *flag));
-    return text;
+        UG_ADD(arena, &words, ug_escape(arena, UG_AS_SHELL, *flag));
+    return UG_JOINED(arena, words, " ");
 }
 
 static void put_setting(FILE *out, const char *setting)

@@ -1,5 +1,6 @@
 /* harness/suite/task.h: one case with one choice of params, and how a suite is made of them. */
 #pragma once
+#include "base/text.h"
 #include "harness/check/check.h"
 
 struct ug_task {
@@ -19,14 +20,9 @@ struct ug_tasks {
     size_t count, capacity;
 };
 
-struct ug_words {
-    const char **items;
-    size_t count, capacity;
-};
-
 /* Each list holds shell patterns. An empty one selects every case, or skips none. */
 struct ug_selection {
-    struct ug_words names, tags, skipped_names, skipped_tags;
+    struct ug_strings names, tags, skipped_names, skipped_tags;
 };
 
 /* Appends a copy of `model` for each selected case at or under `path` and each combination of its
@@ -42,6 +38,3 @@ void ug_task_run(const struct ug_task *task, struct ug_result *result);
 /* The result of a task that could not be run. */
 void ug_task_fail(const struct ug_task *task, enum ug_cause cause, const char *message,
                   struct ug_result *result);
-
-/* Stores the source lines around the places that the result's findings name. */
-void ug_quote_source(struct ug_result *result);

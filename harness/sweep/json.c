@@ -2,17 +2,11 @@
 #include <math.h>
 
 #include "harness/sweep/show.h"
-#include "reports/escape.h"
 #include "reports/json.h"
 
 static json_t *exact_of(double value)
 {
     return json_sprintf("%a", value);
-}
-
-static json_t *text_of(struct ug_arena *arena, const char *text)
-{
-    return text ? json_string(ug_escape(arena, UG_AS_UTF8, text)) : json_null();
 }
 
 static json_t *errors_of(const struct ug_sweep *sweep, const struct ug_binade *binade)
@@ -51,25 +45,26 @@ static json_t *sweep_of(struct ug_arena *arena, const struct ug_sweep *sweep)
     const struct ug_sweep_request *request = &sweep->request;
     json_t *flags = json_array(), *remarks = json_array();
     UG_EACH (flag, request->text.code.flags)
-        json_array_append_new(flags, text_of(arena, *flag));
+        json_array_append_new(flags, ug_json_text(arena, *flag));
     UG_EACH (remark, sweep->remarks)
-        json_array_append_new(remarks, text_of(arena, *remark));
-    json_t *object = json_pack(
-        "{so so ss so so so* so* ss so}", "expression", text_of(arena, request->text.expression),
-        "against", text_of(arena, request->text.reference), "type",
-        ug_types[request->text.type].name, "flags", flags, "range", range_of(request->x), "y_range",
-        sweep->has_y ? range_of(request->y) : NULL, "budget",
-        isnan(request->budget) ? NULL : json_real(request->budget), "verdict",
-        ug_verdict_name(sweep->verdict), "remarks", remarks);
+        json_array_append_new(remarks, ug_json_text(arena, *remark));
+    json_t *object =
+        json_pack("{so so ss so so so* so* ss so}", "expression",
+                  ug_json_text(arena, request->text.expression), "against",
+                  ug_json_text(arena, request->text.reference), "type",
+                  ug_types[request->text.type].name, "flags", flags, "range", range_of(request->x),
+                  "y_range", sweep->has_y ? range_of(request->y) : NULL, "budget",
+                  isnan(request->budget) ? NULL : json_real(request->budget), "verdict",
+                  ug_verdict_name(sweep->verdict), "remarks", remarks);
     if (sweep->verdict == UG_ERROR) {
-        json_object_set_new(object, "error", text_of(arena, sweep->error.message));
+        json_object_set_new(object, "error", ug_json_text(arena, sweep->error.message));
         return object;
     }
     json_object_update_new(
         object,
         json_pack("{ss so so sb si sf}", "device", sweep->device ? "gpu" : "emulated",
-                  "device_name", text_of(arena, sweep->device ? sweep->device->name : NULL),
-                  "toolkit", text_of(arena, sweep->toolkit), "exhaustive", sweep->exhaustive,
+                  "device_name", ug_json_text(arena, sweep->device ? sweep->device->name : NULL),
+                  "toolkit", ug_json_text(arena, sweep->toolkit), "exhaustive", sweep->exhaustive,
                   "precision", sweep->precision, "filter_seconds", sweep->filter_seconds));
     json_object_update_new(object, errors_of(sweep, &sweep->total));
     json_object_set_new(object, "binades", binades_of(sweep));
@@ -82,9 +77,6 @@ void ug_sweeps_write_json(FILE *out, const struct ug_sweep *sweeps, size_t count
     json_t *list = json_array();
     for (size_t k = 0; k < count; k++)
         json_array_append_new(list, sweep_of(&arena, &sweeps[k]));
-    json_t *root = json_pack("{si so}", "format", 1, "sweeps", list);
-    json_dumpf(root, out, JSON_INDENT(1));
-    fputc('\n', out);
-    json_decref(root);
+    ug_json_dump(out, json_pack("{si so}", "format", 1, "sweeps", list));
     ug_arena_free(&arena);
 }

@@ -1,6 +1,6 @@
 /* harness/sweep/points.h: which inputs a sweep tries. */
 #pragma once
-#include "harness/sweep/sweep.h"
+#include "harness/sweep/spec.h"
 
 /* A value's rank counts the bit patterns below it, from -NaN up to +NaN. */
 uint64_t ug_rank_of(enum ug_type type, double value);

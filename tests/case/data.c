@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "harness/case/data.h"
 #include "harness/case/npy.h"
 #include "tests/folder.h"
 

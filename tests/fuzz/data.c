@@ -1,4 +1,5 @@
 /* tests/fuzz/data.c: a libFuzzer target for the readers of tables and .npy files. */
+#include "harness/case/data.h"
 #include "harness/case/npy.h"
 #include "tests/fuzz/target.h"
 

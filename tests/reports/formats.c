@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "harness/measure/measure.h"
-#include "harness/suite/task.h"
+#include "harness/suite/quote.h"
 #include "reports/escape.h"
 #include "reports/formats.h"
 #include "reports/json.h"

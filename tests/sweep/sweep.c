@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "harness/sweep/points.h"
+#include "harness/sweep/sweep.h"
 #include "reference/reference.h"
 #include "tests/folder.h"
 

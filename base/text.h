@@ -1,4 +1,4 @@
-/* gpu/writer.h: text and lists of strings that grow in an arena. */
+/* base/text.h: text and lists of strings that grow in an arena. */
 #pragma once
 #include <stdbool.h>
 #include <stdio.h>
@@ -29,8 +29,13 @@ struct ug_strings {
 /* `more` ends with NULL. */
 void ug_strings_add(struct ug_arena *arena, struct ug_strings *list, const char *const *more);
 void ug_strings_join(struct ug_arena *arena, struct ug_strings *list, struct ug_strings more);
+const char *ug_joined(struct ug_arena *arena, const char *const *words, size_t count,
+                      const char *separator);
+#define UG_JOINED(arena, list, separator) ug_joined(arena, (list).items, (list).count, separator)
 bool ug_strings_have(struct ug_strings list, const char *text);
 
+/* Past one character of UTF-8, or one byte that is none. */
+const char *ug_next_character(const char *text);
 bool ug_starts_with(const char *text, const char *prefix);
 bool ug_ends_with(const char *text, const char *suffix);
 /* Whether `word` is one of the blank-separated `words`. */

@@ -1,19 +1,10 @@
-/* harness/cli/cli.h: what the commands share. A command gets its own name as argv[0], and returns
- * the exit status. To add one, declare it here and give it a row in main.c. */
+/* harness/cli/console.h: complaints, signals and the terminal. */
 #pragma once
 #include <stdatomic.h>
 #include <stdio.h>
 
 #include "base/error.h"
 #include "reports/text.h"
-
-int ug_command_bisect(int argc, char **argv);
-int ug_command_budget(int argc, char **argv);
-int ug_command_check(int argc, char **argv);
-int ug_command_compare(int argc, char **argv);
-int ug_command_init(int argc, char **argv);
-int ug_command_report(int argc, char **argv);
-int ug_command_sweep(int argc, char **argv);
 
 /* These print "ulpgate: ..." on stderr, and return the exit status of an error. */
 UG_PRINTF(1, 2) int ug_complain(const char *format, ...);

@@ -1,6 +1,7 @@
-#include "gpu/writer.h"
+#include "base/text.h"
 
 #include <string.h>
+#include <utf8proc.h>
 
 void ug_put_bytes(struct ug_writer *out, const char *bytes, size_t length)
 {
@@ -57,12 +58,27 @@ void ug_strings_join(struct ug_arena *arena, struct ug_strings *list, struct ug_
         UG_PUSH(arena, *list, *text);
 }
 
+const char *ug_joined(struct ug_arena *arena, const char *const *words, size_t count,
+                      const char *separator)
+{
+    struct ug_writer out = {arena};
+    for (size_t k = 0; k < count; k++)
+        ug_putf(&out, "%s%s", k ? separator : "", words[k]);
+    return ug_written(&out);
+}
+
 bool ug_strings_have(struct ug_strings list, const char *text)
 {
     UG_EACH (item, list)
         if (strcmp(*item, text) == 0)
             return true;
     return false;
+}
+
+const char *ug_next_character(const char *text)
+{
+    ssize_t length = utf8proc_iterate((const uint8_t *)text, -1, &(int32_t){0});
+    return text + UG_MAX(length, 1);
 }
 
 bool ug_starts_with(const char *text, const char *prefix)
