@@ -4,11 +4,10 @@ library_test = executable('test-library', 'library.c', include_directories: root
 test('cli-library', library_test, workdir: meson.current_source_dir(), env: test_env, suite: 'cli',
      timeout: 300)
 
-cli_env = test_env + {
-  'ULPGATE': ulpgate.full_path(),
+cli_env = command_env + {
   'ULPGATE_LIBRARY_TEST': library_test.full_path(),
 }
-foreach name : ['cache', 'check', 'init', 'reports']
+foreach name : ['cache', 'check', 'init', 'reports', 'schema']
   test('cli-' + name, python, args: files('test_' + name + '.py'), env: cli_env,
        depends: [programs, library_test], suite: 'cli', timeout: 600)
 endforeach
