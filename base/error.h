@@ -25,3 +25,6 @@ static inline bool ug_false(void)
 }
 
 struct ug_place ug_error_place(const struct ug_error *err);
+
+/* As ug_fail, where a pointer is returned. */
+#define ug_fail_null(...) (ug_error_set(__VA_ARGS__), NULL)

@@ -18,32 +18,22 @@ char *ug_file_read(struct ug_arena *arena, const char *path, size_t limit, size_
 {
     struct ug_place place = {path, 0};
     struct stat info;
-    if (stat(path, &info) != 0) {
-        fail_on(err, "read", path, errno);
-        return NULL;
-    }
-    if (!S_ISREG(info.st_mode)) {
-        ug_error_set(err, UG_CAUSE_CASE, place, "cannot read: not a regular file");
-        return NULL;
-    }
+    if (stat(path, &info) != 0)
+        return ug_fail_null(err, UG_CAUSE_CASE, place, "cannot read: %s", strerror(errno));
+    if (!S_ISREG(info.st_mode))
+        return ug_fail_null(err, UG_CAUSE_CASE, place, "cannot read: not a regular file");
     size_t length = (size_t)info.st_size;
-    if (length > limit) {
-        ug_error_set(err, UG_CAUSE_LIMIT, place, "the file has %zu bytes; the limit is %zu", length,
-                     limit);
-        return NULL;
-    }
+    if (length > limit)
+        return ug_fail_null(err, UG_CAUSE_LIMIT, place, "the file has %zu bytes; the limit is %zu",
+                            length, limit);
     FILE *in = fopen(path, "rbe");
-    if (!in) {
-        fail_on(err, "read", path, errno);
-        return NULL;
-    }
+    if (!in)
+        return ug_fail_null(err, UG_CAUSE_CASE, place, "cannot read: %s", strerror(errno));
     char *bytes = ug_alloc(arena, length + 1);
     bool whole = fread(bytes, 1, length, in) == length;
     fclose(in);
-    if (!whole) {
-        fail_on(err, "read", path, EIO);
-        return NULL;
-    }
+    if (!whole)
+        return ug_fail_null(err, UG_CAUSE_CASE, place, "cannot read: %s", strerror(EIO));
     if (size)
         *size = length;
     return bytes;

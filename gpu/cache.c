@@ -69,6 +69,18 @@ static bool could_hide(struct ug_arena *arena, const char *folder, const char *p
     return false;
 }
 
+/* No compiler lists the files that these words name, so a source with them is tied to its place. */
+static const char *source_digest(struct ug_arena *arena, const char *path)
+{
+    struct ug_arena scratch = {0};
+    struct ug_error ignored;
+    const char *text = ug_file_read(&scratch, path, FILE_LIMIT, NULL, &ignored);
+    bool is_tied = text && (strstr(text, "__has_include") || strstr(text, ".incbin"));
+    ug_arena_free(&scratch);
+    return is_tied ? ug_format(arena, "%s %s", path, ug_file_digest(arena, path))
+                   : ug_file_digest(arena, path);
+}
+
 /* `key`, and the present state of the files, whose names are portable. */
 static const char *fingerprint(struct ug_arena *arena, const struct ug_recipe *recipe,
                                const char *key, struct ug_strings files)
@@ -82,7 +94,7 @@ static const char *fingerprint(struct ug_arena *arena, const struct ug_recipe *r
         /* Installed headers are many and change only by being replaced; all others are read. */
         bool is_installed = ug_is_installed(recipe->tools, *name);
         UG_ADD(arena, &parts, *name,
-               is_installed ? ug_file_stamp(arena, path) : ug_file_digest(arena, path));
+               is_installed ? ug_file_stamp(arena, path) : source_digest(arena, path));
         /* gcc may resolve the names under -isystem, and such a name holds for no copy of the case.
          */
         UG_EACH (folder, resolved)
@@ -226,10 +238,9 @@ static const char *publish(const struct ug_workshop *shop, const char *key, stru
 
 static const char *refuse_cache(const struct ug_recipe *recipe, struct ug_error *err)
 {
-    ug_error_set(err, UG_CAUSE_COMPILE, UG_NOWHERE,
-                 "cannot write to the cache %s: %s; set ULPGATE_CACHE to another folder",
-                 recipe->tools->cache, strerror(errno));
-    return NULL;
+    return ug_fail_null(err, UG_CAUSE_COMPILE, UG_NOWHERE,
+                        "cannot write to the cache %s: %s; set ULPGATE_CACHE to another folder",
+                        recipe->tools->cache, strerror(errno));
 }
 
 static const char *make(struct ug_arena *arena, const struct ug_recipe *recipe, const char *key,

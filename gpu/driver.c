@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "gpu/diagnostics.h"
@@ -297,8 +298,16 @@ struct ug_recipe ug_driver_recipe(struct ug_arena *arena, const struct ug_driver
                                .folders = driver->flags.folders, .context = driver};
     UG_ADD(arena, &recipe.key, UG_VERSION, step, driver->text, driver->flags.arch,
            ug_format(arena, "%d", (int)driver->language));
-    UG_EACH (flag, build->code->flags)
+    UG_EACH (flag, build->code->flags) {
         UG_ADD(arena, &recipe.key, *flag);
+        /* A flag that is only passed on may name a file too, as in -Wl,lib.a or @options. */
+        for (char *rest = ug_strdup(arena, *flag), *word; (word = strsep(&rest, ",=@ "));) {
+            struct stat info;
+            const char *path = ug_format(arena, "%s/%s", build->code->root, word);
+            if (stat(path, &info) == 0 && S_ISREG(info.st_mode))
+                UG_ADD(arena, &recipe.inputs, path);
+        }
+    }
     ug_strings_join(arena, &recipe.key, driver->flags.linker);
     UG_EACH (path, build->code->files)
         UG_ADD(arena, &recipe.inputs, *path);

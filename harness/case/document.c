@@ -147,17 +147,13 @@ static bool read_scalar(struct yaml_reader *reader, struct ug_yaml *node)
 
 static struct ug_yaml *new_node(struct yaml_reader *reader, const struct ug_yaml *parent, int depth)
 {
-    if (depth > MAX_DEPTH) {
-        ug_error_set(reader->err, UG_CAUSE_CASE, here(reader),
-                     "the nesting is deeper than the limit of %d levels", MAX_DEPTH);
-        return NULL;
-    }
-    if (++reader->nodes > MAX_NODES) {
-        ug_error_set(reader->err, UG_CAUSE_CASE, here(reader),
-                     "with its aliases expanded, the file is over the limit of %d values",
-                     MAX_NODES);
-        return NULL;
-    }
+    if (depth > MAX_DEPTH)
+        return ug_fail_null(reader->err, UG_CAUSE_CASE, here(reader),
+                            "the nesting is deeper than the limit of %d levels", MAX_DEPTH);
+    if (++reader->nodes > MAX_NODES)
+        return ug_fail_null(reader->err, UG_CAUSE_CASE, here(reader),
+                            "with its aliases expanded, the file is over the limit of %d values",
+                            MAX_NODES);
     struct ug_yaml *node = UG_NEW(reader->arena, struct ug_yaml, 1);
     *node = (struct ug_yaml){.parent = parent, .line = here(reader).line};
     return node;
@@ -191,9 +187,8 @@ static struct ug_yaml *read_alias(struct yaml_reader *reader, const struct ug_ya
                 node->key = NULL;
             return node;
         }
-    ug_error_set(reader->err, UG_CAUSE_CASE, here(reader),
-                 "the alias *%s has no complete anchor &%s before it", name, name);
-    return NULL;
+    return ug_fail_null(reader->err, UG_CAUSE_CASE, here(reader),
+                        "the alias *%s has no complete anchor &%s before it", name, name);
 }
 
 static struct ug_yaml *read_node(struct yaml_reader *reader, const struct ug_yaml *parent,

@@ -8,7 +8,7 @@
 #pragma GCC diagnostic pop
 #include <math.h>
 
-/* 64-bit FNV-1a. */
+/* 64-bit FNV-1a. Another hash would change every case's inputs, and with them users' baselines. */
 uint64_t ug_draw_stream(const char *name)
 {
     uint64_t hash = 0xcbf29ce484222325;

@@ -17,8 +17,7 @@ struct parser {
     uint64_t draws;
 };
 
-#define FAIL(parser, ...)                                                                          \
-    (ug_error_set((parser)->err, UG_CAUSE_CASE, UG_NOWHERE, __VA_ARGS__), (node *)NULL)
+#define FAIL(parser, ...) ug_fail_null((parser)->err, UG_CAUSE_CASE, UG_NOWHERE, __VA_ARGS__)
 
 static node *make(struct ug_arena *arena, enum ug_operation operation, enum ug_type type, node *a,
                   node *b, node *c)

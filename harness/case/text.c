@@ -24,12 +24,10 @@ char *ug_text_decode(struct ug_arena *arena, const char *path, char *bytes, size
 {
     if (strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0)
         bytes = from_utf16(arena, bytes, &size);
-    if (!bytes || memchr(bytes, 0, size)) {
-        ug_error_set(err, UG_CAUSE_CASE, (struct ug_place){path, 0},
-                     "the encoding is not UTF-8, nor UTF-16 with a byte-order mark; "
-                     "save the file as UTF-8 text");
-        return NULL;
-    }
+    if (!bytes || memchr(bytes, 0, size))
+        return ug_fail_null(err, UG_CAUSE_CASE, (struct ug_place){path, 0},
+                            "the encoding is not UTF-8, nor UTF-16 with a byte-order mark; "
+                            "save the file as UTF-8 text");
     const char *from = bytes + (strncmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     char *to = bytes;
     for (; *from; from++)

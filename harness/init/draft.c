@@ -250,9 +250,9 @@ const char *ug_draft_case(struct ug_arena *arena, const struct ug_draft_request 
                        "budget, such as {ulp: 4}.\ncheck:\n");
     if (put_checks(&draft, true) || put_checks(&draft, false))
         return draft.out.text;
-    ug_error_set(err, UG_CAUSE_CASE, UG_NOWHERE,
-                 "%s writes to no buffer among its parameters, so there is nothing to check; "
-                 "choose another with --kernel",
-                 draft.pairing.kernel->name);
-    return NULL;
+    return ug_fail_null(
+        err, UG_CAUSE_CASE, UG_NOWHERE,
+        "%s writes to no buffer among its parameters, so there is nothing to check; "
+        "choose another with --kernel",
+        draft.pairing.kernel->name);
 }

@@ -226,9 +226,9 @@ static const struct ug_array *run_on_gpu(struct ug_engine *engine, struct ug_poi
         return NULL;
     if (run.end == UG_NATIVE_FINISHED)
         return run.outputs;
-    ug_error_set(&sweep->error, run.end == UG_NATIVE_TIMED_OUT ? UG_CAUSE_LIMIT : UG_CAUSE_CASE,
-                 UG_NOWHERE, "the expression failed on the GPU: %s", run.message);
-    return NULL;
+    return ug_fail_null(&sweep->error,
+                        run.end == UG_NATIVE_TIMED_OUT ? UG_CAUSE_LIMIT : UG_CAUSE_CASE, UG_NOWHERE,
+                        "the expression failed on the GPU: %s", run.message);
 }
 
 bool ug_engine_evaluate(struct ug_engine *engine, struct ug_points points)

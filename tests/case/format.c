@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "harness/suite/task.h"
 #include "tests/case/loading.h"
 
 static const char heat[] = "params: {n: 4096, steps: 200, dt: 0.25, dx: 1.0f}\n"
@@ -252,6 +253,25 @@ TEST(a_long_fill_can_be_cancelled)
     assert_says(&err, "interrupted");
 }
 
+TEST(a_case_file_is_read_once_for_all_its_choices)
+{
+    struct folder *folder = *state;
+    put_text(folder, "once.cu", "");
+    const char *path = put_text(folder, "once.yaml",
+                                "params: {n: [2, 3]}\nbuffers: {y: {type: int, count: n}}\n"
+                                "port: {source: once.cu, run: ;}\ncheck: {y: {}}\n");
+    struct ug_tasks tasks = {0};
+    ug_tasks_find(&folder->arena, path, &(struct ug_task){0}, &(struct ug_selection){0}, &tasks);
+    assert_int_equal(remove(path), 0);
+    assert_int_equal(tasks.count, 2);
+    UG_EACH (task, tasks) {
+        const struct ug_case *outline = ug_task_outline(&folder->arena, task);
+        assert_true(outline->is_whole);
+        assert_int_equal(outline->jobs[UG_PORT].buffers.items[0].count, 2 + task->choice.variant);
+        assert_ptr_equal(ug_task_outline(&folder->arena, task), outline);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -270,6 +290,7 @@ int main(void)
         cmocka_unit_test(the_gates_keys_are_read),
         cmocka_unit_test(anchors_and_merge_keys_share_settings),
         cmocka_unit_test(files_give_values_counts_and_golden_arrays),
+        cmocka_unit_test(a_case_file_is_read_once_for_all_its_choices),
         cmocka_unit_test(a_long_fill_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);

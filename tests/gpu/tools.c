@@ -140,7 +140,7 @@ TEST(a_cached_result_needs_no_compiler_until_the_toolkit_changes)
     assert_says(&bench->err, "cannot start /absent");
 }
 
-/* The files of a case in a new folder inside `parent`, whose arena it leaves its memory to. */
+/* A case in the folder `name` inside `parent`. Its original fails an assert unless SCALE is 0. */
 static struct bench *open_copy(struct folder *parent, const char *name, const char *flags,
                                const char *scale)
 {
@@ -190,6 +190,25 @@ TEST(a_copy_does_not_take_the_first_folders_header_for_its_own)
                      UG_NATIVE_FINISHED);
 }
 
+TEST(a_copy_misses_if_it_differs_in_a_file_that_no_compiler_lists)
+{
+    struct folder *folder = *state;
+    const char *optional =
+        "#if __has_include(\"off.h\")\n#define SCALE 0\n#else\n#define SCALE 1\n#endif\n";
+    assert_int_equal(run_original(open_copy(folder, "bare", "-Ii", optional), 1).end,
+                     UG_NATIVE_CRASHED);
+    struct bench *copy = open_copy(folder, "off", "-Ii", optional);
+    put_text(folder, "off/i/off.h", "");
+    assert_int_equal(run_original(copy, 1).end, UG_NATIVE_FINISHED);
+    for (int scale = 0; scale <= 1; scale++) {
+        const char *name = scale ? "on" : "off";
+        copy = open_copy(folder, name, "-Ii -Xcompiler @options", "");
+        put_text(folder, ug_format(&folder->arena, "%s/options", name),
+                 scale ? "-DSCALE=1" : "-DSCALE=0");
+        assert_int_equal(run_original(copy, 1).end, scale ? UG_NATIVE_CRASHED : UG_NATIVE_FINISHED);
+    }
+}
+
 static bool count_and_make(struct ug_workshop *shop, const void *context, struct ug_error *err)
 {
     atomic_fetch_add((atomic_int *)context, 1);
@@ -237,6 +256,7 @@ int main(void)
         cmocka_unit_test(a_cached_result_needs_no_compiler_until_the_toolkit_changes),
         cmocka_unit_test(a_copy_needs_no_compiler_and_is_named_by_its_own_crash),
         cmocka_unit_test(a_copy_does_not_take_the_first_folders_header_for_its_own),
+        cmocka_unit_test(a_copy_misses_if_it_differs_in_a_file_that_no_compiler_lists),
         cmocka_unit_test(threads_that_want_one_result_make_it_once),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
