@@ -32,15 +32,15 @@ MAY_INCLUDE = {
     "harness/measure": "",
     "harness/case": "",
     "harness/input": "harness/case",
-    "harness/runs": "harness/input harness/case gpu/ reference",
-    "harness/evidence": "harness/measure",
-    "harness/verdict": "harness/evidence harness/measure",
-    "harness/explain": "harness/verdict harness/evidence harness/runs harness/input "
-    "harness/case harness/measure reference reference/trace",
-    "harness/check": "harness/explain harness/verdict harness/evidence harness/runs "
-    "harness/input harness/case harness/measure",
+    "harness/evidence": "reference/run",
+    "harness/runs": "harness/evidence harness/input harness/measure gpu/ reference reference/run",
+    "harness/verdict": "harness/evidence harness/measure harness/input/subject.h "
+    "harness/input/options.h",
+    "harness/explain": "harness/verdict harness/runs harness/case/npy.h reference/trace",
+    "harness/check": "harness/explain harness/verdict harness/input harness/case",
     "harness/init": "gpu/",
-    "harness/sweep": "harness/check harness/case harness/measure gpu/ reference reports",
+    "harness/sweep": "harness/check harness/runs/parallel.h harness/case harness/measure gpu/ "
+    "reference reports",
     "harness/suite": "harness/check harness/case harness/measure reports",
     "harness/cli": "harness/suite harness/sweep harness/init harness/case gpu/ reports",
     "harness": "harness/suite harness/case reports",

@@ -1,20 +1,81 @@
 #include "harness/check/check.h"
 
-#include "harness/check/steps.h"
-#include "harness/check/verdict.h"
+#include "harness/explain/blame.h"
+#include "harness/explain/outputs.h"
+#include "harness/explain/suspects.h"
+#include "harness/input/from_case.h"
+#include "harness/verdict/comparison.h"
+#include "harness/verdict/findings.h"
+#include "harness/verdict/verdict.h"
 
-static bool judge_lifted(struct ug_inquiry *inquiry)
+/* One size of a case, as each of the parts holds it. */
+struct sitting {
+    struct ug_case spec;
+    struct ug_subject subject;
+    struct ug_runs runs;
+    struct ug_hearing hearing;
+};
+
+static bool load(struct sitting *size, const struct ug_case_file *file,
+                 const struct ug_case_choice *choice, struct ug_error *err)
 {
-    return ug_find_faults(inquiry) && ug_find_reference(inquiry) && ug_find_unwritten(inquiry) &&
-           ug_judge_logic(inquiry) && ug_account_for_uncompared(inquiry) &&
-           ug_judge_device(inquiry) && ug_judge_drift(inquiry);
+    bool loaded = ug_case_evaluate(&size->spec, file, choice, err);
+    size->subject = ug_subject_of_case(&size->spec);
+    return loaded;
 }
 
-static bool judge(struct ug_inquiry *inquiry)
+static bool build(struct sitting *size, const struct ug_means *means,
+                  const struct ug_grounds *small, struct ug_result *result, struct ug_error *err)
 {
-    return ug_choose_device(inquiry) && ug_build_sides(inquiry) && ug_prepare_inputs(inquiry) &&
-           (inquiry->spec->lift ? judge_lifted(inquiry) : ug_judge_unlifted(inquiry)) &&
-           ug_measure_outputs(inquiry);
+    struct ug_runs *runs = &size->runs;
+    bool built = ug_build_subject(&runs->arena, means, &size->subject, &runs->built, err);
+    for (int side = 0; side < UG_SIDE_COUNT; side++)
+        ug_take_new(&result->arena, &result->warnings, result->warnings,
+                    runs->built.warnings[side]);
+    ug_hearing_open(&size->hearing, &size->subject, means->options, means->device, small, result);
+    return built;
+}
+
+/* A finding's line is sought before the next rule is asked, since `allow` may name that line. */
+static bool explain(struct sitting *size, enum ug_lead lead, struct ug_error *err)
+{
+    struct ug_result *result = size->hearing.result;
+    struct ug_finding *finding = &result->findings.items[result->findings.count - 1];
+    struct ug_explanation told = {&result->arena, *finding};
+    bool done = (lead == UG_LEAD_GAP ? ug_explain_gap : ug_explain_drift)(
+        &size->runs, &size->hearing.grounds, &told, err);
+    finding->place = told.finding.place;
+    finding->notes = told.finding.notes;
+    finding->hint = told.finding.hint;
+    if (told.remark)
+        UG_PUSH(&result->arena, result->remarks, told.remark);
+    return done;
+}
+
+static bool hear(struct sitting *size, enum ug_stage stage, struct ug_error *err)
+{
+    struct ug_result *result = size->hearing.result;
+    struct ug_runs *runs = &size->runs;
+    for (struct ug_ruling ruling; ug_hear(&size->hearing, stage, ug_evidence_of(runs), &ruling);) {
+        if (ruling.needs.count) {
+            ug_make_runs(runs, ruling.needs.items, ruling.needs.count);
+            continue;
+        }
+        if (ruling.launched) {
+            result->device = "gpu";
+            result->device_name = ug_strdup(&result->arena, runs->built.means.device->name);
+            result->driver = ug_strdup(&result->arena, runs->built.means.device->driver);
+        }
+        if (ruling.error.cause) {
+            *err = ruling.error;
+            return false;
+        }
+        UG_EACH (request, ruling.spent)
+            ug_drop_run(runs, request);
+        if (ruling.lead && !explain(size, ruling.lead, err))
+            return false;
+    }
+    return true;
 }
 
 static void label_size(struct ug_result *result, const char *size)
@@ -25,73 +86,44 @@ static void label_size(struct ug_result *result, const char *size)
             finding->size = finding->size ? finding->size : size;
 }
 
-/* Drift at the small size leaves room for a bug at the full one; nothing else does. */
-static bool needs_full_size(const struct ug_inquiry *small)
+static bool judge(struct sitting *first, struct sitting *full, const struct ug_case_file *file,
+                  struct ug_case_choice choice, const struct ug_check_options *options,
+                  struct ug_result *result, struct ug_error *err)
 {
-    UG_EACH (finding, small->result->findings)
-        if (ug_cause_verdict(finding->cause) != UG_DRIFT && !ug_allowance_for(small->spec, finding))
-            return false;
-    return true;
-}
-
-static bool judge_full_size(struct ug_inquiry *small, const struct ug_case_file *file,
-                            struct ug_case_choice choice)
-{
-    label_size(small->result, "small");
-    if (!needs_full_size(small)) {
-        ug_remark(small, "the full size was not run, since the small size decides the case");
-        return true;
-    }
-    struct ug_case spec = {0};
-    struct ug_inquiry full = {.options = small->options,
-                              .result = small->result,
-                              .error = small->error,
-                              .deadline = small->deadline,
-                              .jobs = small->jobs,
-                              .spec = &spec,
-                              .tools = small->tools,
-                              .device = small->device};
-    choice.small = false;
-    ug_progress(small, "filling the buffers at full size");
-    bool ran = ug_case_evaluate(&spec, file, &choice, full.error) && ug_build_sides(&full) &&
-               ug_prepare_inputs(&full) && ug_judge_full_size(&full, small);
-    label_size(small->result, "full");
-    ug_inquiry_free(&full);
-    ug_arena_free(&spec.arena);
-    return ran;
-}
-
-static bool judge_every_size(struct ug_inquiry *inquiry, const struct ug_case_file *file,
-                             struct ug_case_choice choice)
-{
-    struct ug_case *spec = inquiry->spec;
     double start = ug_now();
-    choice.skip_data = inquiry->options->launches_only;
+    choice.cancel = options->cancel ? options->cancel : choice.cancel;
+    choice.skip_data = options->launches_only;
     choice.small = !choice.skip_data;
-    ug_progress(inquiry, "filling the buffers");
-    if (!ug_case_evaluate(spec, file, &choice, inquiry->error))
+    ug_progress(options, "filling the buffers");
+    if (!load(first, file, &choice, err))
         return false;
-    inquiry->deadline = (struct ug_deadline){start + spec->timeout, choice.cancel};
-    if (choice.skip_data)
-        return ug_choose_device(inquiry) && ug_build_sides(inquiry) && ug_judge_launches(inquiry);
-    return judge(inquiry) && (!spec->has_small || judge_full_size(inquiry, file, choice));
-}
-
-/* A bug that was found before the error stands: the error only cut its evidence short. */
-static void report_error(struct ug_inquiry *inquiry)
-{
-    struct ug_result *result = inquiry->result;
-    const struct ug_error *error = inquiry->error;
-    bool cancelled = inquiry->deadline.cancel && *inquiry->deadline.cancel;
-    UG_EACH (finding, result->findings)
-        if (ug_cause_verdict(finding->cause) == UG_BUG && !cancelled &&
-            !ug_allowance_for(inquiry->spec, finding)) {
-            ug_remark(inquiry, "the check stopped early: %s", error->message);
-            return;
-        }
-    UG_FIND(inquiry, error->cause, ug_error_place(error), "%s", error->message);
-    /* An error is never allowed away. */
-    inquiry->spec->allowances.count = 0;
+    const struct ug_subject *subject = &first->subject;
+    const struct ug_grounds *given = &first->hearing.grounds;
+    struct ug_deadline deadline = {start + subject->timeout, choice.cancel};
+    struct ug_means means;
+    bool found = ug_find_means(&first->runs.arena, subject, options, deadline, &means, err);
+    result->toolkit = ug_strdup(&result->arena, means.tools.version);
+    if (!found || !build(first, &means, NULL, result, err))
+        return false;
+    if (options->launches_only)
+        return hear(first, UG_LAUNCHES, err);
+    bool heard = hear(first, subject->lift ? UG_LIFTED : UG_UNLIFTED, err);
+    result->precision = given->known.sides->precision;
+    result->logic_compared = ug_logic_compared(given);
+    if (!heard || !ug_measure_outputs(given, result, err))
+        return false;
+    if (!subject->has_small)
+        return true;
+    label_size(result, "small");
+    if (!hear(first, UG_SMALL, err) || !given->known.needs_full_size)
+        return true;
+    choice.small = false;
+    means.device = given->known.on_gpu ? means.device : NULL;
+    ug_progress(options, "filling the buffers at full size");
+    heard = load(full, file, &choice, err) && build(full, &means, given, result, err) &&
+            hear(full, UG_FULL, err);
+    label_size(result, "full");
+    return heard;
 }
 
 void ug_check(const struct ug_case_file *file, const struct ug_case_choice *choice,
@@ -99,21 +131,17 @@ void ug_check(const struct ug_case_file *file, const struct ug_case_choice *choi
 {
     double start = ug_now();
     *result = (struct ug_result){.device = "emulated"};
-    struct ug_case spec = {0};
+    struct sitting sizes[2] = {0};
     struct ug_error error = {0};
-    struct ug_inquiry inquiry = {.options = options,
-                                 .result = result,
-                                 .error = &error,
-                                 .jobs = options->jobs > 0 ? options->jobs : ug_core_count(),
-                                 .spec = &spec};
-    struct ug_case_choice chosen = *choice;
-    chosen.cancel = options->cancel ? options->cancel : choice->cancel;
-    if (!judge_every_size(&inquiry, file, chosen))
-        report_error(&inquiry);
-    result->name = ug_strdup(&result->arena, spec.name);
-    result->root = ug_strdup(&result->arena, spec.root);
-    ug_pronounce(&spec, result);
-    ug_inquiry_free(&inquiry);
-    ug_arena_free(&spec.arena);
+    bool judged = judge(&sizes[0], &sizes[1], file, *choice, options, result, &error);
+    const atomic_bool *cancel = options->cancel ? options->cancel : choice->cancel;
+    result->name = ug_strdup(&result->arena, sizes[0].spec.name);
+    result->root = ug_strdup(&result->arena, sizes[0].spec.root);
+    ug_pronounce(&sizes[0].subject, judged ? NULL : &error, cancel && *cancel, result);
+    for (size_t n = 0; n < UG_COUNT(sizes); n++) {
+        ug_arena_free(&sizes[n].hearing.arena);
+        ug_runs_free(&sizes[n].runs);
+        ug_arena_free(&sizes[n].spec.arena);
+    }
     result->seconds = ug_now() - start;
 }

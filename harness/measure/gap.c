@@ -3,17 +3,12 @@
 #include <float.h>
 #include <math.h>
 
-/* What an empty budget allows a float, as a share of the scale. */
-#define ONE_DIGIT 0.1
-
-static bool is_unwritten(const struct ug_array *array, size_t i)
-{
-    return array->flags && array->flags[i] & UG_UNWRITTEN;
-}
+#include "harness/measure/arrays.h"
+#include "harness/measure/thresholds.h"
 
 static bool is_compared(const struct ug_yardstick *stick, size_t i)
 {
-    return (!stick->selected || stick->selected[i]) && !is_unwritten(stick->want, i);
+    return (!stick->selected || stick->selected[i]) && !ug_is_unwritten(stick->want, i);
 }
 
 static size_t block_length(const struct ug_array *array, size_t first)
@@ -69,7 +64,7 @@ bool ug_budget_is_empty(const struct ug_budget *budget)
 static double flat_allowance(const struct ug_yardstick *stick)
 {
     if (ug_budget_is_empty(&stick->budget))
-        return ug_is_float(stick->type) ? ONE_DIGIT * stick->scale : 0;
+        return ug_is_float(stick->type) ? UG_ONE_DIGIT * stick->scale : 0;
     return fmax(0, fmax(stick->budget.abs, stick->budget.norm * stick->scale));
 }
 
@@ -140,7 +135,7 @@ struct gap {
 static struct gap careful_gap(const struct ug_yardstick *stick, const struct ug_array *got,
                               size_t i)
 {
-    if (is_unwritten(got, i))
+    if (ug_is_unwritten(got, i))
         return (struct gap){INFINITY, INFINITY, INFINITY, INFINITY};
     long double distance = fabsl(ug_array_difference(got, i, stick->want, i));
     if (distance == 0)
@@ -217,7 +212,7 @@ static bool mark_compared(const struct ug_yardstick *stick, const struct ug_arra
 static void settle_carefully(const struct ug_yardstick *stick, const struct ug_array *got,
                              size_t first, size_t k, struct ug_gaps *gaps)
 {
-    bool exact = !gaps->compared[k] || (gaps->abs[k] == 0 && !is_unwritten(got, first + k));
+    bool exact = !gaps->compared[k] || (gaps->abs[k] == 0 && !ug_is_unwritten(got, first + k));
     struct gap gap = exact ? (struct gap){0} : careful_gap(stick, got, first + k);
     gaps->abs[k] = gap.abs;
     gaps->rel[k] = gap.rel;

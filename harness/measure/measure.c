@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "harness/measure/gap.h"
+#include "harness/measure/arrays.h"
 
 enum { WORST_KEPT = 8, STRIP_CELLS = 240, PICTURE_SIDE = 64, BUCKETS = 1 << 16 };
 
@@ -172,7 +172,7 @@ static const char *value_text(struct ug_arena *arena, const struct ug_array *arr
                               enum ug_type type, bool against_wide)
 {
     long double value = ug_wide_value(array, i);
-    if (array->flags && array->flags[i] & UG_UNWRITTEN)
+    if (ug_is_unwritten(array, i))
         return "unwritten";
     if (isnan(value))
         return "nan";

@@ -1,1 +1,2 @@
-sources += files('gap.c', 'measure.c')
+measure_sources = files('arrays.c', 'gap.c', 'measure.c', 'pattern.c')
+sources += measure_sources

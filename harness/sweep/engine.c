@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "harness/check/parallel.h"
 #include "harness/measure/measure.h"
+#include "harness/runs/parallel.h"
 #include "reference/reference.h"
 
 enum { TASK_WORDS = 7, COUNT_ROWS = 4, POINTS_A_RUN = 4096 };
@@ -132,8 +132,8 @@ bool ug_engine_start(struct ug_engine *engine)
         return false;
     sweep->toolkit = engine->tools.version;
     struct errand errands[] = {{engine}, {engine}};
-    const struct ug_task tasks[] = {{build_values, &errands[0]}, {build_reference, &errands[1]}};
-    ug_run_tasks(tasks, UG_COUNT(tasks), sweep->request.jobs);
+    const struct ug_chore tasks[] = {{build_values, &errands[0]}, {build_reference, &errands[1]}};
+    ug_run_chores(tasks, UG_COUNT(tasks), sweep->request.jobs);
     if (!gather(engine, errands, UG_COUNT(errands)))
         return false;
     engine->program = ug_program_load(&engine->arena, &engine->analysis,
@@ -195,15 +195,15 @@ static bool execute_all(struct ug_engine *engine, struct ug_points points,
 {
     size_t count = (points.count + POINTS_A_RUN - 1) / POINTS_A_RUN;
     struct errand *errands = UG_NEW(&engine->arena, struct errand, count);
-    struct ug_task *tasks = UG_NEW(&engine->arena, struct ug_task, count);
+    struct ug_chore *tasks = UG_NEW(&engine->arena, struct ug_chore, count);
     options.limits = limits;
     options.deadline = engine->deadline;
     for (size_t k = 0, first = 0; k < count; k++, first += POINTS_A_RUN) {
         struct ug_points part = {points.items + first, UG_MIN(points.count - first, POINTS_A_RUN)};
         errands[k] = (struct errand){engine, .points = part, .options = options};
-        tasks[k] = (struct ug_task){execute, &errands[k]};
+        tasks[k] = (struct ug_chore){execute, &errands[k]};
     }
-    ug_run_tasks(tasks, count, engine->sweep->request.jobs);
+    ug_run_chores(tasks, count, engine->sweep->request.jobs);
     return gather(engine, errands, count);
 }
 

@@ -2,7 +2,7 @@
 #include <fnmatch.h>
 #include <math.h>
 
-#include "harness/check/parallel.h"
+#include "harness/runs/parallel.h"
 #include "harness/sweep/sweep.h"
 
 /* From the CUDA C++ Programming Guide 13.0, "Mathematical Functions", and for rcp.approx the PTX
@@ -56,7 +56,7 @@ struct ug_sweep *ug_sweep_library(struct ug_arena *arena, const struct ug_sweep_
                                   const char *pattern, size_t *count)
 {
     struct ug_sweep *sweeps = UG_NEW(arena, struct ug_sweep, UG_COUNT(bounds));
-    struct ug_task tasks[UG_COUNT(bounds)];
+    struct ug_chore tasks[UG_COUNT(bounds)];
     *count = 0;
     for (const struct bound *bound = bounds; bound < bounds + UG_COUNT(bounds); bound++) {
         const char *name = ug_strndup(arena, bound->expression, strcspn(bound->expression, "("));
@@ -71,9 +71,9 @@ struct ug_sweep *ug_sweep_library(struct ug_arena *arena, const struct ug_sweep_
         request->y = or_everything(bound->y);
         request->budget = bound->ulps + 0.5;
         request->jobs = 1;
-        tasks[*count] = (struct ug_task){sweep_in_place, &sweeps[*count]};
+        tasks[*count] = (struct ug_chore){sweep_in_place, &sweeps[*count]};
         ++*count;
     }
-    ug_run_tasks(tasks, *count, model->jobs);
+    ug_run_chores(tasks, *count, model->jobs);
     return sweeps;
 }

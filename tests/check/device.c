@@ -2,6 +2,7 @@
  * its place, which computes the scenario TENTH as a test tells it to. */
 #include <unistd.h>
 
+#include "gpu/gpu.h"
 #include "reference/reference.h"
 #include "tests/check/scenario.h"
 

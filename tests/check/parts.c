@@ -2,17 +2,16 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "harness/check/arrays.h"
-#include "harness/check/ladder.h"
-#include "harness/check/pattern.h"
-#include "harness/check/record.h"
-#include "harness/check/verdict.h"
+#include "harness/measure/arrays.h"
+#include "harness/measure/pattern.h"
+#include "harness/runs/record.h"
+#include "harness/verdict/findings.h"
 #include "tests/folder.h"
 
 TEST(the_gravest_finding_that_is_not_allowed_decides)
 {
     struct ug_allowance allowance = {UG_CAUSE_RACE, {"port.cu", 3}, "benign"};
-    struct ug_case spec = {.root = "/case", .allowances = {&allowance, 1}};
+    struct ug_subject subject = {.root = "/case", .allowances = {&allowance, 1}};
     struct ug_result result = {0};
     struct ug_arena *arena = &result.arena;
     ug_finding_add(arena, &result.findings, UG_CAUSE_RACE, (struct ug_place){"/case/port.cu", 3},
@@ -21,7 +20,7 @@ TEST(the_gravest_finding_that_is_not_allowed_decides)
                    (struct ug_place){"/case2/port.cu", 3}, "b");
     ug_finding_add(arena, &result.findings, UG_CAUSE_RACE, (struct ug_place){"/case/import.cu", 3},
                    "c");
-    ug_pronounce(&spec, &result);
+    ug_pronounce(&subject, NULL, false, &result);
     assert_int_equal(result.verdict, UG_BUG);
     assert_string_equal(result.reason, "c");
     assert_string_equal(result.findings.items[0].place.file, "import.cu");
@@ -34,13 +33,12 @@ TEST(the_gravest_finding_that_is_not_allowed_decides)
 static const char *described(struct folder *folder, const char *picture, size_t columns)
 {
     size_t count = strlen(picture), shape[] = {columns ? count / columns : 0, columns};
-    uint8_t *marked = ug_alloc(&folder->arena, count);
-    struct ug_marks marks = {marked, 0, strcspn(picture, "#"),
-                             (size_t)(strrchr(picture, '#') - picture)};
+    struct ug_marks marks = {.total = count};
     for (size_t i = 0; i < count; i++)
-        marks.count += marked[i] = picture[i] == '#';
+        if (picture[i] == '#')
+            ug_mark(&folder->arena, &marks, i);
     struct ug_check check = {.shape = {shape, columns ? 2 : 0}};
-    return ug_describe_marks(&folder->arena, &(struct ug_subject){&check, .count = count}, &marks);
+    return ug_describe_marks(&folder->arena, &check, &marks);
 }
 
 TEST(the_pattern_of_wrong_elements_is_put_in_words)
@@ -66,20 +64,6 @@ TEST(a_set_is_sorted_with_nans_and_the_unwritten_last)
                      origins);
     assert_memory_equal(origins, ((uint32_t[]){5, 4, 1, 3, 0, 2}), sizeof origins);
     assert_true(values[2] == 3 && tails[1] == 0x1p-80 && flags[5] == UG_UNWRITTEN);
-}
-
-static bool settles(struct ug_activity lower, struct ug_activity upper)
-{
-    return ug_same_activity(&(struct ug_run){.activity = {&lower, 1}},
-                            &(struct ug_run){.activity = {&upper, 1}});
-}
-
-TEST(an_instruction_settles_when_its_results_agree_or_vanish)
-{
-    assert_true(settles((struct ug_activity){9, 1}, (struct ug_activity){9, 1 + 1e-10}));
-    assert_false(settles((struct ug_activity){9, 1}, (struct ug_activity){9, 1 + 1e-8}));
-    assert_true(settles((struct ug_activity){9, 1e-38}, (struct ug_activity){9, 1e-77}));
-    assert_false(settles((struct ug_activity){9, 0}, (struct ug_activity){9, 1e-77}));
 }
 
 TEST(a_recorded_run_comes_back_whole_or_not_at_all)
@@ -115,7 +99,6 @@ int main(void)
         cmocka_unit_test(the_gravest_finding_that_is_not_allowed_decides),
         cmocka_unit_test(the_pattern_of_wrong_elements_is_put_in_words),
         cmocka_unit_test(a_set_is_sorted_with_nans_and_the_unwritten_last),
-        cmocka_unit_test(an_instruction_settles_when_its_results_agree_or_vanish),
         cmocka_unit_test(a_recorded_run_comes_back_whole_or_not_at_all),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);

@@ -1,0 +1,1 @@
+sources += files('blame.c', 'explanation.c', 'outputs.c', 'suspects.c')

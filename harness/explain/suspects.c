@@ -1,0 +1,234 @@
+#include "harness/explain/suspects.h"
+
+#include "harness/verdict/comparison.h"
+#include "harness/verdict/constants.h"
+#include "harness/verdict/requests.h"
+#include "reference/trace/diverge.h"
+
+enum { WRONG_PROBES = 4, RIGHT_PROBES = 2, MOST_EXCHANGES = 4, MOST_SUSPECTS = 6 };
+
+/* How far a reciprocal or a derived value may be from a literal, as a logarithm, to be tried in its
+ * place; and the share of the gap that a repair may leave. */
+static const double widest_guess = 0.1, repair_residue = 1e-3;
+
+struct line_search {
+    struct ug_runs *runs;
+    const struct ug_grounds *given;
+    const struct ug_comparison *sides;
+    struct ug_explanation *told;
+    struct ug_error *err;
+    struct ug_magnitudes lonely[UG_SIDE_COUNT]; /* literals that the other side lacks */
+    struct ug_suspects suspects;                /* the likeliest first */
+};
+
+static void add(struct line_search *search, struct ug_suspect suspect)
+{
+    UG_EACH (earlier, search->suspects)
+        if (ug_same_place(earlier->place, suspect.place))
+            return;
+    if (suspect.place.file)
+        UG_PUSH(&search->runs->arena, search->suspects, suspect);
+}
+
+static void add_all(struct line_search *search, const struct ug_suspects *suspects, size_t most)
+{
+    for (size_t n = 0; n < UG_MIN(suspects->count, most); n++)
+        add(search, suspects->items[n]);
+}
+
+static void find_lonely_literals(struct line_search *search)
+{
+    const struct ug_magnitudes numbers[] = {
+        ug_magnitudes_of(&search->runs->arena, search->sides->exact[UG_PORT]),
+        ug_magnitudes_of(&search->runs->arena, search->sides->exact[UG_ORIGINAL])};
+    for (int side = 0; side < UG_SIDE_COUNT; side++)
+        UG_EACH (number, numbers[side])
+            if ((side == UG_ORIGINAL || !number->derived) &&
+                !ug_has_equal(&numbers[!side], number) &&
+                !ug_is_matched(&search->sides->matched, side, number))
+                UG_PUSH(&search->runs->arena, search->lonely[side], *number);
+}
+
+struct exchange {
+    const struct ug_magnitude *ours, *theirs;
+    bool reciprocal;
+    double distance;
+};
+
+/* Keeps the nearest few pairs of lonely literals in `best`, which ends with a spare entry. */
+static size_t nearest_exchanges(const struct line_search *search,
+                                struct exchange best[MOST_EXCHANGES + 1])
+{
+    size_t count = 0;
+    UG_EACH (ours, search->lonely[UG_PORT])
+        UG_EACH (theirs, search->lonely[UG_ORIGINAL])
+            for (int reciprocal = 0; reciprocal < 2; reciprocal++) {
+                double distance = fabs(log(ours->high) + (reciprocal ? 1 : -1) * log(theirs->high));
+                if ((reciprocal || theirs->derived) && distance > widest_guess)
+                    continue;
+                size_t at = count;
+                for (; at > 0 && best[at - 1].distance > distance; at--)
+                    best[at] = best[at - 1];
+                best[at] = (struct exchange){ours, theirs, reciprocal, distance};
+                count = UG_MIN(count + 1, MOST_EXCHANGES);
+            }
+    return count;
+}
+
+/* A literal whose exchange for one of the original's closes the gap is the bug. */
+static bool try_exchanges(struct line_search *search)
+{
+    struct exchange best[MOST_EXCHANGES + 1];
+    size_t count = nearest_exchanges(search, best);
+    for (size_t n = 0; n < count && !search->suspects.count; n++) {
+        const struct ug_constant *ours = best[n].ours->constant, *theirs = best[n].theirs->constant;
+        struct ug_request request =
+            ug_exact_run(search->given, "exchange", UG_PORT, search->sides->working_precision);
+        struct ug_constants *list = &request.options.substitutes;
+        *list = ug_with_substitute(&search->runs->arena, *list, ours, theirs->text);
+        list->items[list->count - 1].reciprocal = best[n].reciprocal;
+        const struct ug_trial *trial = ug_obtain(search->runs, request, search->err);
+        if (!trial)
+            return false;
+        if (ug_outputs_of(trial) && ug_find_gap(search->sides, trial->run.outputs).total <=
+                                        repair_residue * search->sides->gap.total) {
+            const char *value = ug_format(&search->runs->arena, "%s%.15g",
+                                          best[n].reciprocal ? "1/" : "", best[n].theirs->high);
+            add(search, (struct ug_suspect){ours->place,
+                                            ug_format(&search->runs->arena,
+                                                      "with %s for %.15g here, the gap closes",
+                                                      value, best[n].ours->high),
+                                            .proven = true});
+            add(search,
+                (struct ug_suspect){theirs->place, ug_format(&search->runs->arena, "has %s", value),
+                                    .in_original = true});
+        }
+        ug_drop_run(search->runs, &request);
+    }
+    return true;
+}
+
+/* The worst element, other wrong ones from end to end, and a few right ones. */
+static size_t choose_probes(const struct line_search *search, struct ug_probe *probes)
+{
+    size_t k = search->sides->gap.output, count = 0;
+    const struct ug_target *target = &search->sides->targets[k];
+    struct ug_marks marks = ug_mark_gap(&search->runs->arena, search->sides, k);
+    probes[count++] = (struct ug_probe){k, search->sides->gap.index, .wrong = true};
+    size_t seen[2] = {0}, taken[2] = {0}, wanted[2] = {RIGHT_PROBES, WRONG_PROBES - 1};
+    size_t totals[2] = {target->count - marks.count, marks.count - 1};
+    for (size_t i = 0; i < target->count; i++) {
+        int wrong = marks.marked[i];
+        if (i == search->sides->gap.index || (!wrong && !ug_is_compared(target, i)))
+            continue;
+        if (taken[wrong] < wanted[wrong] &&
+            seen[wrong]++ >= (2 * taken[wrong] + 1) * totals[wrong] / (2 * wanted[wrong])) {
+            probes[count++] = (struct ug_probe){k, i, .wrong = wrong};
+            taken[wrong]++;
+        }
+    }
+    for (size_t n = 0; n < count; n++)
+        probes[n].want = ug_array_at(target->stick.want, probes[n].index);
+    return count;
+}
+
+/* A hash overflows on purpose, but then on both sides. */
+static void add_wraps(struct line_search *search,
+                      const struct ug_trial *const recorded[UG_SIDE_COUNT])
+{
+    if (recorded[UG_ORIGINAL] &&
+        recorded[UG_ORIGINAL]->run.wraps.count >= recorded[UG_PORT]->run.wraps.count)
+        return;
+    UG_EACH (place, recorded[UG_PORT]->run.wraps)
+        add(search, (struct ug_suspect){*place, "32-bit integer arithmetic overflows here"});
+}
+
+static bool trace(struct line_search *search)
+{
+    struct ug_request requests[UG_SIDE_COUNT];
+    int sides = search->sides->exact[UG_ORIGINAL] ? UG_SIDE_COUNT : 1;
+    for (int side = 0; side < sides; side++) {
+        requests[side] =
+            ug_exact_run(search->given, "traced", side, search->sides->working_precision);
+        requests[side].options.record = true;
+    }
+    ug_make_runs(search->runs, requests, sides);
+    const struct ug_trial *recorded[UG_SIDE_COUNT] = {0};
+    for (int side = 0; side < sides; side++) {
+        recorded[side] = ug_obtain(search->runs, requests[side], search->err);
+        if (!recorded[side])
+            return false;
+    }
+    struct ug_probe probes[WRONG_PROBES + RIGHT_PROBES];
+    size_t count = choose_probes(search, probes);
+    struct ug_divergence found = ug_find_divergence(
+        &search->runs->arena, &search->given->subject->jobs[UG_PORT], &recorded[UG_PORT]->run,
+        recorded[UG_ORIGINAL] ? &recorded[UG_ORIGINAL]->run : NULL, probes, count);
+    add_all(search, &found.repairs, 3);
+    add_wraps(search, recorded);
+    add_all(search, &found.port, 3);
+    add_all(search, &found.original, 1);
+    if (!recorded[UG_PORT]->run.tape)
+        search->told->remark =
+            "the run is too long to trace; a smaller size would name the line better";
+    return true;
+}
+
+/* Integers and copies leave no dataflow, but the checkers know who stored them. */
+static bool add_last_store(struct line_search *search)
+{
+    size_t k = search->sides->gap.output;
+    UG_EACH (suspect, search->suspects)
+        if (!suspect->in_original && ug_is_float(search->sides->targets[k].type))
+            return true;
+    struct ug_place store = UG_NOWHERE;
+    if (!ug_find_last_store(search->runs, search->given, k, search->sides->gap.index, &store,
+                            search->err))
+        return false;
+    add(search, (struct ug_suspect){store, "the wrong value is stored here"});
+    return true;
+}
+
+static bool find_suspects(struct line_search *search)
+{
+    find_lonely_literals(search);
+    if (!try_exchanges(search))
+        return false;
+    if (search->suspects.count)
+        return true;
+    if (!trace(search) || !add_last_store(search))
+        return false;
+    for (size_t n = 0;
+         search->sides->exact[UG_ORIGINAL] && n < search->lonely[UG_PORT].count && n < 2; n++) {
+        const struct ug_magnitude *literal = &search->lonely[UG_PORT].items[n];
+        if (literal->high != rint(literal->high))
+            add(search, (struct ug_suspect){literal->constant->place,
+                                            ug_format(&search->runs->arena,
+                                                      "the original has no %.15g", literal->high)});
+    }
+    return true;
+}
+
+bool ug_explain_gap(struct ug_runs *runs, const struct ug_grounds *given,
+                    struct ug_explanation *told, struct ug_error *err)
+{
+    /* An allowance may name a line, so the line is needed even for the verdict alone. */
+    if (given->options->verdict_only && !given->subject->allowances.count)
+        return true;
+    struct line_search search = {runs, given, given->known.sides, told, err};
+    if (!find_suspects(&search))
+        return false;
+    bool placed = false;
+    for (size_t n = 0; n < UG_MIN(search.suspects.count, MOST_SUSPECTS); n++) {
+        const struct ug_suspect *suspect = &search.suspects.items[n];
+        if (!placed && !suspect->in_original)
+            ug_place_at(told, suspect->place);
+        placed |= !suspect->in_original;
+        UG_TELL(told,
+                suspect->in_original ? "original"
+                : suspect->proven    ? "repair"
+                                     : "suspect",
+                suspect->place, "%s", suspect->text);
+    }
+    return true;
+}

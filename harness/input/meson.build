@@ -1,0 +1,1 @@
+sources += files('from_case.c')

@@ -1,0 +1,32 @@
+/* harness/input/options.h: how a subject is to be checked. */
+#pragma once
+#include <stdatomic.h>
+
+#include "base/array.h"
+
+enum ug_device_choice { UG_DEVICE_AUTO, UG_DEVICE_GPU, UG_DEVICE_EMULATED };
+
+struct ug_check_options {
+    enum ug_device_choice device;
+    int gpu_index;
+    int repeat; /* runs on the device; 0 means one, and more only where the verdict needs them */
+    bool load;  /* competing work on the GPU */
+    int jobs;   /* threads for this case; 0 means one a core */
+    const char *dump_folder;
+    bool full_envelope; /* fill ug_output.envelope even where the verdict does not need it */
+    bool verdict_only;  /* skip the runs that only explain drift or locate a logic bug */
+    bool launches_only; /* run the port's host code but no kernel, and judge only its launches */
+    const atomic_bool *cancel; /* may be NULL */
+    /* May be NULL, and may be called from any thread. */
+    void (*progress)(void *context, const char *activity);
+    /* May be NULL. Sees, and may change, the outputs of each run on the device before they are
+     * compared: the seam where tests inject transient faults. */
+    void (*intercept)(void *context, int run, struct ug_array *outputs, size_t count);
+    void *context;
+};
+
+static inline void ug_progress(const struct ug_check_options *options, const char *activity)
+{
+    if (options->progress)
+        options->progress(options->context, activity);
+}

@@ -1,0 +1,20 @@
+/* harness/input/subject.h: what is checked, whatever it came from: two sides that can be run, and
+ * the checks of their outputs. It borrows from its source, which must outlive it. */
+#pragma once
+#include "base/check.h"
+#include "base/job.h"
+
+struct ug_subject {
+    const char *path; /* of the file that describes it */
+    const char *root;
+    bool has_original, lift, has_small;
+    struct ug_code code[UG_SIDE_COUNT];
+    struct ug_job jobs[UG_SIDE_COUNT];
+    const char *setup; /* code that fills buffers, or NULL */
+    struct ug_place setup_place;
+    UG_LIST(const struct ug_check) checks;
+    UG_LIST(const struct ug_allowance) allowances;
+    struct ug_limits limits;
+    uint64_t seed;
+    double timeout; /* seconds */
+};

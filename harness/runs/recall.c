@@ -1,0 +1,167 @@
+#include "harness/runs/recall.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <link.h>
+
+#include "base/file.h"
+#include "gpu/cache.h"
+#include "gpu/diagnostics.h"
+#include "gpu/paths.h"
+#include "harness/runs/record.h"
+
+/* A quicker run is not worth the disk. */
+static const double least_seconds = 0.2;
+
+struct slow_run {
+    const struct ug_built *built;
+    struct ug_trial *trial;
+    struct ug_error *err;
+    const struct ug_build *build; /* with `options`, of a native run; NULL for the executor */
+    const struct ug_native_options *options;
+    bool made, ran;
+};
+
+/* True if the run is fit to keep. */
+static bool make(struct slow_run *slow)
+{
+    struct ug_trial *trial = slow->trial;
+    enum ug_side side = trial->request.side;
+    slow->made = true;
+    if (!slow->build) {
+        slow->ran = ug_execute(slow->built->programs[side], &slow->built->subject->jobs[side],
+                               &trial->request.options, &trial->run, slow->err);
+        return slow->ran && trial->run.outputs && !trial->run.findings.count;
+    }
+    slow->ran =
+        ug_native_run(&trial->run.arena, slow->build, slow->options, &trial->native, slow->err);
+    trial->run.outputs = trial->native.outputs;
+    return slow->ran && trial->native.end == UG_NATIVE_FINISHED;
+}
+
+static void add_inputs(struct ug_arena *arena, const struct ug_job *job, struct ug_strings *key)
+{
+    UG_EACH (param, job->params)
+        UG_ADD(arena, key, param->text ? param->text : "",
+               ug_format(arena, "%d %" PRIx64, param->type, param->bits));
+    UG_EACH (buffer, job->buffers)
+        UG_ADD(arena, key, ug_format(arena, "%zu %zu", buffer->count, buffer->element_size),
+               buffer->bytes ? ug_digest(arena, buffer->bytes, buffer->count * buffer->element_size)
+                             : "unwritten");
+    UG_EACH (view, job->outputs)
+        UG_ADD(arena, key,
+               ug_format(arena, "%zu %d %zu %zu %zu", view->buffer, view->type, view->offset,
+                         view->stride, view->count));
+}
+
+/* The program or shared library that holds this code. */
+static const char *own_file(void)
+{
+    struct link_map *map = NULL;
+    dladdr1(&least_seconds, &(Dl_info){0}, (void **)&map, RTLD_DL_LINKMAP);
+    return map && *map->l_name ? map->l_name : "/proc/self/exe";
+}
+
+static struct ug_strings key_of(struct ug_arena *arena, const struct ug_built *built,
+                                const char *kind)
+{
+    struct ug_strings key = {0};
+    UG_ADD(arena, &key, kind, ug_file_digest(arena, own_file()),
+           built->analysis[UG_ORIGINAL].identity);
+    add_inputs(arena, &built->subject->jobs[UG_ORIGINAL], &key);
+    return key;
+}
+
+static const char *path_in(struct ug_arena *arena, const char *folder)
+{
+    return ug_format(arena, "%s/run", folder);
+}
+
+static bool make_and_keep(struct ug_workshop *shop, const void *context, struct ug_error *err)
+{
+    struct slow_run *slow = (struct slow_run *)context;
+    const struct ug_subject *subject = slow->built->subject;
+    double start = ug_now();
+    return make(slow) && ug_now() - start >= least_seconds &&
+           ug_record_write(path_in(shop->arena, shop->folder), &slow->trial->run,
+                           subject->checks.count, err) &&
+           ug_save(shop->arena, shop->folder, "root", subject->root, err) &&
+           ug_save(shop->arena, shop->folder, "case", subject->path, err);
+}
+
+/* A kept run names the files of the copy of the case that made it. */
+static bool rename_files(const struct ug_built *built, const char *folder, struct ug_run *run)
+{
+    struct ug_arena *arena = &run->arena;
+    struct ug_error ignored;
+    const char *root = ug_load(arena, folder, "root", &ignored),
+               *path = ug_load(arena, folder, "case", &ignored);
+    if (!root || !path) {
+        ug_arena_free(arena);
+        *run = (struct ug_run){0};
+        return false;
+    }
+    UG_LIST(const char **) files = {0};
+    UG_EACH (constant, run->constants)
+        UG_PUSH(arena, files, &constant->place.file);
+    UG_EACH (constant, run->derived)
+        UG_PUSH(arena, files, &constant->place.file);
+    UG_EACH (loss, run->losses)
+        UG_PUSH(arena, files, &loss->file);
+    UG_EACH (file, files)
+        if (**file && strcmp(**file, path) == 0)
+            **file = ug_strdup(arena, built->subject->path);
+        else if (**file && ug_is_user_file(&built->means.tools, **file))
+            **file =
+                ug_true_paths(arena, built->subject->root, ug_portable_path(arena, root, **file));
+    return true;
+}
+
+/* True if the trial's run was filled from the cache. If not, it may have been made. */
+static bool recall(struct slow_run *slow, const char *kind)
+{
+    const struct ug_built *built = slow->built;
+    struct ug_run *recalled = &slow->trial->run;
+    struct ug_arena scratch = {0};
+    struct ug_error ignored;
+    struct ug_recipe recipe = {&built->means.tools, built->means.deadline,
+                               .key = key_of(&scratch, built, kind), .make = make_and_keep,
+                               .context = slow};
+    const char *folder = ug_cached(&scratch, &recipe, &ignored);
+    bool found =
+        folder && !slow->made &&
+        ug_record_read(path_in(&scratch, folder), recalled, built->subject->checks.count) &&
+        rename_files(built, folder, recalled);
+    ug_arena_free(&scratch);
+    return found;
+}
+
+bool ug_execute_or_recall(const struct ug_built *built, struct ug_trial *trial,
+                          struct ug_error *err)
+{
+    const struct ug_run_options *options = &trial->request.options;
+    struct slow_run slow = {built, trial, err};
+    char kind[32];
+    snprintf(kind, sizeof kind, "exact at %d", options->precision);
+    if (trial->request.side == UG_ORIGINAL && options->system == UG_SYSTEM_MPFR &&
+        options->model == UG_MODEL_EXACT && !options->substitutes.count && !options->record &&
+        recall(&slow, kind))
+        return true;
+    if (!slow.made)
+        make(&slow);
+    return slow.ran;
+}
+
+bool ug_run_or_recall(const struct ug_built *built, const struct ug_build *build,
+                      const struct ug_native_options *options, struct ug_trial *trial,
+                      struct ug_error *err)
+{
+    struct slow_run slow = {built, trial, err, build, options};
+    if (trial->request.cached && recall(&slow, "native")) {
+        trial->native = (struct ug_native_run){.finished = 1, .outputs = trial->run.outputs};
+        return true;
+    }
+    if (!slow.made)
+        make(&slow);
+    return slow.ran;
+}

@@ -1,0 +1,69 @@
+/* harness/verdict/estimate.c: a case that cannot end in its time says so within seconds. */
+#include <math.h>
+
+#include "harness/measure/thresholds.h"
+#include "harness/verdict/requests.h"
+#include "harness/verdict/rules.h"
+
+static const struct ug_trial *run_briefly(const struct ug_grounds *given, struct ug_ruling *ruling,
+                                          const char *name, int blocks)
+{
+    struct ug_request request =
+        ug_run_of(given, name, UG_PORT, blocks,
+                  (struct ug_run_options){.check = true, .block_sample = blocks});
+    request.patience = UG_PATIENCE;
+    return ug_attempt(given, ruling, request);
+}
+
+/* Zeros if even the sample is too long, or is yet to be made. */
+static struct ug_run_facts facts_of_sample(const struct ug_grounds *given, struct ug_ruling *ruling,
+                                           int blocks)
+{
+    const struct ug_trial *sample = run_briefly(given, ruling, "timed", blocks);
+    ug_spend(ruling, sample);
+    return sample && !sample->error ? sample->run.facts : (struct ug_run_facts){0};
+}
+
+/* The stopped run gives the speed. Two samples give the steps of a block, apart from those of the
+ * host code. 0 if unknown. */
+static double estimate_seconds(const struct ug_grounds *given, struct ug_ruling *ruling,
+                               const struct ug_trial *stopped)
+{
+    enum { FEW = 2, MORE };
+    if (stopped->run.facts.blocks <= MORE * stopped->run.facts.launches)
+        return 0;
+    const struct ug_run_facts few = facts_of_sample(given, ruling, FEW);
+    if (few.blocks_run == few.blocks || !stopped->run.facts.steps)
+        return 0;
+    const struct ug_run_facts more = facts_of_sample(given, ruling, MORE);
+    if (more.blocks_run <= few.blocks_run || more.steps <= few.steps)
+        return 0;
+    double each = (double)(more.steps - few.steps) / (double)(more.blocks_run - few.blocks_run);
+    return stopped->seconds * each * (double)more.blocks / (double)stopped->run.facts.steps *
+           (more.floats ? UG_COST_WITH_FLOATS : UG_COST_WITHOUT_FLOATS);
+}
+
+static void refuse(const struct ug_subject *subject, double seconds, struct ug_error *err)
+{
+    bool hours = seconds > 7200;
+    ug_error_set(err, UG_CAUSE_LIMIT, (struct ug_place){subject->path},
+                 "checking this size would take about %.0f %s or more, and the timeout is %g s; "
+                 "%s, or raise `timeout`",
+                 ceil(seconds / (hours ? 3600 : 60)), hours ? "hours" : "min", subject->timeout,
+                 subject->has_small ? "choose smaller params under `small`"
+                                    : "add `small: {...}` with smaller params, at which logic and "
+                                      "races are judged while the GPU runs the full size");
+}
+
+/* A checked run that ends in time stays among the evidence, where the next rule finds it. */
+void ug_rule_too_long(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    const struct ug_trial *trial = run_briefly(given, ruling, "checked", 0);
+    if (!trial || !trial->error || trial->error->cause != UG_CAUSE_LIMIT || !trial->cut_short ||
+        trial->late)
+        return;
+    double seconds = estimate_seconds(given, ruling, trial);
+    if (seconds > UG_REFUSAL_MARGIN * given->evidence.seconds_left)
+        refuse(given->subject, seconds, &ruling->error);
+    ug_spend(ruling, trial);
+}

@@ -1,0 +1,21 @@
+/* harness/verdict/findings.h: from findings to the verdict. */
+#pragma once
+#include "base/error.h"
+#include "harness/input/subject.h"
+
+/* The entry of `allow` that accepts this finding, or NULL. */
+const struct ug_allowance *ug_allowance_for(const struct ug_subject *subject,
+                                            const struct ug_finding *finding);
+/* Whether any of the findings is not allowed. */
+bool ug_decide(const struct ug_subject *subject, const struct ug_findings *findings);
+/* NULL if there is none. */
+struct ug_finding *ug_first_with(const struct ug_findings *findings, enum ug_cause cause);
+/* Copies those that `earlier` does not hold for the same cause and place. */
+void ug_take_new(struct ug_arena *arena, struct ug_findings *into, struct ug_findings earlier,
+                 struct ug_findings from);
+
+/* Puts the gravest findings first and the allowed ones last, makes every place relative to the
+ * subject's root, and sets the verdict and its reason from the first finding. `error` is what
+ * stopped the check, or NULL. */
+void ug_pronounce(const struct ug_subject *subject, const struct ug_error *error, bool cancelled,
+                  struct ug_result *result);

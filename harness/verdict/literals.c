@@ -1,0 +1,261 @@
+/* harness/verdict/literals.c: constants that differ between the sides only in their last digits.
+ * The port's take the values that they stand for in the original, and those that are left put a
+ * floor under the gap. */
+#include "harness/measure/thresholds.h"
+#include "harness/verdict/factors.h"
+#include "harness/verdict/ladder.h"
+#include "harness/verdict/requests.h"
+#include "harness/verdict/rules.h"
+
+enum { GUARD_BITS = 64, MOST_NOTED = 8 };
+
+static int narrowest_output(const struct ug_grounds *given)
+{
+    int bits = 0;
+    for (size_t k = 0; k < given->known.sides->count; k++) {
+        int precision = ug_types[given->known.sides->targets[k].type].precision;
+        bits = precision && (!bits || precision < bits) ? precision : bits;
+    }
+    bool narrow = given->known.checked[UG_PORT]->run.facts.narrow_floats;
+    return bits ? bits : ug_types[narrow ? UG_FLOAT : UG_DOUBLE].precision;
+}
+
+/* UG_NEAR_ULPS at `value` in a format of this many bits, relative to the value. */
+static double nearness(double value, int bits)
+{
+    return ldexp(UG_NEAR_ULPS, ilogb(value) + 1 - bits) / value;
+}
+
+/* How far `other` may lie from a literal that stands for it. Four ULP of half are the third digit,
+ * so below float the literal must be a plain abbreviation. */
+static double reach(const struct ug_grounds *given, const struct ug_magnitude *literal,
+                    const struct ug_constant *other)
+{
+    int output = narrowest_output(given), digits = literal->constant->digits;
+    int bits = UG_MIN(ug_types[literal->constant->type].precision, ug_types[other->type].precision);
+    bits = UG_MIN(bits, UG_MAX(output, ug_types[UG_FLOAT].precision));
+    double near = nearness(literal->high, bits);
+    if (output >= bits || digits < UG_ABBREVIATION_DIGITS || digits >= other->digits)
+        return near;
+    double last_digit = pow(10, floor(log10(literal->high)) + 1 - digits) / literal->high;
+    return fmax(near, fmin(last_digit, nearness(literal->high, output)));
+}
+
+struct neighbour {
+    const struct ug_magnitude *number; /* NULL if there is none */
+    bool reciprocal;
+    double distance;
+};
+
+/* The nearest within reach that is not equal. What the source spells out goes before the rest. */
+static struct neighbour neighbour_of(const struct ug_grounds *given,
+                                     const struct ug_magnitude *literal,
+                                     const struct ug_magnitudes *list)
+{
+    struct neighbour best = {0};
+    /* No format reaches further, and this is quick to test. */
+    double furthest = nearness(literal->high, ug_types[UG_BFLOAT16].precision);
+    UG_EACH (other, *list)
+        for (int reciprocal = 0; reciprocal < 2; reciprocal++) {
+            double distance = ug_relative_distance(literal, other, reciprocal);
+            if (!(distance > 0 && distance <= furthest) ||
+                distance > reach(given, literal, other->constant))
+                continue;
+            if (!best.number ||
+                (distance < best.distance && other->derived == best.number->derived))
+                best = (struct neighbour){other, reciprocal, distance};
+        }
+    return best;
+}
+
+/* How much of a literal its digits leave open, relative to it; 0 if it is meant exactly. */
+static double uncertainty(const struct ug_grounds *given, const struct ug_magnitude *literal)
+{
+    int own = ug_types[literal->constant->type].precision, digits = literal->constant->digits;
+    int bits = UG_MIN(own, narrowest_output(given));
+    if (digits <
+        (bits < ug_types[UG_DOUBLE].precision ? UG_LONG_FLOAT_DIGITS : UG_LONG_DOUBLE_DIGITS))
+        return 0;
+    return fmax(nearness(literal->high, own),
+                fmin(nearness(literal->high, bits), pow(10, 1 - digits)));
+}
+
+/* Keeps the substitutes if they leave at most `share` of the gap. */
+static void try_substitutes(const struct ug_grounds *given, struct ug_ruling *ruling,
+                            const char *name, struct ug_constants substitutes, double share)
+{
+    const struct ug_comparison *before = given->known.sides;
+    struct ug_request request = ug_exact_run(given, name, UG_PORT, before->precision);
+    request.options.substitutes = substitutes;
+    const struct ug_trial *trial =
+        substitutes.count > before->matched.count ? ug_ask(given, ruling, request) : NULL;
+    const struct ug_array *outputs = ug_outputs_of(trial);
+    struct ug_gap left = outputs ? ug_find_gap(before, outputs) : before->gap;
+    if (!outputs || left.total > before->gap.total * share) {
+        ug_spend(ruling, trial);
+        return;
+    }
+    struct ug_comparison *sides = ug_revise(ruling);
+    sides->gap = left;
+    sides->matched = substitutes;
+    sides->exact[UG_PORT] = trial;
+    sides->rungs = (__typeof__(sides->rungs)){UG_KEEP(ruling, trial), 1};
+}
+
+static bool is_open(const struct ug_grounds *given, const struct ug_magnitude *literal)
+{
+    return !literal->derived &&
+           !ug_has_equal(&given->known.ladder->numbers[UG_ORIGINAL], literal) &&
+           !ug_is_matched(&given->known.sides->matched, UG_PORT, literal);
+}
+
+void ug_rule_near_literals(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    const struct ug_magnitudes *numbers = given->known.ladder->numbers;
+    struct ug_constants matches = given->known.sides->matched;
+    UG_EACH (literal, numbers[UG_PORT]) {
+        if (!is_open(given, literal))
+            continue;
+        struct neighbour near = neighbour_of(given, literal, &numbers[UG_ORIGINAL]);
+        if (!near.number)
+            continue;
+        matches = ug_with_substitute(ruling->arena, matches, literal->constant,
+                                     near.number->constant->text);
+        matches.items[matches.count - 1].reciprocal = near.reciprocal;
+    }
+    try_substitutes(given, ruling, "near literals", matches, 1 + UG_MATCH_SLACK);
+}
+
+/* The search is slow, so its matches are kept while their run is made. */
+void ug_rule_folded_literals(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    const struct ug_constants *found = given->progress;
+    if (found) {
+        try_substitutes(given, ruling, "folded literals", *found, UG_PRODUCT_RESIDUE);
+        return;
+    }
+    const struct ug_magnitudes *numbers = given->known.ladder->numbers;
+    int precision = given->known.sides->precision + GUARD_BITS;
+    struct ug_constants matches = given->known.sides->matched;
+    struct ug_magnitudes factors = ug_factors(ruling->arena, precision, &numbers[UG_ORIGINAL]);
+    UG_EACH (literal, numbers[UG_PORT]) {
+        double reach = uncertainty(given, literal);
+        if (reach == 0 || !is_open(given, literal))
+            continue;
+        const char *text =
+            ug_product_near(ruling->arena, precision, &factors, literal->high, reach);
+        if (text)
+            matches = ug_with_substitute(ruling->arena, matches, literal->constant, text);
+    }
+    ug_again(ruling, matches);
+}
+
+/* The side's literals that may stand for something else, each with its nudge. One that both sides
+ * have is still in doubt if it has a near neighbour: 3.14159265f may also stand for M_PI. */
+static struct ug_constants doubtful(const struct ug_grounds *given, struct ug_arena *arena,
+                                    enum ug_side side)
+{
+    struct ug_constants list = {0};
+    const struct ug_magnitudes *numbers = given->known.ladder->numbers, *others = &numbers[!side];
+    UG_EACH (literal, numbers[side]) {
+        double nudge = uncertainty(given, literal);
+        if (nudge == 0 || literal->derived ||
+            ug_is_matched(&given->known.sides->matched, side, literal))
+            continue;
+        struct neighbour near = neighbour_of(given, literal, others);
+        if (near.number || !ug_has_equal(others, literal))
+            UG_PUSH(arena, list, *literal->constant)->nudge =
+                fmax(nudge, UG_NUDGE_MARGIN * near.distance);
+    }
+    return list;
+}
+
+/* A few literals move one at a time, and their effects add up. Many move together, at random. */
+static void lay_floor(const struct ug_grounds *given, struct ug_ruling *ruling, enum ug_side side)
+{
+    struct ug_comparison *sides = ug_revise(ruling);
+    struct ug_constants literals = doubtful(given, ruling->arena, side);
+    bool joint = literals.count > (size_t)UG_MOST_ONE_BY_ONE;
+    size_t count = joint ? (size_t)UG_JOINT_RUNS : literals.count;
+    const struct ug_trial **trials = UG_NEW(ruling->arena, const struct ug_trial *, count);
+    for (size_t run = 0; run < count; run++) {
+        struct ug_request request = ug_exact_run(given, "nudged", side, sides->precision);
+        struct ug_constants *list = &request.options.substitutes;
+        request.number = (int)run;
+        for (size_t n = joint ? 0 : run; n < (joint ? literals.count : run + 1); n++) {
+            *list = ug_with_substitute(ruling->arena, *list, &literals.items[n],
+                                       literals.items[n].text);
+            if (joint)
+                list->items[list->count - 1].nudge *= sin((double)((n + 1) * (n + 2) * (run + 7)));
+        }
+        trials[run] = ug_ask(given, ruling, request);
+        ug_spend(ruling, trials[run]);
+    }
+    if (!count || ug_must_wait(ruling))
+        return;
+    double weight = joint ? UG_JOINT_MARGIN / UG_JOINT_RUNS : 1;
+    for (size_t k = 0; k < sides->count; k++) {
+        struct ug_target *target = &sides->targets[k];
+        size_t size = target->count * sizeof *target->floor;
+        double *floor = target->floor ? ug_copy(ruling->arena, target->floor, size)
+                                      : ug_alloc(ruling->arena, size);
+        for (size_t run = 0; run < count; run++)
+            for (size_t i = 0; ug_outputs_of(trials[run]) && i < target->count; i++)
+                floor[i] += weight * ug_distance(&sides->exact[side]->run.outputs[k],
+                                                 &trials[run]->run.outputs[k], i);
+        target->floor = floor;
+    }
+    UG_EACH (literal, literals)
+        UG_PUSH(ruling->arena, sides->unmatched, *literal);
+    sides->gap = ug_find_gap(sides, ug_exact_port(sides));
+}
+
+void ug_rule_floor_of_port(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    lay_floor(given, ruling, UG_PORT);
+}
+
+void ug_rule_floor_of_original(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    lay_floor(given, ruling, UG_ORIGINAL);
+}
+
+static void report_floor(struct ug_ruling *ruling, size_t k, size_t i)
+{
+    struct ug_comparison *sides = ug_revise(ruling);
+    const struct ug_target *target = &sides->targets[k];
+    sides->answer = UG_GAP_REPORTED;
+    struct ug_finding *finding = UG_FIND(
+        ruling, UG_CAUSE_LITERALS, sides->unmatched.items[0].place,
+        "the two sides differ by no more than the last digits of a literal could explain, but "
+        "that is more than the budget, and could hide a bug");
+    UG_NOTE(ruling, finding, "gap", UG_NOWHERE,
+            "%s differs by %.2g; the literals leave %.2g open, and the budget allows %.2g",
+            ug_point_at(ruling, finding, target->check, i),
+            ug_distance(&ug_exact_port(sides)[k], target->stick.want, i), target->floor[i],
+            ug_allowed_error(&target->stick, i));
+    for (size_t n = 0; n < UG_MIN(sides->unmatched.count, MOST_NOTED); n++)
+        UG_NOTE(ruling, finding, "literal", sides->unmatched.items[n].place,
+                "%s has no counterpart on the other side", sides->unmatched.items[n].text);
+    finding->hint =
+        "writing or computing the constant in the same way on both sides would settle it";
+}
+
+void ug_rule_floor_over_budget(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    const struct ug_comparison *sides = given->known.sides;
+    for (size_t k = 0; k < sides->count && !ruling->findings.count; k++) {
+        const struct ug_target *target = &sides->targets[k];
+        const struct ug_array *port = &ug_exact_port(sides)[k];
+        size_t over = 0, first = 0;
+        for (size_t i = 0; target->floor && i < target->count; i++)
+            if (ug_is_compared(target, i) &&
+                target->floor[i] > ug_allowed_error(&target->stick, i) &&
+                ug_distance(port, target->stick.want, i) >
+                    target->noise[i] + UG_OUTRIGHT_AGREEMENT * fabs(ug_array_at(port, i)) &&
+                !over++)
+                first = i;
+        if (ug_too_many_over(&target->stick, over))
+            report_floor(ruling, k, first);
+    }
+}

@@ -1,0 +1,59 @@
+#include "harness/verdict/requests.h"
+
+#include "harness/measure/thresholds.h"
+#include "harness/verdict/comparison.h"
+
+static uint64_t step_limit(const struct ug_grounds *given, const struct ug_run_options *options)
+{
+    const struct ug_trial *checked = given->known.checked[UG_PORT];
+    uint64_t limit = given->subject->limits.steps;
+    if (!ug_outputs_of(checked) || options->check || options->shipping)
+        return limit;
+    uint64_t margin = options->system == UG_SYSTEM_MPFR
+                          ? options->precision / UG_BITS_PER_STEP_MARGIN
+                          : UG_STEP_MARGIN;
+    return UG_MIN(limit, UG_SPARE_STEPS + margin * checked->run.facts.steps);
+}
+
+struct ug_request ug_run_of(const struct ug_grounds *given, const char *name, enum ug_side side,
+                            int number, struct ug_run_options options)
+{
+    options.limits = given->subject->limits;
+    options.limits.steps = step_limit(given, &options);
+    options.seed += given->subject->seed << 8;
+    return (struct ug_request){name,
+                               side,
+                               number,
+                               options,
+                               .checked = given->known.checked[side],
+                               .checks = given->known.sides->checks};
+}
+
+struct ug_request ug_exact_run(const struct ug_grounds *given, const char *name, enum ug_side side,
+                               int precision)
+{
+    struct ug_run_options options = {.system = UG_SYSTEM_MPFR, .precision = precision};
+    if (side == UG_PORT)
+        options.substitutes = given->known.sides->matched;
+    return ug_run_of(given, name, side, precision, options);
+}
+
+struct ug_request ug_rounded_run(const struct ug_grounds *given, const char *name)
+{
+    struct ug_run_options options = {
+        .system = UG_SYSTEM_MPFR, .precision = UG_FIRST_PRECISION, .model = UG_MODEL_ROUNDED};
+    return ug_run_of(given, name, UG_PORT, 0, options);
+}
+
+struct ug_request ug_careful_run(const struct ug_grounds *given, bool shipping)
+{
+    struct ug_run_options options = {.shipping = shipping, .exact_instructions = true};
+    return ug_run_of(given, "careful", UG_PORT, shipping, options);
+}
+
+struct ug_request ug_native_of(const struct ug_grounds *given, const char *name, enum ug_side side)
+{
+    struct ug_request request = ug_run_of(given, name, side, 0, (struct ug_run_options){0});
+    request.repeat = 1;
+    return request;
+}

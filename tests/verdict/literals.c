@@ -1,0 +1,117 @@
+/* tests/verdict/literals.c: constants that differ in their last digits. */
+#include "tests/verdict/literals.h"
+
+#define LOGIC "bug/logic by logic"
+static const struct seen gap = {EVERY, PORT, 1e-7};
+
+/* How many literals were still replaced when the gap was confirmed. */
+static size_t matches_kept(const struct ending *ending)
+{
+    return run_named(ending, "exact")->options.substitutes.count;
+}
+
+TEST(a_literal_within_four_ulp_stands_for_the_originals)
+{
+    struct seen closes = {"near literals"};
+    ENDS("pass", SEEN(gap, closes), .literals = {LITERAL(1.5, 2), LITERAL(1.5 + 3.9 * ULP, 5)});
+    ENDS(LOGIC, SEEN(gap, closes), .literals = {LITERAL(1.5, 2), LITERAL(1.5 + 4.1 * ULP, 5)});
+    ENDS("pass", SEEN(gap, closes), .literals = {LITERAL(1.5, 2), LITERAL(1 / (1.5 + ULP), 5)});
+}
+
+TEST(beside_a_real_bug_a_match_may_widen_the_gap_a_little)
+{
+    struct story story = {SEEN({EVERY, PORT, 1e-3}, {"near literals", PORT, 1.0009e-3}),
+                          .literals = {LITERAL(1.5, 2), LITERAL(1.5 + ULP, 5)}};
+    assert_int_equal(matches_kept(tell(*state, &story)), 1);
+    story.seen[1].off = 1.0011e-3;
+    assert_int_equal(matches_kept(tell(*state, &story)), 0);
+}
+
+TEST(for_an_output_in_half_three_digits_abbreviate_a_constant)
+{
+    struct seen closes = {"near literals"};
+    ENDS("pass", .type = UG_HALF, SEEN(gap, closes),
+         .literals = {LITERAL(3.14, 3), LITERAL(M_PI, 15)});
+    ENDS(LOGIC, .type = UG_HALF, SEEN(gap, closes),
+         .literals = {LITERAL(3.1, 2), LITERAL(3.101, 4)});
+    ENDS(LOGIC, SEEN(gap, closes), .literals = {LITERAL(3.14, 3), LITERAL(M_PI, 15)});
+}
+
+TEST(a_product_must_all_but_close_the_gap)
+{
+    struct story story = {SEEN(gap, {"folded literals", PORT, 0.9e-11}),
+                          .literals = {LITERAL(0.017453292, 8), LITERAL(180, 3)}};
+    assert_int_equal(matches_kept(tell(*state, &story)), 1);
+    story.seen[1].off = 1.1e-11;
+    assert_int_equal(matches_kept(tell(*state, &story)), 0);
+}
+
+TEST(a_product_has_three_factors_from_the_first_24_literals)
+{
+    struct seen closes = {"folded literals"};
+    struct ug_constants primes = AND(AND(LITERAL(7, 1), 11, 2), 13, 2);
+    ENDS("pass", SEEN(gap, closes), .literals = {LITERAL(7 * 11 * M_PI, 8), primes});
+    ENDS(LOGIC, SEEN(gap, closes), .literals = {LITERAL(7 * 11 * 13 * M_PI, 8), primes});
+    struct ug_constants radians = LITERAL(0.017453292, 8);
+    ENDS("pass", SEEN(gap, closes), .literals = {radians, AND(SERIES(1e20, 4, 23), 180, 3)});
+    ENDS(LOGIC, SEEN(gap, closes), .literals = {radians, AND(SERIES(1e20, 4, 24), 180, 3)});
+}
+
+TEST(only_a_long_literal_puts_a_floor_under_the_gap)
+{
+    struct seen moves = {"nudged", PORT, 3e-7};
+    ENDS("pass", SEEN(gap, moves), .literals = {LITERAL(2.645751, 7)});
+    ENDS(LOGIC, SEEN(gap, moves), .literals = {LITERAL(2.64575, 6)});
+    ENDS("pass", SEEN(gap, {"nudged", ORIGINAL, 2e-7}), .literals[ORIGINAL] = LITERAL(2.645751, 7));
+    struct story story = {SEEN(gap, moves), .type = UG_DOUBLE, .ulps = 1e10,
+                          .literals = {LITERAL(2.64575131106459, 15)}};
+    story.literals[PORT].items[0].type = UG_DOUBLE;
+    assert_string_equal(outcome(tell(*state, &story)), "pass");
+    story.literals[PORT].items[0].digits = 14;
+    assert_string_equal(outcome(tell(*state, &story)), LOGIC);
+}
+
+TEST(a_shared_literal_is_moved_past_the_neighbour_that_it_may_also_stand_for)
+{
+    const struct ending *ending =
+        TELL(SEEN(gap), .literals = {LITERAL(1.5, 7), AND(LITERAL(1.5, 7), 1.5 + 3 * ULP, 5)});
+    double nudge = run_named(ending, "nudged")->options.substitutes.items[0].nudge;
+    assert_true(fabs(nudge * 1.5 / (6 * ULP) - 1) < 1e-3);
+}
+
+TEST(a_table_of_coefficients_is_moved_together_with_a_margin)
+{
+    assert_int_equal(runs_named(TELL(SEEN(gap), .literals = {SERIES(2.645751, 7, 8)}), "nudged"),
+                     8);
+    struct ug_constants nine = SERIES(2.645751, 7, 9);
+    assert_int_equal(runs_named(TELL(SEEN(gap), .literals = {nine}), "nudged"), 4);
+    ENDS("pass", SEEN(gap, {"nudged", PORT, 1e-7 + 1e-7 / 15}), .literals = {nine});
+    ENDS(LOGIC, SEEN(gap, {"nudged", PORT, 1e-7 + 1e-7 / 17}), .literals = {nine});
+}
+
+TEST(a_floor_over_budget_hides_a_bug_only_where_the_sides_differ)
+{
+    const char *undecided = "undecided/literals by floor_over_budget";
+    struct ug_constants root = LITERAL(2.645751, 7);
+    ENDS(undecided, SEEN(gap, {"nudged", PORT, 1e-7 + 17 * ULP}), .literals = {root});
+    ENDS("pass", SEEN(gap, {"nudged", PORT, 1e-7 + 15 * ULP}), .literals = {root});
+    struct seen wide = {"nudged", PORT, 3e-7, .rest = 1e-5};
+    ENDS("pass", SEEN({EVERY, PORT, 1e-7, .rest = 0.9 * 0x1p-63}, wide), .literals = {root});
+    ENDS(undecided, SEEN({EVERY, PORT, 1e-7, .rest = 1.1 * 0x1p-63}, wide), .literals = {root});
+}
+
+int test_literals(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_literal_within_four_ulp_stands_for_the_originals),
+        cmocka_unit_test(beside_a_real_bug_a_match_may_widen_the_gap_a_little),
+        cmocka_unit_test(for_an_output_in_half_three_digits_abbreviate_a_constant),
+        cmocka_unit_test(a_product_must_all_but_close_the_gap),
+        cmocka_unit_test(a_product_has_three_factors_from_the_first_24_literals),
+        cmocka_unit_test(only_a_long_literal_puts_a_floor_under_the_gap),
+        cmocka_unit_test(a_shared_literal_is_moved_past_the_neighbour_that_it_may_also_stand_for),
+        cmocka_unit_test(a_table_of_coefficients_is_moved_together_with_a_margin),
+        cmocka_unit_test(a_floor_over_budget_hides_a_bug_only_where_the_sides_differ),
+    };
+    return cmocka_run_group_tests(tests, make_folder, remove_folder);
+}
