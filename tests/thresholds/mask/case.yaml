@@ -1,0 +1,11 @@
+# A masked weight of a third of the smallest subnormal is as good as zero.
+expect: pass
+port: {source: ../port.cu, run: 'port<<<(n + 31) / 32, 32>>>(which, x, y, d, h, n);'}
+original: {source: ../original.c, run: 'original(which, x, y, d, h, n);'}
+params: {which: 4, n: 32} # MASK
+buffers:
+  x: {type: float, count: n, fill: "uniform(1, 2)"}
+  y: {type: float, original_type: double, count: n}
+  d: {type: double, count: n}
+  h: {type: half, original_type: double, count: n}
+check: {y: {ulp: 16}}
