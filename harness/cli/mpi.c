@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "gpu/gpu.h"
 #include "harness/cli/console.h"
 #include "harness/cli/ranks.h"
 #include "reports/escape.h"
