@@ -12,4 +12,3 @@
  * instruction, the deadline, memory. Call ug_run_free either way. */
 bool ug_execute(const struct ug_program *program, const struct ug_job *job,
                 const struct ug_run_options *options, struct ug_run *run, struct ug_error *err);
-void ug_run_free(struct ug_run *run);

@@ -1,5 +1,16 @@
-/* reference/exec/block.c: the warps of a block, and their barriers. */
-#include "reference/check/check.h"
+#include "reference/exec/block.h"
+
+#include "reference/exec/cycle.h"
+#include "reference/exec/faults.h"
+#include "reference/exec/warp.h"
+
+enum {
+    /* As many as an H100 holds at once: 132 multiprocessors of 2,048 threads or 32 blocks. */
+    MAX_RESIDENT_THREADS = 132 * 2048,
+    MAX_RESIDENT_BLOCKS = 132 * 32,
+    IDLE_ROUNDS_BEFORE_ANOTHER = 16,
+    BLOCKS_BETWEEN_CLOCKS = 64,
+};
 
 #define EACH_WAITING_GROUP(warp, group, block)                                                     \
     for (struct ug_warp * (warp) = (block)->warps; (warp) < (block)->warps + (block)->warp_count;  \
@@ -8,18 +19,19 @@
              (group) < (warp)->groups + (warp)->group_count; (group)++)                            \
             if ((group)->state == UG_AWAITS_BLOCK)
 
-struct ug_block *ug_start_block(struct ug_machine *m, uint64_t ordinal)
+static struct ug_block *start_block(struct ug_machine *m, uint64_t ordinal)
 {
-    const struct ug_launch *launch = m->launch;
-    struct ug_block *block = m->spare_blocks;
+    const struct ug_launch *launch = m->now.launch;
+    struct ug_block *block = m->blocks.spare;
     if (block) {
-        m->spare_blocks = block->next;
+        m->blocks.spare = block->next;
     } else {
-        block = *UG_PUSH(&m->arena, m->blocks, UG_NEW(&m->arena, struct ug_block, 1));
-        block->shared = UG_NEW(&m->arena, struct ug_storage, m->program->shared.count);
-        block->shared_in_use = UG_NEW(&m->arena, bool, m->program->shared.count);
+        block = *UG_PUSH(&m->arena, m->blocks.all, UG_NEW(&m->arena, struct ug_block, 1));
+        block->slot = m->blocks.all.count - 1;
+        block->shared = UG_NEW(&m->arena, struct ug_storage, m->now.program->shared.count);
+        block->shared_in_use = UG_NEW(&m->arena, bool, m->now.program->shared.count);
     }
-    memset(block->shared_in_use, 0, m->program->shared.count);
+    memset(block->shared_in_use, 0, m->now.program->shared.count);
     memset(block->arrived, 0, sizeof block->arrived);
     block->ordinal = ordinal;
     block->barriers_passed = 0;
@@ -33,8 +45,7 @@ struct ug_block *ug_start_block(struct ug_machine *m, uint64_t ordinal)
         warp->width = UG_LANES;
         ug_start_warp(m, warp, launch->kernel, UINT32_MAX >> (UG_LANES - lanes), launch->params);
     }
-    if (m->checks)
-        ug_races_begin_block(m, block);
+    UG_ANNOUNCE(m->audience, block_begins);
     return block;
 }
 
@@ -50,7 +61,7 @@ static uint64_t barrier_of(const struct ug_group *group)
 
 struct gathering {
     struct ug_warp *first_warp;
-    struct ug_group *first;
+    struct ug_position first;
     uint32_t threads, votes;
     ug_tag tag;
 };
@@ -63,10 +74,13 @@ static void pass_barrier(struct ug_machine *m, struct ug_warp *warp, struct ug_g
                       : insn->mode == UG_MODE_AND ? gathering->votes == gathering->threads
                                                   : gathering->votes != 0;
     /* The optimiser may copy a barrier, so only the analysis build says where the user's are. */
-    bool must_be_same = (insn->flags & gathering->first->pc->flags & UG_ALIGNED) &&
+    bool must_be_same = (insn->flags & gathering->first.pc->flags & UG_ALIGNED) &&
                         !operand(group, insn->b) && !m->options->shipping;
-    if (must_be_same && insn != gathering->first->pc)
-        ug_report_split_barrier(m, gathering->first_warp, gathering->first, warp, group);
+    if (must_be_same && insn != gathering->first.pc) {
+        ug_enter_warp(m, warp);
+        ug_raise(m, &(struct ug_fault){UG_FAULT_SPLIT_BARRIER, __builtin_ctz(group->mask),
+                                       .at = {gathering->first, ug_position_of(warp, group)}});
+    }
     UG_EACH_LANE (lane, insn->dst_count ? group->mask : 0)
         ug_set(group->frame, insn->d, lane, (struct ug_cell){result, gathering->tag});
     group->state = UG_READY;
@@ -77,37 +91,35 @@ static bool release_barrier(struct ug_machine *m, struct ug_block *block, uint64
 {
     struct gathering gathering = {0};
     uint32_t live = 0;
+    uint64_t expected = 0;
     for (uint32_t k = 0; k < block->warp_count; k++)
         live += __builtin_popcount(block->warps[k].live);
     EACH_WAITING_GROUP (warp, group, block) {
         if (barrier_of(group) != number)
             continue;
-        gathering.first_warp = gathering.first ? gathering.first_warp : warp;
-        gathering.first = gathering.first ? gathering.first : group;
+        if (!gathering.threads) {
+            gathering = (struct gathering){warp, ug_position_of(warp, group)};
+            expected = operand(group, group->pc->b);
+        }
         gathering.threads += __builtin_popcount(group->mask);
         UG_EACH_LANE (lane, group->pc->dst_count ? group->mask : 0) {
             struct ug_cell vote = ug_get(group->frame, group->pc->c, lane);
             gathering.votes += vote.bits != 0;
-            gathering.tag = vote.tag && m->checks ? vote.tag | UG_FRESH : gathering.tag;
+            gathering.tag = ug_marked(m, vote.tag) ? vote.tag | UG_MARKED_BYTES : gathering.tag;
         }
     }
-    uint64_t expected = gathering.first ? operand(gathering.first, gathering.first->pc->b) : 0;
-    if (!gathering.first ||
+    if (!gathering.threads ||
         gathering.threads + block->arrived[number] < (expected ? UG_MIN(expected, live) : live))
         return false;
-    struct ug_group first = *gathering.first;
-    gathering.first = &first;
-    m->warp = gathering.first_warp;
-    if (!expected && live < m->launch->threads && m->checks)
-        ug_report_skipped_barrier(m, &first, m->launch->threads - live);
+    ug_enter_warp(m, gathering.first_warp);
+    UG_ANNOUNCE(m->audience, barrier, gathering.first,
+                expected ? 0 : m->now.launch->threads - live);
     EACH_WAITING_GROUP (warp, group, block) {
         if (barrier_of(group) == number)
             pass_barrier(m, warp, group, &gathering);
     }
     block->arrived[number] = 0;
-    if (m->checks)
-        ug_races_barrier(m, block);
-    m->warp = gathering.first_warp;
+    ug_enter_warp(m, gathering.first_warp);
     ug_watch_for_cycle(m, block);
     return true;
 }
@@ -124,10 +136,29 @@ static bool release_any_barrier(struct ug_machine *m, struct ug_block *block)
     return false;
 }
 
-enum ug_progress ug_run_block(struct ug_machine *m, struct ug_block *block)
+/* Lanes that wait for their warp say more than threads that wait for those at a barrier. */
+static void raise_deadlock(struct ug_machine *m, struct ug_block *block)
+{
+    struct ug_fault fault = {UG_FAULT_DEADLOCK};
+    const struct ug_group *stuck = NULL;
+    for (struct ug_warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
+        for (const struct ug_group *group = warp->groups; group < warp->groups + warp->group_count;
+             group++)
+            if (!stuck || (stuck->state != UG_AWAITS_LANES && group->state == UG_AWAITS_LANES)) {
+                stuck = group;
+                ug_enter_warp(m, warp);
+                fault.lane = __builtin_ctz(group->mask);
+                fault.at[0] = ug_position_of(warp, group);
+            }
+    for (; fault.count < UG_MIN(m->warp->group_count, UG_COUNT(fault.at) - 1); fault.count++)
+        fault.at[1 + fault.count] = ug_position_of(m->warp, &m->warp->groups[fault.count]);
+    ug_raise(m, &fault);
+}
+
+static enum ug_progress run_block(struct ug_machine *m, struct ug_block *block)
 {
     enum ug_order order = m->options->order;
-    while (!m->stopped) {
+    while (!m->status.stopped) {
         enum ug_progress progress = UG_FINISHED;
         uint32_t count = block->warp_count,
                  first = order == UG_ORDER_SHUFFLED ? ug_random_below(m, count) : 0;
@@ -137,13 +168,61 @@ enum ug_progress ug_run_block(struct ug_machine *m, struct ug_block *block)
             enum ug_progress own = ug_run_warp(m, warp);
             progress = UG_MAX(progress, own);
         }
-        if (m->stopped || progress == UG_FINISHED)
+        if (m->status.stopped || progress == UG_FINISHED)
             break;
         if (release_any_barrier(m, block))
             continue;
         if (progress == UG_GAVE_WAY)
             return progress;
-        ug_report_deadlock(m, block);
+        raise_deadlock(m, block);
     }
     return UG_FINISHED;
+}
+
+/* Gives each resident block a turn, and returns how many are left. */
+static size_t run_round(struct ug_machine *m, struct ug_block **resident)
+{
+    size_t left = 0;
+    while (*resident && !m->status.stopped) {
+        struct ug_block *block = *resident;
+        if (run_block(m, block) != UG_FINISHED) {
+            resident = &block->next;
+            left++;
+            continue;
+        }
+        *resident = block->next;
+        block->next = m->blocks.spare;
+        m->blocks.spare = block;
+        m->turns.writes++;
+    }
+    return left;
+}
+
+void ug_run_blocks(struct ug_machine *m, uint64_t next, uint64_t end)
+{
+    const struct ug_launch *launch = m->now.launch;
+    struct ug_block *resident = NULL;
+    size_t most = UG_MIN(MAX_RESIDENT_THREADS / launch->threads, MAX_RESIDENT_BLOCKS), count = 0;
+    uint64_t idle_rounds = 0;
+    while (!m->status.stopped && (count || next < end)) {
+        bool is_stuck = idle_rounds >= IDLE_ROUNDS_BEFORE_ANOTHER;
+        bool has_room = next < end && count < most;
+        /* If nothing else can help, one warp runs on alone, to its end or to the step limit. */
+        m->turns.patient = is_stuck && !has_room;
+        for (size_t more = !count     ? 1
+                           : is_stuck ? count
+                                      : 0;
+             more && next < end && count < most; more--) {
+            struct ug_block *block = start_block(m, next++);
+            block->next = resident;
+            resident = block;
+            count++;
+            if (next % BLOCKS_BETWEEN_CLOCKS == 0)
+                ug_mind_deadline(m);
+        }
+        uint64_t writes = m->turns.writes;
+        count = run_round(m, &resident);
+        idle_rounds = writes == m->turns.writes ? idle_rounds + 1 : 0;
+    }
+    m->turns.patient = false;
 }

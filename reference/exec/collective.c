@@ -1,5 +1,6 @@
-/* reference/exec/collective.c: shuffles, votes, matches, reductions and __syncwarp. */
-#include "reference/check/check.h"
+#include "reference/exec/collective.h"
+
+#include "reference/exec/faults.h"
 
 /* What the lanes that take part bring. They may come from different instructions. */
 struct meeting {
@@ -36,8 +37,8 @@ static void shuffle(struct ug_machine *m, const struct meeting *meeting, uint32_
     from = results[1].bits ? from : self;
     if (meeting->present >> from & 1)
         results[0] = meeting->values[from];
-    else if (m->checks)
-        results[0].tag = ug_unwritten_shuffle(m, lane, from);
+    else if (m->audience.follower)
+        results[0].tag = UG_FOLLOW(m->audience, absent, lane, from);
 }
 
 static uint64_t reduce(const struct ug_insn *insn, uint64_t total, uint64_t next)
@@ -62,8 +63,8 @@ static void combine(struct ug_machine *m, const struct meeting *meeting, uint32_
         total = insn->op == UG_OP_REDUX && (peers & ((1U << peer) - 1))
                     ? reduce(insn, total, value.bits)
                     : value.bits;
-        if (m->checks && value.tag)
-            results[0].tag = ug_unwritten_result(m, peer, &value, 1);
+        if (ug_marked(m, value.tag))
+            results[0].tag = UG_FOLLOW(m->audience, derived, peer, &value, 1);
     }
     results[1].bits = agreeing == peers;
     if (insn->op == UG_OP_REDUX)
@@ -82,14 +83,16 @@ static void perform(struct ug_machine *m, const struct meeting *meeting)
     uint32_t synced = 0;
     UG_EACH_LANE (lane, meeting->present) {
         const struct ug_group *group = meeting->groups[lane];
-        const struct ug_insn *insn = m->insn = group->pc;
+        const struct ug_insn *insn = m->now.insn = group->pc;
         struct ug_cell results[2] = {0};
-        m->frame = group->frame;
+        m->now.frame = group->frame;
         if (!(meeting->members[lane] >> lane & 1))
-            ug_report_outsider(m, lane, meeting->members[lane]);
+            ug_raise(
+                m, &(struct ug_fault){UG_FAULT_OUTSIDER, lane, .members = meeting->members[lane]});
         if (insn->op == UG_OP_WARP_SYNC) {
-            if (m->checks && !(synced >> lane & 1))
-                ug_races_warp_sync(m, meeting->members[lane] & (meeting->present | ~m->warp->live));
+            if (!(synced >> lane & 1))
+                UG_ANNOUNCE(m->audience, warp_sync,
+                            meeting->members[lane] & (meeting->present | ~m->warp->live));
             synced |= meeting->members[lane];
             continue;
         }

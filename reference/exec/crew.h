@@ -1,15 +1,16 @@
-/* reference/exec/crew.h: running the blocks of a launch on several threads. */
+/* reference/exec/crew.h: the blocks of one launch on several threads. */
 #pragma once
 #include "reference/exec/machine.h"
 
-bool ug_may_share_blocks(const struct ug_machine *m);
-/* Runs the launch's blocks from `first` on, with as many threads as their work is worth. */
-void ug_share_blocks(struct ug_machine *m, uint64_t first, uint64_t steps_a_block);
+/* Zero-initialise to start. */
+struct ug_crew {
+    UG_LIST(struct ug_worker *) workers;
+    _Atomic uint64_t next_block;
+    uint64_t claim;
+    /* A worker met a fault of some kind. The run must be made again on one thread, so that findings
+     * never depend on timing. */
+    atomic_bool is_troubled;
+};
 
-/* Around changes that neighbouring blocks might make at once. They cost a lone machine nothing. */
-void ug_lock_memory(const struct ug_machine *m);
-void ug_unlock_memory(const struct ug_machine *m);
-/* ug_make_room, for a worker. */
-void ug_crew_make_room(struct ug_machine *m);
-/* Visits the workers, and then their lead. */
-void ug_each_machine(struct ug_machine *m, void (*visit)(struct ug_machine *));
+/* Runs the present launch's blocks, with as many threads as is sound and as their work is worth. */
+void ug_share_blocks(struct ug_machine *m, struct ug_crew *crew);

@@ -2,9 +2,15 @@
 
 #include <stdio.h>
 
-static const struct ug_extern *const tables[] = {ug_libc_externs, ug_cuda_externs};
+#include "reference/exec/collector.h"
+#include "reference/exec/tags.h"
 
-static const struct ug_extern *find(const char *name)
+struct ug_binding {
+    const struct ug_extern *row;
+    void *state;
+};
+
+static struct ug_binding find(const struct ug_machine *m, const char *name)
 {
     /* Lifted launches go through the device-side runtime, which spells cudaMalloc its own way. */
     static const char device_side[] = "__cudaCDP2";
@@ -14,22 +20,22 @@ static const struct ug_extern *find(const char *name)
         snprintf(spelt, sizeof spelt, "cuda%s", name + strlen(device_side));
         name = spelt;
     }
-    for (size_t k = 0; k < UG_COUNT(tables); k++)
-        for (const struct ug_extern *row = tables[k]; row->name; row++) {
+    UG_EACH (library, m->externs.libraries)
+        for (const struct ug_extern *row = library->rows; row->name; row++) {
             size_t length = strcspn(row->name, "*");
             if (strncmp(name, row->name, length) == 0 && (row->name[length] || !name[length]))
-                return row;
+                return (struct ug_binding){row, library->state};
         }
-    return NULL;
+    return (struct ug_binding){0};
 }
 
 static void refuse(struct ug_machine *m, const char *name)
 {
     if (strncmp(name, "cuda", 4) == 0 || strncmp(name, "__cuda", 6) == 0)
-        ug_give_up(m, UG_CAUSE_UNSUPPORTED,
+        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
                    "%s is not supported; `lift: false` compares by budget alone", name);
     else
-        ug_give_up(m, UG_CAUSE_UNSUPPORTED,
+        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
                    "%s is called, and its code is not among the sources: add the file that defines "
                    "it, or move the call to `setup`; for a closed library use `lift: false`",
                    name);
@@ -37,19 +43,23 @@ static void refuse(struct ug_machine *m, const char *name)
 
 void ug_call_extern(struct ug_machine *m, const struct ug_function *function, uint32_t mask)
 {
-    const struct ug_insn *insn = m->insn;
-    const struct ug_extern **row = &m->externs[function->index];
-    if (!*row && !(*row = find(function->name))) {
+    const struct ug_insn *insn = m->now.insn;
+    if (!m->externs.bindings)
+        m->externs.bindings = UG_NEW(&m->arena, struct ug_binding, m->now.program->functions.count);
+    struct ug_binding *bound = &m->externs.bindings[function->index];
+    if (!bound->row)
+        *bound = find(m, function->name);
+    if (!bound->row) {
         refuse(m, ug_library_name(function->title));
         return;
     }
     UG_EACH_LANE (lane, mask) {
-        struct ug_call call = {m, lane, .variant = (*row)->variant};
+        struct ug_call call = {m, lane, .variant = bound->row->variant, bound->state};
         for (size_t k = 0; k < UG_MIN(insn->src_count - 1U, UG_EXTERN_ARGUMENTS); k++)
-            call.x[k] = ug_get(m->frame, ug_sources(insn)[k], lane).bits;
-        uint64_t result = m->stopped ? 0 : (*row)->run(&call);
+            call.x[k] = ug_get(m->now.frame, ug_sources(insn)[k], lane).bits;
+        uint64_t result = m->status.stopped ? 0 : bound->row->run(&call);
         if (insn->dst_count)
-            ug_set(m->frame, insn->d, lane, (struct ug_cell){result});
+            ug_set(m->now.frame, insn->d, lane, (struct ug_cell){result});
         ug_make_room(m);
     }
 }
@@ -69,7 +79,7 @@ const char *ug_call_string(const struct ug_call *call, uint64_t address)
     if (!span.storage)
         return "";
     const char *text = (const char *)span.storage->bytes + span.at;
-    uint64_t room = span.region.size - (address - span.region.base);
+    uint64_t room = span.region.size - span.offset;
     return ug_reach(call->m, call->lane, address, strnlen(text, room) + 1, false).storage ? text
                                                                                           : "";
 }
@@ -88,18 +98,6 @@ uint64_t ug_extern_constant(const struct ug_call *call)
 
 uint64_t ug_extern_free(const struct ug_call *call)
 {
-    struct ug_machine *m = call->m;
-    struct ug_storage *storage = ug_allocation_at(m, call->x[0]);
-    uint32_t site = ug_site_now(m);
-    if (storage && !storage->is_freed) {
-        ug_release(m, storage);
-    } else if (call->x[0]) {
-        if (ug_is_news(m, UG_CAUSE_OUT_OF_BOUNDS, site, site))
-            ug_report(m, UG_CAUSE_OUT_OF_BOUNDS, site, "%s",
-                      storage ? "this memory is freed a second time"
-                              : "this frees a pointer that no allocation starts at")
-                ->hint = "free each allocation once, through the pointer that it was given as";
-        ug_fault(m);
-    }
+    ug_free_memory(call->m, call->x[0]);
     return 0;
 }

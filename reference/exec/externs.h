@@ -1,8 +1,8 @@
-/* reference/exec/externs.h: the library functions that lifted code may call. */
+/* reference/exec/externs.h: the library functions that code may call. */
 #pragma once
-#include "reference/check/check.h"
+#include "reference/exec/copy.h"
 
-enum { UG_EXTERN_ARGUMENTS = 8, UG_MAX_STRING = 1 << 20 };
+enum { UG_EXTERN_ARGUMENTS = 8 };
 
 /* One lane's call. A struct argument is its address. */
 struct ug_call {
@@ -10,6 +10,7 @@ struct ug_call {
     uint32_t lane;
     uint64_t x[UG_EXTERN_ARGUMENTS];
     uint64_t variant; /* from the function's row */
+    void *state;      /* its library's */
 };
 
 struct ug_extern {
@@ -17,9 +18,6 @@ struct ug_extern {
     uint64_t (*run)(const struct ug_call *call);
     uint64_t variant;
 };
-
-/* Each ends with an empty row. */
-extern const struct ug_extern ug_libc_externs[], ug_cuda_externs[];
 
 void ug_call_extern(struct ug_machine *m, const struct ug_function *function, uint32_t mask);
 

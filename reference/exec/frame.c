@@ -1,10 +1,18 @@
-/* reference/exec/frame.c: the registers and stack of each call. Frames are kept for reuse, with
- * their constants in place. */
-#include <stdlib.h>
+/* Frames are kept for reuse, with their constants in place. */
+#include "reference/exec/frame.h"
 
-#include "reference/check/check.h"
+#include "reference/exec/faults.h"
+#include "reference/exec/storage.h"
+#include "reference/exec/tags.h"
 
-enum { ROW_ALIGNMENT = 64 };
+enum {
+    ROW_ALIGNMENT = 64,
+    MAX_DEVICE_STACK = 512 << 10,
+    /* A frame takes at least 16 bytes of that, and the host's stack is 8 MiB. */
+    MAX_DEVICE_DEPTH = MAX_DEVICE_STACK / 16,
+    MAX_HOST_DEPTH = 1 << 18,
+    MAX_FRAME_MEBIBYTES = 512,
+};
 
 static void fill_row(struct ug_frame *frame, uint32_t reg, struct ug_cell cell)
 {
@@ -16,8 +24,8 @@ static void fill_row(struct ug_frame *frame, uint32_t reg, struct ug_cell cell)
 static void note_facts(struct ug_run_facts *facts, const struct ug_function *function)
 {
     UG_EACH (insn, function->laid_out.code) {
-        bool is_float = (insn->op >= UG_OP_FLOAT && insn->op <= UG_OP_FROM_INTEGER) ||
-                        (insn->op == UG_OP_ATOMIC && ug_is_float(insn->type));
+        bool is_float =
+            ug_op_is(insn, UG_ON_FLOATS) || (insn->op == UG_OP_ATOMIC && ug_is_float(insn->type));
         if (!is_float)
             continue;
         enum ug_type types[] = {insn->type, insn->from};
@@ -42,15 +50,16 @@ static struct ug_frame *new_frame(struct ug_machine *m, const struct ug_function
                                 UG_NEW(&m->arena, uint32_t, body->values.count), width},
                                .function = function,
                                .stack_start = UINT64_MAX};
-    m->frame_bytes += cells * (sizeof(uint64_t) + sizeof(ug_tag));
+    m->frames.bytes += cells * (sizeof(uint64_t) + sizeof(ug_tag));
     for (uint32_t reg = body->param_count + 1; reg < function->first_variable; reg++) {
         struct ug_value value = body->values.items[reg];
         fill_row(frame, reg,
-                 (struct ug_cell){value.bits,
-                                  value.kind == UG_VALUE_LITERAL && m->wide ? UG_TAG_LITERAL : 0});
+                 (struct ug_cell){value.bits, value.kind == UG_VALUE_LITERAL
+                                                  ? m->numbers->tagging->literal
+                                                  : 0});
     }
     note_facts(&m->run->facts, function);
-    return *UG_PUSH(&m->arena, m->frames, frame);
+    return *UG_PUSH(&m->arena, m->frames.all, frame);
 }
 
 static bool grow_stack(struct ug_machine *m, struct ug_warp *warp, uint64_t needed)
@@ -78,7 +87,7 @@ static bool place_locals(struct ug_machine *m, struct ug_frame *frame, uint64_t 
     const struct ug_body *body = &function->laid_out;
     struct ug_warp *warp = m->warp;
     if (start + function->stack_bytes > UG_MAX_STACK) {
-        ug_give_up(m, UG_CAUSE_LIMIT,
+        ug_give_up(&m->now, UG_CAUSE_LIMIT,
                    "the locals of %s pass the executor's stack of %d MiB: allocate the large ones",
                    function->title, UG_MAX_STACK >> 20);
         return false;
@@ -97,17 +106,52 @@ static bool place_locals(struct ug_machine *m, struct ug_frame *frame, uint64_t 
                                   value.bits});
     }
     frame->stack_start = start;
-    if (m->checks && function->stack_bytes && ug_own_tags(m, &warp->stack))
+    if (m->audience.marks && function->stack_bytes && ug_own_tags(m, &warp->stack))
         UG_EACH_LANE (lane, frame->lanes)
             ug_fill_tags(m, &warp->stack, lane * warp->stack_stride + start, function->stack_bytes,
-                         UG_FRESH_WORD);
+                         UG_MARKED_WORD);
     return true;
 }
 
 static struct ug_frame **spare_frames(struct ug_machine *m, const struct ug_function *function,
                                       uint32_t width)
 {
-    return &m->spare_frames[2 * function->index + (width > 1)];
+    if (!m->frames.spare)
+        m->frames.spare = UG_NEW(&m->arena, struct ug_frame *, 2 * m->now.program->functions.count);
+    return &m->frames.spare[2 * function->index + (width > 1)];
+}
+
+static bool is_recursing(const struct ug_frame *frame)
+{
+    for (const struct ug_frame *each = frame; each; each = each->caller)
+        for (const struct ug_frame *outer = each->caller; outer; outer = outer->caller)
+            if (outer->function == each->function)
+                return true;
+    return false;
+}
+
+/* False if the recursion is too deep to follow. Only the shipping build knows the sizes of its
+ * frames; any build can tell that a recursion does not end. */
+static bool stack_allows(struct ug_machine *m, const struct ug_frame *frame)
+{
+    bool on_device = m->warp->block;
+    uint64_t locals = frame->caller->stack_start + frame->caller->function->stack_bytes;
+    bool is_endless = frame->depth > (on_device ? MAX_DEVICE_DEPTH : MAX_HOST_DEPTH) ||
+                      (frame->depth > 1024 && (m->frames.bytes >> 20 > MAX_FRAME_MEBIBYTES ||
+                                               (on_device && locals > 4 * MAX_DEVICE_STACK)));
+    if (is_endless) {
+        ug_raise(m, &(struct ug_fault){UG_FAULT_ENDLESS_RECURSION, .at[0].frame = frame});
+        return false;
+    }
+    /* The driver provides whatever ptxas can work out, which is all but recursion. A call a few
+     * bytes deeper than the last one reported would not change the advice. */
+    if (on_device &&
+        frame->device_stack > UG_MAX(m->now.launch->stack_limit, m->frames.deepest_stack) &&
+        is_recursing(frame)) {
+        m->frames.deepest_stack = frame->device_stack + frame->device_stack / 1024;
+        ug_raise(m, &(struct ug_fault){UG_FAULT_STACK_OVERFLOW, .at[0].frame = frame});
+    }
+    return true;
 }
 
 struct ug_frame *ug_push_frame(struct ug_machine *m, const struct ug_function *function,
@@ -126,26 +170,34 @@ struct ug_frame *ug_push_frame(struct ug_machine *m, const struct ug_function *f
         frame->file.tagged[reg] = 0;
     frame->lanes = lanes;
     frame->caller = caller;
-    frame->call = caller ? m->insn : NULL;
-    frame->site = caller           ? ug_site_now(m)
+    frame->call = caller ? m->now.insn : NULL;
+    frame->site = caller           ? ug_site_now(&m->now)
                   : function->site ? function->site
-                  : m->launch      ? m->launch->site
+                  : m->now.launch  ? m->now.launch->site
                                    : 0;
     frame->depth = caller ? caller->depth + 1 : 0;
     frame->device_stack = (caller ? caller->device_stack : 0) + function->resources.frame_bytes;
-    if (caller && !ug_stack_allows(m, frame))
+    if (caller && !stack_allows(m, frame))
         return NULL;
     return place_locals(m, frame, caller ? caller->stack_start + caller->function->stack_bytes : 0)
                ? frame
                : NULL;
 }
 
+uint64_t ug_allocate_on_stack(struct ug_machine *m, uint64_t size)
+{
+    uint64_t address = ug_allocate(m, size, m->now.launch ? UG_ON_DEVICE : UG_ON_HOST);
+    if (address)
+        UG_PUSH(&m->arena, m->frames.allocas, (struct ug_alloca){m->now.frame, address});
+    return address;
+}
+
 static void free_allocas(struct ug_machine *m, const struct ug_frame *frame)
 {
-    for (size_t k = m->allocas.count; k--;)
-        if (m->allocas.items[k].frame == frame) {
-            ug_release(m, ug_allocation_at(m, m->allocas.items[k].address));
-            m->allocas.items[k] = m->allocas.items[--m->allocas.count];
+    for (size_t k = m->frames.allocas.count; k--;)
+        if (m->frames.allocas.items[k].frame == frame) {
+            ug_release(m, ug_allocation_at(m, m->frames.allocas.items[k].address));
+            m->frames.allocas.items[k] = m->frames.allocas.items[--m->frames.allocas.count];
         }
 }
 

@@ -1,8 +1,11 @@
-/* reference/exec/interpret.c: the inner loop. One body serves a warp, where each case is a loop
- * that the compiler vectorises, and the host, where the loop has one turn. */
-#include <math.h>
+/* One body serves a warp, where each case is a loop that the compiler vectorises, and the host,
+ * where the loop has one turn. */
+#include "reference/exec/interpret.h"
 
-#include "reference/exec/memory.h"
+#include "reference/exec/compute.h"
+#include "reference/exec/step.h"
+#include "reference/exec/storage.h"
+#include "reference/number/ieee.h"
 
 #ifdef __clang__
 #define INDEPENDENT_TURNS
@@ -10,16 +13,17 @@
 #define INDEPENDENT_TURNS _Pragma("GCC ivdep")
 #endif
 
-/* Sets the result of the active lanes to an expression in the sources a, b and c. */
-#define RESULT(expression)                                                                         \
-    {                                                                                              \
+/* A fast form's case sets the result of the active lanes to its expression. */
+#define FAST_CASE(form, operation, condition, expression)                                          \
+    case UG_FAST_##form: {                                                                         \
         const uint64_t *first = bits + (size_t)pc->a * width;                                      \
         const uint64_t *second = bits + (size_t)pc->b * width;                                     \
         const uint64_t *third = bits + (size_t)pc->c * width;                                      \
+        UG_UNUSED const int mode = pc->mode;                                                       \
         uint64_t *result = bits + (size_t)pc->d * width;                                           \
         INDEPENDENT_TURNS for (int lane = 0; lane < width; lane++)                                 \
         {                                                                                          \
-            __attribute__((unused)) uint64_t a = first[lane], b = second[lane], c = third[lane];   \
+            UG_UNUSED uint64_t a = first[lane], b = second[lane], c = third[lane];                 \
             uint64_t value = (expression);                                                         \
             result[lane] =                                                                         \
                 width == 1 ? value : (value & active[lane]) | (result[lane] & ~active[lane]);      \
@@ -27,25 +31,32 @@
         tagged[pc->d] &= ~mask;                                                                    \
         continue;                                                                                  \
     }
-#define RESULT32(expression) RESULT((uint32_t)(expression))
-#define RESULT_F32(expression) RESULT(ug_float_bits(expression))
-#define RESULT_F64(expression) RESULT(ug_double_bits(expression))
-#define F32(bits) ug_float_of(bits)
-#define F64(bits) ug_double_of(bits)
+#define LISTED(form, ...) UG_FAST_##form,
 
-/* Through double, which is exact for 32 bits and, unlike integer division, has a vector form. A
- * zero divisor gives all ones, as on the GPU. */
-UG_INLINE uint64_t quotient_s32(uint64_t a, uint64_t b)
+/* A fast form gives way to the general route where tags need thought, or someone listens. */
+static void choose_cases(struct ug_machine *m)
 {
-    int32_t divisor = (int32_t)b,
-            plain = (int32_t)b + (int32_t)((divisor == 0) * 1 + (divisor == -1) * 2);
-    uint32_t quotient = (uint32_t)(int32_t)((double)(int32_t)a / plain);
-    return divisor == 0 ? UINT32_MAX : divisor == -1 ? -quotient : quotient;
-}
-
-UG_INLINE uint64_t quotient_u32(uint64_t a, uint64_t b)
-{
-    return b ? (uint32_t)(int64_t)((double)(uint32_t)a / (uint32_t)(b + !b)) : UINT32_MAX;
+    static const uint8_t integer[] = {UG_FAST_INTEGER_FORMS(LISTED)},
+                         control[] = {UG_FAST_CONTROL_FORMS(LISTED)},
+                         floating[] = {UG_FAST_FLOAT_FORMS(LISTED)};
+    uint8_t *plain = m->cases[false], *tagged = m->cases[true];
+    bool is_native = !m->numbers->arith.digits;
+    for (size_t k = 0; k < UG_COUNT(integer); k++)
+        plain[integer[k]] = integer[k];
+    for (size_t k = 0; k < UG_COUNT(control); k++) {
+        plain[control[k]] = control[k];
+        tagged[control[k]] = m->audience.follower ? UG_FAST_NONE : control[k];
+    }
+    for (size_t k = 0; k < UG_COUNT(floating); k++) {
+        plain[floating[k]] = is_native ? floating[k] : UG_FAST_WIDE;
+        tagged[floating[k]] = is_native ? UG_FAST_NONE : UG_FAST_WIDE;
+    }
+    tagged[UG_FAST_MOV] = UG_FAST_TAGGED_MOV;
+    if (m->audience.hears_host_stores)
+        plain[UG_FAST_STORE32] = plain[UG_FAST_STORE64] = tagged[UG_FAST_STORE32] =
+            tagged[UG_FAST_STORE64] = UG_FAST_NONE;
+    if (m->audience.hears_overflows)
+        plain[UG_FAST_ADD32] = plain[UG_FAST_MUL32] = plain[UG_FAST_MAD32] = UG_FAST_NONE;
 }
 
 /* The host's storage and offset for a whole-word access that needs no thought, or NULL. */
@@ -53,8 +64,8 @@ UG_INLINE struct ug_storage *host_word(struct ug_machine *m, uint64_t address, u
                                        bool writes, uint64_t *at)
 {
     uint64_t number = address >> UG_ALLOCATION_SHIFT;
-    if (number < m->allocations.count) {
-        struct ug_storage *storage = &m->allocations.items[number];
+    if (number < m->heap->allocations.count) {
+        struct ug_storage *storage = &m->heap->allocations.items[number];
         *at = address - ug_allocation_address(number);
         uint64_t limit = writes ? storage->writable_size : storage->size;
         return *at < limit && *at + size <= limit && *at % 4 == 0 ? storage : NULL;
@@ -62,8 +73,8 @@ UG_INLINE struct ug_storage *host_word(struct ug_machine *m, uint64_t address, u
     uint64_t object = (address - ug_kind_bits(UG_AT_HOST_STACK)) >> UG_OBJECT_SHIFT;
     uint64_t offset = (uint32_t)((address & ((1U << UG_POSITION_SHIFT) - 1)) - UG_LOCAL_BIAS);
     *at = ((address & ((1ULL << UG_OBJECT_SHIFT) - 1)) >> UG_POSITION_SHIFT << 4) + offset;
-    bool fits =
-        object < m->program->locals.count && offset + size <= m->program->locals.items[object].size;
+    bool fits = object < m->now.program->locals.count &&
+                offset + size <= m->now.program->locals.items[object].size;
     return fits && *at + size <= m->host.stack_stride && *at % 4 == 0 ? &m->host.stack : NULL;
 }
 
@@ -76,7 +87,7 @@ UG_INLINE bool host_load(struct ug_machine *m, struct ug_frame *frame, const str
     if (!storage)
         return false;
     ug_tag tag = storage->tags ? storage->tags[at / 4] : storage->fill;
-    if ((tag && m->checks) || (size == 8 && storage->tags && storage->tags[at / 4 + 1] != tag))
+    if (ug_marked(m, tag) || (size == 8 && storage->tags && storage->tags[at / 4 + 1] != tag))
         return false;
     const uint8_t *bytes = storage->bytes + at;
     frame->file.bits[pc->d] = size == 4 ? *(const ug_word *)bytes : *(const ug_long_word *)bytes;
@@ -128,7 +139,7 @@ static void step_to_nearest(struct ug_machine *m, uint32_t mask)
 {
     ug_set_rounding(UG_NEAREST);
     ug_step(m, mask);
-    ug_set_rounding(m->ieee.direction);
+    ug_set_rounding(m->options->direction);
 }
 
 UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const struct ug_insn *stop,
@@ -143,82 +154,20 @@ UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const str
     bool needs_scheduler = false;
     for (int lane = 0; lane < width; lane++)
         active[lane] = -(uint64_t)(mask >> lane & 1);
-    m->frame = frame;
+    m->now.frame = frame;
     for (; width == 1 || pc < stop; pc++) {
         unsigned fast =
             m->cases[((tagged[pc->a] | tagged[pc->b] | tagged[pc->c]) & mask) != 0][pc->fast];
-        // clang-format off
         switch (fast) {
-        case UG_FAST_MOV: RESULT(a)
-        case UG_FAST_SELECT: RESULT(c ? a : b)
-        case UG_FAST_LOW32: RESULT32(a)
-        case UG_FAST_WIDEN32: RESULT((uint64_t)(int32_t)a)
-        case UG_FAST_ADD32: RESULT32(a + b)
-        case UG_FAST_ADD64: RESULT(a + b)
-        case UG_FAST_SUB32: RESULT32(a - b)
-        case UG_FAST_SUB64: RESULT(a - b)
-        case UG_FAST_MUL32: RESULT32((uint32_t)a * (uint32_t)b)
-        case UG_FAST_MUL64: RESULT(a * b)
-        case UG_FAST_MAD32: RESULT32((uint32_t)a * (uint32_t)b + (uint32_t)c)
-        case UG_FAST_MUL_WIDE_S32: RESULT((uint64_t)((int64_t)(int32_t)a * (int32_t)b))
-        case UG_FAST_MUL_WIDE_U32: RESULT((uint64_t)(uint32_t)a * (uint32_t)b)
-        case UG_FAST_AND: RESULT(a & b)
-        case UG_FAST_OR: RESULT(a | b)
-        case UG_FAST_XOR: RESULT(a ^ b)
-        case UG_FAST_SHL32: RESULT32((a << (b & 63)) & -(uint64_t)(b < 32))
-        case UG_FAST_SHL64: RESULT((a << (b & 63)) & -(uint64_t)(b < 64))
-        case UG_FAST_SHR_UNSIGNED: RESULT((a >> (b & 63)) & -(uint64_t)(b < 64))
-        case UG_FAST_SHR_S32: RESULT32((int32_t)a >> UG_MIN((uint32_t)b, 31U))
-        case UG_FAST_MIN_S32: RESULT32(UG_MIN((int32_t)a, (int32_t)b))
-        case UG_FAST_MAX_S32: RESULT32(UG_MAX((int32_t)a, (int32_t)b))
-        case UG_FAST_DIV_S32: RESULT(quotient_s32(a, b))
-        case UG_FAST_DIV_U32: RESULT(quotient_u32(a, b))
-        case UG_FAST_REM_S32: RESULT32((a - quotient_s32(a, b) * b) | -(uint64_t)!b)
-        case UG_FAST_REM_U32: RESULT32((a - quotient_u32(a, b) * b) | -(uint64_t)!b)
-        case UG_FAST_INDEX_S32: RESULT(a + ((uint64_t)(int32_t)b << c))
-        case UG_FAST_INDEX: RESULT(a + (b << c))
-        case UG_FAST_EQUAL: RESULT(a == b)
-        case UG_FAST_UNEQUAL: RESULT(a != b)
-        case UG_FAST_LESS_S32: RESULT((int32_t)a < (int32_t)b)
-        case UG_FAST_AT_LEAST_S32: RESULT((int32_t)a >= (int32_t)b)
-        case UG_FAST_LESS_S64: RESULT((int64_t)a < (int64_t)b)
-        case UG_FAST_AT_LEAST_S64: RESULT((int64_t)a >= (int64_t)b)
-        case UG_FAST_LESS_UNSIGNED: RESULT(a < b)
-        case UG_FAST_AT_LEAST_UNSIGNED: RESULT(a >= b)
-        case UG_FAST_ADD_F32: RESULT_F32(F32(a) + F32(b))
-        case UG_FAST_SUB_F32: RESULT_F32(F32(a) - F32(b))
-        case UG_FAST_MUL_F32: RESULT_F32(F32(a) * F32(b))
-        case UG_FAST_DIV_F32: RESULT_F32(F32(a) / F32(b))
-        case UG_FAST_FMA_F32: RESULT_F32(fmaf(F32(a), F32(b), F32(c)))
-        case UG_FAST_NEG_F32: RESULT(a ^ 1U << 31)
-        case UG_FAST_ABS_F32: RESULT(a & INT32_MAX)
-        case UG_FAST_SQRT_F32: RESULT_F32(sqrtf(F32(a)))
-        case UG_FAST_F32_OF_S32: RESULT_F32((float)(int32_t)a)
-        case UG_FAST_F32_OF_F64: RESULT_F32((float)F64(a))
-        case UG_FAST_F64_OF_F32: RESULT_F64((double)F32(a))
-        case UG_FAST_ADD_F64: RESULT_F64(F64(a) + F64(b))
-        case UG_FAST_SUB_F64: RESULT_F64(F64(a) - F64(b))
-        case UG_FAST_MUL_F64: RESULT_F64(F64(a) * F64(b))
-        case UG_FAST_DIV_F64: RESULT_F64(F64(a) / F64(b))
-        case UG_FAST_FMA_F64: RESULT_F64(fma(F64(a), F64(b), F64(c)))
-        case UG_FAST_NEG_F64: RESULT(a ^ 1ULL << 63)
-        case UG_FAST_ABS_F64: RESULT(a & INT64_MAX)
-        case UG_FAST_SQRT_F64: RESULT_F64(sqrt(F64(a)))
-        case UG_FAST_F64_OF_S32: RESULT_F64((double)(int32_t)a)
-        // clang-format on
-        case UG_FAST_COMPARE_F32: {
-            int outcomes = pc->mode;
-            RESULT(UG_OUTCOME_IN(outcomes, F32(a), F32(b)))
-        }
-        case UG_FAST_COMPARE_F64: {
-            int outcomes = pc->mode;
-            RESULT(UG_OUTCOME_IN(outcomes, F64(a), F64(b)))
-        }
-        case UG_FAST_WIDE:
-            if (ug_wide_is_short(m->wide))
+            UG_FAST_INTEGER_FORMS(FAST_CASE)
+            UG_FAST_FLOAT_FORMS(FAST_CASE)
+        case UG_FAST_WIDE: {
+            if (ug_pool_is_short(&m->numbers->pool))
                 break;
-            ug_wide_lanes(m->wide, pc, ug_site(frame, pc), &frame->file, mask);
+            struct ug_fpop op = ug_fpop_of(frame, pc);
+            m->numbers->arith.apply(m->numbers, &op, &frame->file, mask);
             continue;
+        }
         case UG_FAST_TAGGED_MOV:
             move(&frame->file, pc, mask, active, width);
             continue;
@@ -259,14 +208,14 @@ UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const str
         default:
             break;
         }
-        m->insn = pc;
-        if ((needs_scheduler = pc->op >= UG_OP_SHUFFLE))
+        m->now.insn = pc;
+        if ((needs_scheduler = ug_op_is(pc, UG_MAY_LEAVE)))
             break;
-        if (m->ieee.direction && pc->op != UG_OP_LOAD && pc->op != UG_OP_STORE)
+        if (m->options->direction && pc->op != UG_OP_LOAD && pc->op != UG_OP_STORE)
             step_to_nearest(m, mask);
         else
             ug_step(m, mask);
-        if (m->stopped)
+        if (m->status.stopped)
             break;
     }
     warp->steps += pc - counted + needs_scheduler;
@@ -287,11 +236,13 @@ UG_VECTORISED static bool interpret_warp(struct ug_machine *m, struct ug_group *
 
 bool ug_interpret(struct ug_machine *m, struct ug_group *group, const struct ug_insn *stop)
 {
-    if (m->ieee.direction)
-        ug_set_rounding(m->ieee.direction);
+    if (!m->cases[true][UG_FAST_MOV] && !m->options->plain)
+        choose_cases(m);
+    if (m->options->direction)
+        ug_set_rounding(m->options->direction);
     bool needs_scheduler =
         group->frame->file.width == 1 ? interpret_host(m, group) : interpret_warp(m, group, stop);
-    if (m->ieee.direction)
+    if (m->options->direction)
         ug_set_rounding(UG_NEAREST);
     return needs_scheduler;
 }

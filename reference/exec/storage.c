@@ -1,8 +1,6 @@
-/* reference/exec/storage.c: allocations, and which one an address means. */
-#include <stdlib.h>
+#include "reference/exec/storage.h"
 
-#include "reference/check/check.h"
-#include "reference/exec/crew.h"
+#include <stdlib.h>
 
 enum {
     /* Numbers are reused only after this many, so that a use after free is nearly always seen. */
@@ -11,42 +9,64 @@ enum {
     MAX_GIBIBYTES = 32,
 };
 
-void *ug_zeroed(struct ug_machine *m, size_t count, size_t size)
-{
-    void *memory = calloc(count + 1, size);
-    if (!memory)
-        ug_give_up(m, UG_CAUSE_LIMIT, "out of memory: try a smaller size, or `small`");
-    return memory;
-}
-
 bool ug_provide(struct ug_machine *m, struct ug_storage *storage, uint64_t size)
 {
-    if (size > (uint64_t)MAX_GIBIBYTES << 30 || m->allocated_bytes > (uint64_t)MAX_GIBIBYTES
-                                                                         << 30) {
-        ug_give_up(m, UG_CAUSE_LIMIT, "allocating %lu bytes passes the executor's limit of %d GiB",
-                   size, MAX_GIBIBYTES);
+    if (UG_MAX(size, m->heap->bytes) > (uint64_t)MAX_GIBIBYTES << 30) {
+        ug_give_up(&m->now, UG_CAUSE_LIMIT,
+                   "allocating %lu bytes passes the executor's limit of %d GiB", size,
+                   MAX_GIBIBYTES);
         return false;
     }
-    storage->bytes = ug_zeroed(m, size + sizeof(uint64_t), 1);
+    storage->bytes = ug_zeroed(&m->now, size + sizeof(uint64_t), 1);
     storage->size = storage->writable_size = storage->bytes ? size : 0;
     storage->is_borrowed = false;
-    m->allocated_bytes += storage->size;
+    m->heap->bytes += storage->size;
     return storage->bytes;
+}
+
+/* Allocations have the even ids, and shared variables the odd. */
+static struct ug_storage borrowing(size_t number, const void *bytes, uint64_t size,
+                                   enum ug_owner owner)
+{
+    return (struct ug_storage){
+        (uint8_t *)bytes, .size = size, .owner = owner, .is_borrowed = true,
+        .area = {.object.size = size, .base = ug_allocation_address(number), .id = 2 * number}};
+}
+
+void ug_open_heap(struct ug_machine *m)
+{
+    const struct ug_program *program = m->now.program;
+    m->heap = UG_NEW(&m->arena, struct ug_heap, 1);
+    pthread_mutex_init(&m->heap->lock, NULL);
+    UG_PUSH(&m->arena, m->heap->allocations, (struct ug_storage){0});
+    for (size_t k = 1; k < program->variables.count && !m->status.stopped; k++) {
+        const struct ug_variable *variable = &program->variables.items[k];
+        struct ug_storage *storage =
+            UG_PUSH(&m->arena, m->heap->allocations,
+                    borrowing(k, variable->initial, variable->object.size, UG_ANYWHERE));
+        storage->area.object = variable->object;
+        storage->area.is_constant = variable->is_constant;
+        if (variable->initial)
+            storage->fill = m->numbers->tagging->literal;
+        else
+            ug_provide(m, storage, variable->object.size);
+    }
 }
 
 static size_t new_number(struct ug_machine *m)
 {
-    size_t first = m->program->variables.count, count = m->allocations.count;
+    size_t first = m->now.program->variables.count, count = m->heap->allocations.count;
     for (int tries = 0; count >= first + FRESH_NUMBERS && tries < REUSE_SEARCH; tries++) {
-        size_t number = first + m->next_reuse++ % (count - first);
-        if (m->allocations.items[number].is_freed)
+        size_t number = first + m->heap->next_reuse++ % (count - first);
+        if (m->heap->allocations.items[number].area.is_freed)
             return number;
     }
     if (count == UG_MAX_ALLOCATIONS) {
-        ug_give_up(m, UG_CAUSE_LIMIT, "more than %d allocations are live", UG_MAX_ALLOCATIONS);
+        ug_give_up(&m->now, UG_CAUSE_LIMIT, "more than %d allocations are live",
+                   UG_MAX_ALLOCATIONS);
         return 0;
     }
-    UG_PUSH(&m->arena, m->allocations, (struct ug_storage){0});
+    UG_PUSH(&m->arena, m->heap->allocations, (struct ug_storage){0});
     return count;
 }
 
@@ -55,9 +75,8 @@ uint64_t ug_lend(struct ug_machine *m, const void *bytes, uint64_t size, enum ug
     size_t number = new_number(m);
     if (!number)
         return 0;
-    m->allocations.items[number] =
-        (struct ug_storage){(uint8_t *)bytes,    .size = size,        .owner = owner,
-                            .is_borrowed = true, .object.size = size, .site = ug_site_now(m)};
+    m->heap->allocations.items[number] = borrowing(number, bytes, size, owner);
+    m->heap->allocations.items[number].area.site = ug_site_now(&m->now);
     return ug_allocation_address(number);
 }
 
@@ -67,7 +86,7 @@ uint64_t ug_allocate(struct ug_machine *m, uint64_t size, enum ug_owner owner)
     struct ug_storage *storage = ug_allocation_at(m, address);
     if (!storage || !ug_provide(m, storage, size))
         return 0;
-    storage->fill = m->checks ? UG_FRESH_WORD : 0;
+    storage->fill = ug_marked(m, UG_MARKED_WORD);
     return address;
 }
 
@@ -75,80 +94,99 @@ struct ug_storage *ug_allocation_at(struct ug_machine *m, uint64_t address)
 {
     uint64_t number = address >> UG_ALLOCATION_SHIFT;
     bool exists =
-        number && number < m->allocations.count && address == ug_allocation_address(number);
-    return exists ? &m->allocations.items[number] : NULL;
+        number && number < m->heap->allocations.count && address == ug_allocation_address(number);
+    return exists ? &m->heap->allocations.items[number] : NULL;
 }
 
 void ug_release(struct ug_machine *m, struct ug_storage *storage)
 {
     if (!storage->is_borrowed)
         free(storage->bytes);
-    m->allocated_bytes -= UG_MIN(storage->writable_size, m->allocated_bytes);
+    m->heap->bytes -= storage->writable_size;
     free(storage->tags);
-    free(storage->store_sites);
-    ug_shadow_free(storage->shadow);
-    *storage = (struct ug_storage){.is_freed = true,
-                                   .owner = storage->owner,
-                                   .object = storage->object,
-                                   .site = storage->site};
+    if (storage->area.id)
+        UG_ANNOUNCE(m->audience, release, &storage->area);
+    *storage = (struct ug_storage){.owner = storage->owner,
+                                   .area = {storage->area.object, .base = storage->area.base,
+                                            .site = storage->area.site, .is_freed = true}};
+}
+
+void ug_each_private_storage(struct ug_machine *m,
+                             void (*visit)(struct ug_machine *, struct ug_storage *))
+{
+    visit(m, &m->host.stack);
+    UG_EACH (block, m->blocks.all) {
+        for (size_t k = 0; k < m->now.program->shared.count; k++)
+            visit(m, &(*block)->shared[k]);
+        for (size_t k = 0; k < UG_COUNT((*block)->warps); k++)
+            visit(m, &(*block)->warps[k].stack);
+    }
 }
 
 /* Other workers may go on reading meanwhile, from either copy. */
 static bool take_copy(struct ug_machine *m, struct ug_storage *storage)
 {
     struct ug_storage copy = {0};
-    ug_lock_memory(m);
+    pthread_mutex_lock(&m->heap->lock);
     if (storage->is_borrowed && ug_provide(m, &copy, storage->size)) {
         memcpy(copy.bytes, storage->bytes, storage->size);
         storage->writable_size = storage->size;
         __atomic_store_n(&storage->bytes, copy.bytes, __ATOMIC_RELEASE);
         __atomic_store_n(&storage->is_borrowed, false, __ATOMIC_RELEASE);
     }
-    ug_unlock_memory(m);
+    pthread_mutex_unlock(&m->heap->lock);
     return !storage->is_borrowed;
 }
 
 static struct ug_region resolve_allocation(struct ug_machine *m, uint64_t address, bool writes)
 {
     uint64_t number = address >> UG_ALLOCATION_SHIFT;
-    if (!number || number >= m->allocations.count)
+    if (!number || number >= m->heap->allocations.count)
         return (struct ug_region){0};
-    struct ug_storage *storage = &m->allocations.items[number];
-    if (m->warp->block && (!(storage->owner & UG_ON_DEVICE) || (writes && storage->is_constant)))
+    struct ug_storage *storage = &m->heap->allocations.items[number];
+    if (m->warp->block &&
+        (!(storage->owner & UG_ON_DEVICE) || (writes && storage->area.is_constant)))
         return (struct ug_region){0};
     if (writes && __atomic_load_n(&storage->is_borrowed, __ATOMIC_ACQUIRE) &&
         !take_copy(m, storage))
         return (struct ug_region){0};
-    return (struct ug_region){storage, &storage->object, ug_allocation_address(number),
-                              storage->size};
+    return (struct ug_region){storage, &storage->area.object, storage->area.base, storage->size};
+}
+
+/* A block takes over the storage of the last one in its slot, if that has the right size. */
+static bool start_shared(struct ug_machine *m, struct ug_storage *storage, uint32_t variable)
+{
+    const struct ug_program *program = m->now.program;
+    struct ug_object object = program->shared.items[variable];
+    object.size = variable == UG_DYNAMIC_SHARED ? m->now.launch->dynamic_shared : object.size;
+    if (!storage->bytes || storage->size != object.size) {
+        ug_release(m, storage);
+        *storage = (struct ug_storage){
+            .owner = UG_ON_DEVICE,
+            .area = {object, .base = ug_kind_bits(UG_AT_SHARED) | ug_shared_address(variable),
+                     .id = 2 * (m->now.slot * program->shared.count + variable) + 1,
+                     .is_shared = true, .is_reserved = variable == UG_RESERVED_SHARED}};
+        if (!ug_provide(m, storage, object.size))
+            return false;
+    }
+    memset(storage->bytes, 0, storage->size);
+    storage->fill = storage->area.is_reserved ? 0 : ug_marked(m, UG_MARKED_WORD);
+    for (uint64_t word = 0; storage->tags && word < (storage->size + 3) / 4; word++)
+        storage->tags[word] = storage->fill;
+    return true;
 }
 
 static struct ug_region resolve_shared(struct ug_machine *m, uint64_t address)
 {
     struct ug_block *block = m->warp->block;
     uint64_t variable = (address - ug_kind_bits(UG_AT_SHARED)) >> UG_SHARED_SHIFT;
-    if (!block || !variable || variable >= m->program->shared.count)
+    if (!block || !variable || variable >= m->now.program->shared.count)
         return (struct ug_region){0};
     struct ug_storage *storage = &block->shared[variable];
-    if (!block->shared_in_use[variable]) {
-        struct ug_object object = m->program->shared.items[variable];
-        object.size = variable == UG_DYNAMIC_SHARED ? m->launch->dynamic_shared : object.size;
-        if (!storage->bytes || storage->size != object.size) {
-            ug_release(m, storage);
-            *storage =
-                (struct ug_storage){.is_shared = true, .owner = UG_ON_DEVICE, .object = object};
-            if (!ug_provide(m, storage, object.size))
-                return (struct ug_region){0};
-        }
-        memset(storage->bytes, 0, storage->size);
-        storage->is_reserved = variable == UG_RESERVED_SHARED;
-        ug_fill_tags(m, storage, 0, (storage->size + 3) & ~3ULL,
-                     m->checks && !storage->is_reserved ? UG_FRESH_WORD : 0);
-        block->shared_in_use[variable] = true;
-    }
-    return (struct ug_region){storage, &storage->object,
-                              ug_kind_bits(UG_AT_SHARED) | ug_shared_address(variable),
-                              storage->size};
+    if (!block->shared_in_use[variable] && !start_shared(m, storage, variable))
+        return (struct ug_region){0};
+    block->shared_in_use[variable] = true;
+    return (struct ug_region){storage, &storage->area.object, storage->area.base, storage->size};
 }
 
 static struct ug_region resolve_local(struct ug_machine *m, uint64_t address)
@@ -156,13 +194,13 @@ static struct ug_region resolve_local(struct ug_machine *m, uint64_t address)
     uint64_t object = address >> UG_OBJECT_SHIFT & (UG_MAX_OBJECTS - 1);
     uint64_t position = (address & ((1ULL << UG_OBJECT_SHIFT) - 1)) >> UG_POSITION_SHIFT << 4;
     struct ug_warp *warp = m->warp;
-    if (object >= m->program->locals.count ||
-        position + m->program->locals.items[object].size > warp->stack_stride)
+    if (object >= m->now.program->locals.count ||
+        position + m->now.program->locals.items[object].size > warp->stack_stride)
         return (struct ug_region){0};
     return (struct ug_region){&warp->stack,
-                              &m->program->locals.items[object],
+                              &m->now.program->locals.items[object],
                               ug_local_address(address >> UG_KIND_SHIFT, object, position),
-                              m->program->locals.items[object].size,
+                              m->now.program->locals.items[object].size,
                               position,
                               warp->stack_stride};
 }

@@ -1,10 +1,14 @@
-/* reference/exec/warp.c: which lanes of a warp run next.
- *
- * The group that is deepest in calls, and then earliest in the code, goes first, so lanes meet
+/* The group that is deepest in calls, and then earliest in the code, goes first, so lanes meet
  * again as soon as they can. A group that only polls gives way, so that spin locks make progress.
  */
-#include "reference/check/check.h"
+#include "reference/exec/warp.h"
+
+#include "reference/exec/collective.h"
+#include "reference/exec/collector.h"
 #include "reference/exec/externs.h"
+#include "reference/exec/faults.h"
+#include "reference/exec/frame.h"
+#include "reference/exec/interpret.h"
 
 enum {
     STEPS_BETWEEN_PAUSES = 1 << 16,
@@ -24,7 +28,7 @@ static uint64_t pause_interval(const struct ug_machine *m)
 void ug_start_warp(struct ug_machine *m, struct ug_warp *warp, const struct ug_function *kernel,
                    uint32_t lanes, uint64_t params)
 {
-    m->warp = warp;
+    ug_enter_warp(m, warp);
     struct ug_frame *frame = ug_push_frame(m, kernel, NULL, lanes);
     if (warp->steps >= m->options->limits.steps / LANE_COUNTING_SHARE)
         memset(warp->lane_steps, 0, sizeof warp->lane_steps);
@@ -92,8 +96,8 @@ static void branch(struct ug_machine *m, struct ug_group *group)
     uint32_t taken = 0;
     UG_EACH_LANE (lane, group->mask) {
         struct ug_cell predicate = ug_get(group->frame, insn->a, lane);
-        if (predicate.tag && m->checks)
-            ug_report_unwritten(m, lane, predicate.tag, "decides a branch");
+        if (ug_marked(m, predicate.tag))
+            UG_FOLLOW(m->audience, matters, lane, predicate.tag, "decides a branch");
         taken |= (uint32_t)(!insn->src_count || !predicate.bits == !!(insn->flags & UG_NEGATED))
                  << lane;
     }
@@ -104,18 +108,19 @@ static void branch(struct ug_machine *m, struct ug_group *group)
 /* For a call through a pointer, the group is cut down to the lanes that share the first's. */
 static const struct ug_function *find_callee(struct ug_machine *m, struct ug_group **group)
 {
-    const struct ug_insn *insn = m->insn;
+    const struct ug_insn *insn = m->now.insn;
     uint32_t reg = ug_sources(insn)[insn->src_count - 1], first = __builtin_ctz((*group)->mask),
              same = 0;
-    uint64_t address = ug_get(m->frame, reg, first).bits,
+    uint64_t address = ug_get(m->now.frame, reg, first).bits,
              index = address - ug_kind_bits(UG_AT_FUNCTION);
     UG_EACH_LANE (lane, (*group)->mask)
-        same |= (uint32_t)(ug_get(m->frame, reg, lane).bits == address) << lane;
+        same |= (uint32_t)(ug_get(m->now.frame, reg, lane).bits == address) << lane;
     *group = split(m->warp, *group, same);
-    if (index < m->program->functions.count && !m->program->functions.items[index]->is_kernel)
-        return m->program->functions.items[index];
+    if (index < m->now.program->functions.count &&
+        !m->now.program->functions.items[index]->is_kernel)
+        return m->now.program->functions.items[index];
     ug_give_up(
-        m, UG_CAUSE_UNSUPPORTED,
+        &m->now, UG_CAUSE_UNSUPPORTED,
         "a call goes through a pointer that is no function's: either it is null or unset, or "
         "the function could not be lifted");
     return NULL;
@@ -123,7 +128,7 @@ static const struct ug_function *find_callee(struct ug_machine *m, struct ug_gro
 
 static void call(struct ug_machine *m, struct ug_group *group)
 {
-    const struct ug_insn *insn = m->insn;
+    const struct ug_insn *insn = m->now.insn;
     const struct ug_function *callee = insn->callee ? insn->callee : find_callee(m, &group);
     if (callee && !callee->source) {
         ug_call_extern(m, callee, group->mask);
@@ -155,7 +160,7 @@ static void return_to_caller(struct ug_machine *m, struct ug_group *group)
     struct ug_frame *frame = group->frame;
     if (frame->call->dst_count)
         UG_EACH_LANE (lane, group->mask)
-            ug_set(frame->caller, frame->call->d, lane, ug_get(frame, m->insn->a, lane));
+            ug_set(frame->caller, frame->call->d, lane, ug_get(frame, m->now.insn->a, lane));
     group->frame = frame->caller;
     group->pc = frame->call + 1;
     ug_leave_frame(m, frame, group->mask);
@@ -164,8 +169,8 @@ static void return_to_caller(struct ug_machine *m, struct ug_group *group)
 static void reach_barrier(struct ug_machine *m, struct ug_group *group)
 {
     uint64_t number =
-        ug_get(group->frame, m->insn->a, __builtin_ctz(group->mask)).bits % UG_BARRIERS;
-    if (m->insn->mode == UG_MODE_ARRIVE) {
+        ug_get(group->frame, m->now.insn->a, __builtin_ctz(group->mask)).bits % UG_BARRIERS;
+    if (m->now.insn->mode == UG_MODE_ARRIVE) {
         m->warp->block->arrived[number] += __builtin_popcount(group->mask);
         group->pc++;
     } else {
@@ -175,7 +180,7 @@ static void reach_barrier(struct ug_machine *m, struct ug_group *group)
 
 static void control(struct ug_machine *m, struct ug_group *group)
 {
-    enum ug_op op = m->insn->op;
+    enum ug_op op = m->now.insn->op;
     ug_make_room(m);
     if (op == UG_OP_BRANCH)
         branch(m, group);
@@ -186,14 +191,16 @@ static void control(struct ug_machine *m, struct ug_group *group)
     else if (op == UG_OP_RETURN || op == UG_OP_EXIT)
         end_lanes(m, group);
     else if (op == UG_OP_TRAP)
-        ug_report_abort(m, __builtin_ctz(group->mask), "a trap instruction is reached");
+        ug_raise(m, &(struct ug_fault){UG_FAULT_ABORT, __builtin_ctz(group->mask),
+                                       .text = "a trap instruction is reached"});
     else if (op == UG_OP_UNSUPPORTED)
-        ug_give_up(m, UG_CAUSE_UNSUPPORTED,
+        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
                    "the PTX instruction `%s` is not supported; `lift: false` compares "
                    "by budget alone",
-                   m->insn->text);
+                   m->now.insn->text);
     else if (!m->warp->block)
-        ug_give_up(m, UG_CAUSE_UNSUPPORTED, "host code reaches a barrier or a warp operation");
+        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
+                   "host code reaches a barrier or a warp operation");
     else if (op == UG_OP_BARRIER)
         reach_barrier(m, group);
     else if (!ug_try_collective(m, group, false))
@@ -208,8 +215,9 @@ static void count_steps(struct ug_machine *m, struct ug_group *group, uint64_t s
     if (!warp->block || warp->steps < limit / LANE_COUNTING_SHARE)
         return;
     UG_EACH_LANE (lane, group->mask)
-        if ((warp->lane_steps[lane] += steps) > limit && !m->stopped)
-            ug_report_hang(m, group, lane, false);
+        if ((warp->lane_steps[lane] += steps) > limit && !m->status.stopped)
+            ug_raise(m, &(struct ug_fault){UG_FAULT_TOO_MANY_STEPS, lane,
+                                           .at[0] = ug_position_of(warp, group)});
 }
 
 static bool should_yield(struct ug_machine *m, struct ug_warp *warp)
@@ -218,19 +226,17 @@ static bool should_yield(struct ug_machine *m, struct ug_warp *warp)
     if (warp->steps >= warp->pause_at) {
         warp->pause_at = warp->steps + pause_interval(m);
         yields = warp->steps < LAST_COURTESY_YIELD;
-        if (ug_deadline_passed(m->options->deadline))
-            ug_give_up(m, UG_CAUSE_LIMIT,
-                       "the time limit ran out: raise `timeout`, or use `small`");
+        ug_mind_deadline(m);
     }
     if (warp->polled) {
-        warp->idle_polls = warp->seen_writes == m->writes ? warp->idle_polls + 1 : 0;
-        m->patient &= warp->seen_writes == m->writes;
-        warp->seen_writes = m->writes;
+        warp->idle_polls = warp->seen_writes == m->turns.writes ? warp->idle_polls + 1 : 0;
+        m->turns.patient &= warp->seen_writes == m->turns.writes;
+        warp->seen_writes = m->turns.writes;
         warp->polled = false;
         yields |=
             warp->idle_polls >= IDLE_POLLS_BEFORE_YIELD || ++warp->polls % POLLS_BEFORE_YIELD == 0;
     }
-    return yields && warp->block && !m->patient;
+    return yields && warp->block && !m->turns.patient;
 }
 
 /* With nothing ready, lanes that wait at different instructions may still complete each other. */
@@ -256,8 +262,8 @@ static enum ug_progress wake_yielded(struct ug_warp *warp)
 
 enum ug_progress ug_run_warp(struct ug_machine *m, struct ug_warp *warp)
 {
-    m->warp = warp;
-    while (!m->stopped) {
+    ug_enter_warp(m, warp);
+    while (!m->status.stopped) {
         const struct ug_insn *stop;
         struct ug_group *group = choose(warp, &stop);
         if (!group && !complete_any_collective(m, warp))
@@ -268,11 +274,11 @@ enum ug_progress ug_run_warp(struct ug_machine *m, struct ug_warp *warp)
         bool needs_control = ug_interpret(m, group, stop);
         count_steps(m, group, warp->steps - before);
         /* Only the end of a turn of a loop is a place to give way. */
-        bool at_turn =
-            needs_control ? m->insn->op == UG_OP_BRANCH && m->insn->offset <= 0 : group->pc < stop;
+        bool at_turn = needs_control ? m->now.insn->op == UG_OP_BRANCH && m->now.insn->offset <= 0
+                                     : group->pc < stop;
         const struct ug_insn *looping =
-            needs_control ? m->insn + (at_turn ? m->insn->offset : 0) : group->pc;
-        if (needs_control && !m->stopped)
+            needs_control ? m->now.insn + (at_turn ? m->now.insn->offset : 0) : group->pc;
+        if (needs_control && !m->status.stopped)
             control(m, group);
         if ((at_turn || warp->steps >= warp->pause_at) && should_yield(m, warp) && at_turn)
             for (struct ug_group *each = warp->groups; each < warp->groups + warp->group_count;

@@ -1,8 +1,50 @@
-/* reference/number/double.c: the double path's common operations, a whole warp at a time.
- *
- * A double needs no tag, and a float's tag is the 30 bits that its double has beyond it, so these
- * loops touch no pool and vectorise. */
-#include "reference/number/pool.h"
+/* A double needs no tag, and a float's tag is the 30 bits that its double has beyond it, so the
+ * common operations touch no pool, and vectorise over a whole warp. */
+#include "reference/number/double.h"
+
+#include "reference/number/literals.h"
+#include "reference/number/wide.h"
+
+static size_t size(UG_UNUSED int precision)
+{
+    return sizeof(double);
+}
+
+static void widen(UG_UNUSED const struct ug_numbers *n, struct ug_number *x)
+{
+    ug_set_double(x, x->value);
+}
+
+static void from_mpfr(UG_UNUSED const struct ug_numbers *n, struct ug_number *x, mpfr_srcptr from)
+{
+    ug_set_double(x, mpfr_get_d(from, MPFR_RNDN));
+}
+
+static void to_mpfr(UG_UNUSED const struct ug_numbers *n, mpfr_ptr to, const struct ug_number *x)
+{
+    mpfr_set_d(to, ug_get_double(x), MPFR_RNDN);
+}
+
+static int compare(UG_UNUSED struct ug_numbers *n, const struct ug_number *a,
+                   const struct ug_number *b)
+{
+    return ug_outcome(ug_get_double(a), ug_get_double(b));
+}
+
+const struct ug_digits ug_double_digits = {53, size, widen, from_mpfr, to_mpfr, compare};
+
+void ug_double_operate(UG_UNUSED struct ug_numbers *n, const struct ug_fpop *op,
+                       struct ug_number *result, const struct ug_number x[3])
+{
+    double operands[] = {ug_get_double(&x[0]), ug_get_double(&x[1]), ug_get_double(&x[2])};
+    double value = ug_function_double(op->mode, operands);
+    bool may_be_magic = op->type == UG_FLOAT && fabs(value) >= 0x1p23 && fabs(value) < 0x1p24 &&
+                        op->mode <= UG_FN_FMA && op->mode != UG_FN_MUL;
+    for (int k = 0; may_be_magic && k < 3; k++)
+        if (x[k].history.literal && ug_is_magic(operands[k], UG_FLOAT))
+            value = roundeven(value);
+    ug_set_double(result, value);
+}
 
 UG_INLINE uint32_t read_row(const struct ug_registers *file, uint32_t reg, const enum ug_type type,
                             double *restrict values)
@@ -24,7 +66,7 @@ UG_INLINE uint32_t read_row(const struct ug_registers *file, uint32_t reg, const
 }
 
 /* Literals are looked up once, and left in their register as what they stand for. */
-UG_INLINE void resolve_literals(struct ug_wide *wide, const struct ug_registers *file, uint32_t reg,
+UG_INLINE void resolve_literals(struct ug_numbers *n, const struct ug_registers *file, uint32_t reg,
                                 uint32_t lanes, uint32_t site)
 {
     const uint64_t *restrict bits = file->bits + (size_t)reg * UG_LANES;
@@ -34,8 +76,8 @@ UG_INLINE void resolve_literals(struct ug_wide *wide, const struct ug_registers 
         uint64_t literal = bits[first];
         float value = fabsf(ug_float_of(literal));
         if (tags[first] == UG_TAG_LITERAL && isnormal(value) && !ug_is_magic(value, UG_FLOAT)) {
-            ug_tag entry = ug_literal_entry(wide, UG_FLOAT, ug_float_bits(value), site);
-            ug_tag tag = ug_residual_of(ug_entry(wide, entry)->magnitude, value);
+            ug_tag entry = ug_literal_entry(n, UG_FLOAT, ug_float_bits(value), site);
+            ug_tag tag = ug_residual_of(ug_double_of(ug_entry(&n->pool, entry)->digits[0]), value);
             for (uint32_t lane = 0; lane < UG_LANES; lane++) {
                 uint32_t is_alike = (bits[lane] == literal) & (tags[lane] == UG_TAG_LITERAL);
                 tags[lane] ^= (UG_TAG_LITERAL ^ tag) & -is_alike;
@@ -48,7 +90,7 @@ UG_INLINE void resolve_literals(struct ug_wide *wide, const struct ug_registers 
 
 #define EACH(expression)                                                                           \
     for (int lane = 0; lane < UG_LANES; lane++) {                                                  \
-        __attribute__((unused)) double a = x[0][lane], b = x[1][lane], c = x[2][lane];             \
+        UG_UNUSED double a = x[0][lane], b = x[1][lane], c = x[2][lane];                           \
         results[lane] = (expression);                                                              \
     }                                                                                              \
     break
@@ -72,18 +114,6 @@ UG_INLINE void compute(int fn, double x[3][UG_LANES], uint32_t mask, double *res
         UG_EACH_LANE (lane, mask)
             results[lane] = ug_function_double(fn, (double[]){x[0][lane], x[1][lane], x[2][lane]});
     }
-}
-
-/* ug_noise, for floats in their normal range. */
-UG_INLINE void add_noise(struct ug_wide *wide, double *restrict results)
-{
-    uint64_t count = wide->noise;
-    for (uint64_t lane = 0; lane < UG_LANES; lane++) {
-        uint64_t is_inexact = (ug_double_bits(results[lane]) & ((1U << 29) - 1)) != 0;
-        results[lane] *=
-            1 + ug_double_of(ug_double_bits(0x1p-23) & -is_inexact) * ug_draw_noise(count + lane);
-    }
-    wide->noise += UG_LANES;
 }
 
 /* Returns the lanes that it wrote. A float that is out of range needs an entry instead. */
@@ -125,44 +155,65 @@ UG_INLINE void count_activity(struct ug_activity *activity, uint32_t mask, const
     activity->count += __builtin_popcount(mask);
 }
 
-UG_INLINE void write_outcomes(const struct ug_registers *file, const struct ug_insn *insn,
+UG_INLINE void write_outcomes(const struct ug_registers *file, const struct ug_fpop *op,
                               uint32_t mask, double x[3][UG_LANES])
 {
-    uint64_t *restrict bits = file->bits + (size_t)insn->d * UG_LANES;
-    int outcomes = insn->mode;
+    uint64_t *restrict bits = file->bits + (size_t)op->result * UG_LANES;
+    int outcomes = op->mode;
     for (uint32_t lane = 0; lane < UG_LANES; lane++) {
         uint64_t kept = (uint64_t)(mask >> lane & 1) - 1;
         bits[lane] =
             (bits[lane] & kept) | (UG_OUTCOME_IN(outcomes, x[0][lane], x[1][lane]) & ~kept);
     }
-    file->tagged[insn->d] &= ~mask;
+    file->tagged[op->result] &= ~mask;
 }
 
-UG_VECTORISED uint32_t ug_double_lanes(struct ug_wide *wide, const struct ug_insn *insn,
-                                       uint32_t site, const struct ug_registers *file,
-                                       uint32_t mask)
+/* Returns the lanes that it could not do. */
+UG_VECTORISED static uint32_t whole_warp(struct ug_numbers *n, const struct ug_fpop *op,
+                                         const struct ug_registers *file, uint32_t mask,
+                                         ug_perturb *perturb)
 {
-    double(*x)[UG_LANES] = wide->rows, results[UG_LANES];
+    double(*x)[UG_LANES] = n->rows, results[UG_LANES];
     uint32_t usual = mask;
-    for (size_t k = 0; k < insn->src_count; k++) {
-        uint32_t reg = ug_sources(insn)[k];
-        uint32_t unusual = insn->from == UG_DOUBLE ? read_row(file, reg, UG_DOUBLE, x[k])
-                                                   : read_row(file, reg, UG_FLOAT, x[k]);
-        if ((unusual & mask) && insn->from == UG_FLOAT) {
-            resolve_literals(wide, file, reg, unusual & mask, site);
+    for (size_t k = 0; k < op->count; k++) {
+        uint32_t reg = op->sources[k];
+        uint32_t unusual = op->from == UG_DOUBLE ? read_row(file, reg, UG_DOUBLE, x[k])
+                                                 : read_row(file, reg, UG_FLOAT, x[k]);
+        if ((unusual & mask) && op->from == UG_FLOAT) {
+            resolve_literals(n, file, reg, unusual & mask, op->site);
             unusual = read_row(file, reg, UG_FLOAT, x[k]);
         }
         usual &= ~unusual;
     }
-    if (insn->op == UG_OP_FLOAT_COMPARE) {
-        write_outcomes(file, insn, usual, x);
+    if (op->kind == UG_FP_COMPARE) {
+        write_outcomes(file, op, usual, x);
         return mask & ~usual;
     }
-    compute(insn->mode, x, usual, results);
-    if (wide->is_noisy && insn->type == UG_FLOAT && insn->mode < UG_FN_NEG)
-        add_noise(wide, results);
-    usual = insn->type == UG_DOUBLE ? write_row(file, insn->d, UG_DOUBLE, usual, results)
-                                    : write_row(file, insn->d, UG_FLOAT, usual, results);
-    count_activity(&wide->run->activity.items[insn->id], usual, results);
+    compute(op->mode, x, usual, results);
+    if (perturb && op->type == UG_FLOAT && op->mode < UG_FN_NEG)
+        perturb(n, results);
+    usual = op->type == UG_DOUBLE ? write_row(file, op->result, UG_DOUBLE, usual, results)
+                                  : write_row(file, op->result, UG_FLOAT, usual, results);
+    count_activity(&n->run->activity.items[op->id], usual, results);
     return mask & ~usual;
 }
+
+void ug_double_apply(struct ug_numbers *n, const struct ug_fpop *op,
+                     const struct ug_registers *file, uint32_t mask, ug_perturb *perturb)
+{
+    bool is_usual = op->kind == UG_FP_FUNCTION
+                        ? op->type >= UG_FLOAT && (op->is_plain || !perturb)
+                        : op->kind == UG_FP_COMPARE && !ug_tests_equality(op);
+    if (is_usual && op->from >= UG_FLOAT && file->width > 1)
+        mask = whole_warp(n, op, file, mask, perturb);
+    if (mask)
+        ug_wide_apply(n, op, file, mask);
+}
+
+static void apply(struct ug_numbers *n, const struct ug_fpop *op, const struct ug_registers *file,
+                  uint32_t mask)
+{
+    ug_double_apply(n, op, file, mask, NULL);
+}
+
+const struct ug_arith ug_doubles = {apply, &ug_double_digits, ug_double_operate, .cost = 1};

@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "reference/number/function.h"
+#include "reference/number/arith.h"
 
 static double smallest_normal(enum ug_type type)
 {
@@ -62,16 +62,16 @@ static double excess_of(int fn, const double x[3], double result)
     }
 }
 
-static uint64_t basic(const struct ug_insn *insn, const double x[3], enum ug_rounding rounding)
+static uint64_t basic(const struct ug_fpop *op, const double x[3], enum ug_rounding rounding)
 {
-    int fn = insn->mode;
+    int fn = op->mode;
     double result = ug_function_double(fn, x);
     bool zero_has_direction = rounding == UG_DOWN && result == 0;
-    if (rounding && fn < UG_FN_CONVERT && (insn->type == UG_DOUBLE || zero_has_direction))
+    if (rounding && fn < UG_FN_CONVERT && (op->type == UG_DOUBLE || zero_has_direction))
         result = directed(fn, x, rounding);
-    if (insn->type == UG_DOUBLE)
+    if (op->type == UG_DOUBLE)
         return ug_double_bits(result);
-    return ug_encode(insn->type, result, excess_of(fn, x, result), rounding);
+    return ug_encode(op->type, result, excess_of(fn, x, result), rounding);
 }
 
 static double upper_half(double value)
@@ -100,19 +100,17 @@ static float hardware_log2(double x)
 }
 
 /* The steps that the hardware takes, each rounded correctly: its own tables are not published. */
-static double approximate(const struct ug_insn *insn, const double x[3])
+static double approximate(const struct ug_fpop *op, const double x[3])
 {
-    if (insn->type == UG_DOUBLE) {
-        bool coarse = insn->flags & UG_FTZ;
-        double result =
-            ug_function_double(insn->mode, (double[3]){coarse ? upper_half(x[0]) : x[0]});
+    if (op->type == UG_DOUBLE) {
+        bool coarse = op->flags & UG_FTZ;
+        double result = ug_function_double(op->mode, (double[3]){coarse ? upper_half(x[0]) : x[0]});
         return coarse && !isnan(x[0]) ? upper_half(result) : isnan(x[0]) ? x[0] : result;
     }
-    switch (insn->mode) {
+    switch (op->mode) {
     case UG_FN_DIV:
-        return x[0] * (fabs(x[1]) > 0x1p126 && !(insn->flags & UG_FULL_RANGE)
-                           ? 0 * (1 / x[1])
-                           : to_24_bits(1 / x[1]));
+        return x[0] * (fabs(x[1]) > 0x1p126 && !(op->flags & UG_FULL_RANGE) ? 0 * (1 / x[1])
+                                                                            : to_24_bits(1 / x[1]));
     case UG_FN_SIN:
         return sin(hardware_angle(x[0]));
     case UG_FN_COS:
@@ -132,42 +130,42 @@ static double approximate(const struct ug_insn *insn, const double x[3])
     case UG_FN_LOG10:
         return hardware_log2(x[0]) * (float)(M_LN2 / M_LN10);
     default:
-        return ug_function_double(insn->mode, x);
+        return ug_function_double(op->mode, x);
     }
 }
 
-static uint64_t to_tf32(const struct ug_insn *insn, uint64_t bits)
+static uint64_t to_tf32(const struct ug_fpop *op, uint64_t bits)
 {
     if (isnan(ug_float_of(bits)))
         return 0x7fffe000;
-    if (insn->flags & UG_TIES_AWAY)
+    if (op->flags & UG_TIES_AWAY)
         bits += 0x1000;
-    else if (insn->rounding == UG_NEAREST)
+    else if (op->rounding == UG_NEAREST)
         bits += 0xfff + (bits >> 13 & 1);
     return bits & ~0x1fffULL;
 }
 
-static uint64_t library(struct ug_ieee mode, const struct ug_insn *insn, const double x[3],
+static uint64_t library(struct ug_ieee_mode mode, const struct ug_fpop *op, const double x[3],
                         bool approximated)
 {
-    const struct ug_function_info *info = &ug_functions[insn->mode];
+    const struct ug_function_info *info = &ug_functions[op->mode];
     double result;
     if (approximated)
-        result = approximate(insn, x);
-    else if (insn->mode == UG_FN_NEXTAFTER)
+        result = approximate(op, x);
+    else if (op->mode == UG_FN_NEXTAFTER)
         result =
-            insn->type == UG_FLOAT ? nextafterf((float)x[0], (float)x[1]) : nextafter(x[0], x[1]);
-    else if (insn->type == UG_FLOAT && info->in_float.one && !(insn->flags & UG_APPROX))
+            op->type == UG_FLOAT ? nextafterf((float)x[0], (float)x[1]) : nextafter(x[0], x[1]);
+    else if (op->type == UG_FLOAT && info->in_float.one && !(op->flags & UG_APPROX))
         result = info->arity == 1 ? info->in_float.one((float)x[0])
                                   : info->in_float.two((float)x[0], (float)x[1]);
     else
-        result = ug_function_double(insn->mode, x);
+        result = ug_function_double(op->mode, x);
     if (mode.direction) {
-        double slack = ug_function_slack(insn->mode, approximated, insn->type, x, result);
+        double slack = ug_function_slack(op->mode, approximated, op->type, x, result);
         bool down = mode.direction == UG_DOWN || (mode.direction == UG_TOWARD_ZERO && result > 0);
         result += down ? -slack : slack;
     }
-    return ug_encode(insn->type, result, 0, UG_NEAREST);
+    return ug_encode(op->type, result, 0, UG_NEAREST);
 }
 
 uint64_t ug_clamp_to_integer(long double whole, enum ug_type to, enum ug_type from)
@@ -183,12 +181,12 @@ uint64_t ug_clamp_to_integer(long double whole, enum ug_type to, enum ug_type fr
     return ug_truncate(-whole > highest ? ~highest : (uint64_t)(int64_t)whole, to);
 }
 
-static uint64_t from_integer(const struct ug_insn *insn, uint64_t bits, enum ug_rounding rounding)
+static uint64_t from_integer(const struct ug_fpop *op, uint64_t bits, enum ug_rounding rounding)
 {
-    bits = ug_extend(bits, insn->from);
-    __int128 whole = ug_types[insn->from].is_signed ? (__int128)(int64_t)bits : (__int128)bits;
-    double nearest = ug_types[insn->from].is_signed ? (double)(int64_t)bits : (double)bits;
-    return ug_encode(insn->type, nearest,
+    bits = ug_extend(bits, op->from);
+    __int128 whole = ug_types[op->from].is_signed ? (__int128)(int64_t)bits : (__int128)bits;
+    double nearest = ug_types[op->from].is_signed ? (double)(int64_t)bits : (double)bits;
+    return ug_encode(op->type, nearest,
                      fabs(nearest) < 0x1p53 ? 0 : (double)(whole - (__int128)nearest), rounding);
 }
 
@@ -202,45 +200,60 @@ static int class_of(enum ug_type type, double value)
 }
 
 /* What .ftz flushes: a result that would be subnormal if it were rounded to full precision. */
-static bool is_tiny(const struct ug_insn *insn, const double x[3], uint64_t result,
+static bool is_tiny(const struct ug_fpop *op, const double x[3], uint64_t result,
                     enum ug_rounding rounding)
 {
-    double size = fabs(ug_value_of(insn->type, result)), normal = smallest_normal(insn->type);
-    if (size != normal || insn->mode > UG_FN_CONVERT || (insn->flags & UG_APPROX))
+    double size = fabs(ug_value_of(op->type, result)), normal = smallest_normal(op->type);
+    if (size != normal || op->mode > UG_FN_CONVERT || (op->flags & UG_APPROX))
         return size < normal;
-    double exact = ug_function_double(insn->mode, x);
-    uint64_t doubled = ug_encode(insn->type, 2 * exact, excess_of(insn->mode, x, exact), rounding);
-    return fabs(ug_value_of(insn->type, doubled)) < 2 * normal;
+    double exact = ug_function_double(op->mode, x);
+    uint64_t doubled = ug_encode(op->type, 2 * exact, excess_of(op->mode, x, exact), rounding);
+    return fabs(ug_value_of(op->type, doubled)) < 2 * normal;
 }
 
-uint64_t ug_ieee_apply(struct ug_ieee mode, const struct ug_insn *insn, const uint64_t bits[3])
+uint64_t ug_ieee_result(struct ug_ieee_mode mode, const struct ug_fpop *op, const uint64_t bits[3])
 {
-    enum ug_rounding rounding = insn->rounding ? insn->rounding : mode.direction;
-    uint32_t flags = mode.exact ? 0 : insn->flags;
-    if (insn->op == UG_OP_FROM_INTEGER)
-        return from_integer(insn, bits[0], rounding);
+    enum ug_rounding rounding = op->rounding ? op->rounding : mode.direction;
+    uint32_t flags = mode.exact ? 0 : op->flags;
+    if (op->kind == UG_FP_FROM_INTEGER)
+        return from_integer(op, bits[0], rounding);
     /* In a conversion, .ftz is about whichever side is a float, but none to half heeds it. */
-    bool flushes_in = (flags & UG_FTZ) && (insn->from == insn->type ||
-                                           (insn->from == UG_FLOAT && insn->type != UG_HALF));
-    bool flushes_out = (flags & UG_FTZ) && (insn->type == UG_FLOAT || insn->from == insn->type);
+    bool flushes_in =
+        (flags & UG_FTZ) && (op->from == op->type || (op->from == UG_FLOAT && op->type != UG_HALF));
+    bool flushes_out = (flags & UG_FTZ) && (op->type == UG_FLOAT || op->from == op->type);
     double x[3];
     for (int k = 0; k < 3; k++) {
-        x[k] = ug_value_of(insn->from, bits[k]);
-        x[k] = flushes_in ? flush(insn->from, x[k]) : x[k];
+        x[k] = ug_value_of(op->from, bits[k]);
+        x[k] = flushes_in ? flush(op->from, x[k]) : x[k];
     }
-    if (insn->op == UG_OP_FLOAT_COMPARE)
-        return (insn->mode & ug_outcome(x[0], x[1])) != 0;
-    if (insn->op == UG_OP_CLASSIFY)
-        return (insn->mode & class_of(insn->from, x[0])) != 0;
-    if (insn->op == UG_OP_TO_INTEGER)
-        return ug_clamp_to_integer(ug_function_double(UG_FN_RINT + insn->rounding, x), insn->type,
-                                   insn->from);
-    if (insn->mode == UG_FN_TF32)
-        return to_tf32(insn, bits[0]);
-    uint64_t result = insn->mode < UG_FN_RSQRT && !(flags & UG_APPROX)
-                          ? basic(insn, x, rounding)
-                          : library(mode, insn, x, flags & UG_APPROX);
-    if (flushes_out && is_tiny(insn, x, result, rounding))
-        return result & 1ULL << (8 * ug_types[insn->type].size - 1);
+    if (op->kind == UG_FP_COMPARE)
+        return (op->mode & ug_outcome(x[0], x[1])) != 0;
+    if (op->kind == UG_FP_CLASSIFY)
+        return (op->mode & class_of(op->from, x[0])) != 0;
+    if (op->kind == UG_FP_TO_INTEGER)
+        return ug_clamp_to_integer(ug_function_double(UG_FN_RINT + op->rounding, x), op->type,
+                                   op->from);
+    if (op->mode == UG_FN_TF32)
+        return to_tf32(op, bits[0]);
+    uint64_t result = op->mode < UG_FN_RSQRT && !(flags & UG_APPROX)
+                          ? basic(op, x, rounding)
+                          : library(mode, op, x, flags & UG_APPROX);
+    if (flushes_out && is_tiny(op, x, result, rounding))
+        return result & 1ULL << (8 * ug_types[op->type].size - 1);
     return result;
 }
+
+static void apply(struct ug_numbers *n, const struct ug_fpop *op, const struct ug_registers *file,
+                  uint32_t mask)
+{
+    struct ug_ieee_mode mode = {n->options->direction,
+                                n->options->exact_instructions || op->on_host};
+    UG_EACH_LANE (lane, mask) {
+        uint64_t bits[3];
+        for (int k = 0; k < 3; k++)
+            bits[k] = ug_cell_at(file, op->sources[k], lane).bits;
+        ug_set_cell(file, op->result, lane, (struct ug_cell){ug_ieee_result(mode, op, bits)});
+    }
+}
+
+const struct ug_arith ug_ieee = {apply, .cost = 1};

@@ -19,6 +19,8 @@ enum { UG_LANES = 32 };
 #define UG_INLINE static inline
 #endif
 
+#define UG_UNUSED __attribute__((unused))
+
 typedef uint32_t ug_tag;
 
 struct ug_cell {

@@ -1,82 +1,81 @@
-/* reference/number/system.c: a wide number system from its start to what it leaves in the run. */
+#include "reference/number/system.h"
+
 #include <stdlib.h>
 
-#include "reference/number/pool.h"
+#include "reference/number/limbs.h"
+#include "reference/number/literals.h"
+#include "reference/number/rounded.h"
+#include "reference/number/wide.h"
 
-uint32_t ug_add_node(struct ug_wide *wide, struct ug_node node)
-{
-    if (!wide->recording)
-        return 0;
-    if (wide->tape.count == wide->tape_capacity) {
-        size_t capacity = UG_MAX(2 * wide->tape_capacity, 4096U);
-        struct ug_node *nodes =
-            capacity <= UG_MAX_NODES ? realloc(wide->tape.nodes, capacity * sizeof node) : NULL;
-        wide->recording = nodes;
-        if (!nodes)
-            return 0;
-        wide->tape.nodes = nodes;
-        wide->tape_capacity = capacity;
-    }
-    wide->tape.nodes[wide->tape.count] = node;
-    return (uint32_t)wide->tape.count++;
-}
+#define DECLARE(name, arith) extern const struct ug_arith arith;
+#define ADDRESS(name, arith) &(arith),
+UG_SYSTEMS(DECLARE)
+static const struct ug_arith *const systems[] = {UG_SYSTEMS(ADDRESS)};
 
-struct ug_wide *ug_wide_open(const struct ug_program *program, const struct ug_job *job,
-                             const struct ug_run_options *options, struct ug_run *run)
+static void open_wide(struct ug_numbers *n)
 {
-    struct ug_wide *wide = UG_NEW(&run->arena, struct ug_wide, 1);
-    wide->program = program;
-    wide->job = job;
-    wide->options = options;
-    wide->run = run;
-    wide->is_noisy = options->system == UG_SYSTEM_MPFR && options->model == UG_MODEL_NOISY;
-    /* A double has room for the noise of anything narrower, and is far quicker. */
-    wide->in_mpfr = options->system == UG_SYSTEM_MPFR &&
-                    (!wide->is_noisy || program->computes_in_double || options->record);
-    wide->precision = UG_MIN(UG_MAX(options->precision, 64), UG_MAX_LIMBS * GMP_NUMB_BITS);
-    wide->limb_count = wide->in_mpfr ? (wide->precision + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS : 0;
-    wide->stride = sizeof(struct ug_entry) + wide->limb_count * sizeof(mp_limb_t);
-    wide->noise = options->seed * 0xd1342543de82ef95U;
-    wide->promoted = UG_NEW(&run->arena, bool, program->sites.count);
-    wide->lost_at = UG_NEW(&run->arena, bool, program->sites.count);
-    wide->derived = UG_NEW(&run->arena, struct ug_constant, program->float_insns);
-    wide->literal_sizes = UG_NEW(&run->arena, float, UINT16_MAX + 1);
-    wide->lead = wide;
+    const struct ug_numbering *program = n->program;
+    const struct ug_run_options *options = n->options;
+    struct ug_run *run = n->run;
+    int asked = UG_MIN(UG_MAX(options->precision, 64), UG_MAX_LIMBS * GMP_NUMB_BITS);
+    n->tagging = &ug_wide_tagging;
+    n->precision = n->arith.digits->precision ? n->arith.digits->precision : asked;
+    n->pool = (struct ug_pool){&n->lead->pool, .stride = sizeof(struct ug_entry) +
+                                                         n->arith.digits->size(n->precision)};
+    n->arith.apply = options->plain ? ug_wide_apply : n->arith.apply;
+    n->draws = options->seed * 0xd1342543de82ef95U;
+    n->promoted = UG_NEW(&run->arena, bool, program->sites.count);
+    n->lost_at = UG_NEW(&run->arena, bool, program->sites.count);
+    n->derived = UG_NEW(&run->arena, struct ug_constant, program->operations);
     for (size_t site = 1; site < program->sites.count; site++)
         UG_EACH (line, options->promoted)
-            wide->promoted[site] |= line->line == program->sites.items[site].line &&
-                                    strcmp(line->file, program->sites.items[site].file) == 0;
-    run->activity.items = UG_NEW(&run->arena, struct ug_activity, program->float_insns);
-    run->activity.count = run->activity.capacity = program->float_insns;
-    wide->recording = wide->in_mpfr && options->record;
-    ug_add_node(wide, (struct ug_node){.kind = UG_NODE_GIVEN});
-    return wide;
+            n->promoted[site] |= ug_same_place(*line, program->sites.items[site]);
+    run->activity.items = UG_NEW(&run->arena, struct ug_activity, program->operations);
+    run->activity.count = run->activity.capacity = program->operations;
+    ug_literals_open(n);
+    if (ug_numbers_record(n))
+        ug_tape_start(&n->tape);
 }
 
-void ug_wide_follow(struct ug_wide *wide, struct ug_wide *lead, pthread_mutex_t *lock)
+struct ug_numbers *ug_numbers_open(const struct ug_numbering *program,
+                                   const struct ug_run_options *options, struct ug_run *run,
+                                   struct ug_numbers *lead)
 {
-    wide->lead = lead;
-    wide->lock = lock;
-    wide->literal_sizes = lead->literal_sizes;
+    const struct ug_arith *arith = systems[options->system + options->model];
+    bool has_twin = arith->for_floats && !program->computes_in_double && !options->record;
+    struct ug_numbers *n = UG_NEW(&run->arena, struct ug_numbers, 1);
+    n->arith = has_twin ? *arith->for_floats : *arith;
+    n->tagging = &ug_mark_tagging;
+    n->program = program;
+    n->options = options;
+    n->run = run;
+    n->lead = lead ? lead : n;
+    /* With no digits to keep, it is never short of entries. */
+    n->pool.free_count = SIZE_MAX;
+    if (arith->digits)
+        open_wide(n);
+    return n;
 }
 
-void ug_wide_hand_in(struct ug_wide *wide)
+void ug_numbers_hand_in(struct ug_numbers *worker)
 {
-    struct ug_wide *lead = wide->lead;
-    for (size_t id = 0; id < wide->program->float_insns; id++) {
-        struct ug_activity *own = &wide->run->activity.items[id];
+    struct ug_numbers *lead = worker->lead;
+    if (!worker->arith.digits)
+        return;
+    for (size_t id = 0; id < worker->program->operations; id++) {
+        struct ug_activity *own = &worker->run->activity.items[id];
         lead->run->activity.items[id].count += own->count;
         lead->run->activity.items[id].magnitude += own->magnitude;
         *own = (struct ug_activity){0};
-        if (wide->derived[id].text && !lead->derived[id].text) {
-            lead->derived[id] = wide->derived[id];
-            lead->derived[id].text = ug_strdup(&lead->run->arena, wide->derived[id].text);
+        if (worker->derived[id].text && !lead->derived[id].text) {
+            lead->derived[id] = worker->derived[id];
+            lead->derived[id].text = ug_strdup(&lead->run->arena, worker->derived[id].text);
         }
     }
-    for (size_t site = 0; site < wide->program->sites.count; site++)
-        lead->lost_at[site] |= wide->lost_at[site];
-    for (size_t k = 0; k <= UG_MIN(lead->literals.count, UINT16_MAX); k++)
-        lead->literal_uses[k] |= wide->literal_uses[k];
+    for (size_t site = 0; site < worker->program->sites.count; site++)
+        lead->lost_at[site] |= worker->lost_at[site];
+    for (size_t k = 0; k <= UG_MIN(lead->run->constants.count, UINT16_MAX); k++)
+        lead->literal_uses.uses[k] |= worker->literal_uses.uses[k];
 }
 
 static int by_value(const void *a, const void *b)
@@ -88,38 +87,95 @@ static int by_value(const void *a, const void *b)
 }
 
 /* In an order that does not depend on which thread met what first. A tape has its own numbering. */
-static void list_findings(struct ug_wide *wide)
+static void list_findings(struct ug_numbers *n)
 {
-    struct ug_run *run = wide->run;
+    struct ug_run *run = n->run;
     for (size_t k = 0; k < UG_MIN(run->constants.count, UINT16_MAX); k++) {
-        run->constants.items[k].compared = wide->literal_uses[k + 1] & UG_COMPARED;
-        run->constants.items[k].computed = wide->literal_uses[k + 1] & UG_COMPUTED;
+        run->constants.items[k].compared = n->literal_uses.uses[k + 1] & UG_COMPARED;
+        run->constants.items[k].computed = n->literal_uses.uses[k + 1] & UG_COMPUTED;
     }
-    if (run->constants.count && !wide->options->record)
+    if (run->constants.count && !n->options->record)
         qsort(run->constants.items, run->constants.count, sizeof *run->constants.items, by_value);
-    for (size_t id = 0; id < wide->program->float_insns; id++)
-        if (wide->derived[id].text)
-            UG_PUSH(&run->arena, run->derived, wide->derived[id]);
-    for (size_t site = 1; site <= wide->program->sites.count; site++)
-        if (wide->lost_at[site % wide->program->sites.count])
+    for (size_t id = 0; id < n->program->operations; id++)
+        if (n->derived[id].text)
+            UG_PUSH(&run->arena, run->derived, n->derived[id]);
+    for (size_t site = 1; site <= n->program->sites.count; site++)
+        if (n->lost_at[site % n->program->sites.count])
             UG_PUSH(&run->arena, run->losses,
-                    wide->program->sites.items[site % wide->program->sites.count]);
+                    n->program->sites.items[site % n->program->sites.count]);
 }
 
-void ug_wide_close(struct ug_wide *wide)
+void ug_numbers_close(struct ug_numbers *lead)
 {
-    struct ug_run *run = wide->run;
-    if (wide->lead != wide)
+    struct ug_run *run = lead->run;
+    if (!lead->arith.digits)
         return;
-    list_findings(wide);
-    if (wide->recording && run->tape) {
-        run->tape->nodes = wide->tape.nodes;
-        run->tape->count = wide->tape.count;
+    list_findings(lead);
+    if (lead->tape.nodes && run->tape) {
+        run->tape->nodes = lead->tape.nodes;
+        run->tape->count = lead->tape.count;
     } else {
         run->tape = NULL;
-        free(wide->tape.nodes);
+        free(lead->tape.nodes);
     }
-    free(wide->entries);
-    free(wide->marks);
+    ug_pool_free(&lead->pool);
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+}
+
+ug_tag ug_numbers_input(struct ug_numbers *n, enum ug_type type, uint64_t bits, size_t buffer,
+                        size_t index)
+{
+    struct ug_number number;
+    ug_tag tag = ug_begin_number(n, &number);
+    number.value = ug_value_of(type, bits);
+    n->arith.digits->widen(n, &number);
+    number.history.node = ug_tape_add(
+        &n->tape,
+        (struct ug_node){number.value, {buffer, index}, .kind = UG_NODE_INPUT, .type = type});
+    return ug_keep(n, tag, &number, number.value);
+}
+
+struct ug_array ug_numbers_array(struct ug_numbers *n, size_t count)
+{
+    struct ug_array array = {UG_DOUBLE, count, UG_NEW(&n->run->arena, double, count)};
+    if (n->precision > ug_types[UG_DOUBLE].precision)
+        array.tail = UG_NEW(&n->run->arena, double, count);
+    return array;
+}
+
+static void split(struct ug_numbers *n, mpfr_ptr x, struct ug_array *array, size_t i)
+{
+    bool is_wide = false;
+    if (array->tail && mpfr_regular_p(x) && (mpfr_get_exp(x) < -900 || mpfr_get_exp(x) > 1000)) {
+        array->scale = array->scale ? array->scale : UG_NEW(&n->run->arena, int32_t, array->count);
+        array->scale[i] = (int32_t)mpfr_get_exp(x);
+        mpfr_set_exp(x, 0);
+    }
+    double nearest = ((double *)array->data)[i] = ug_mp_nearest(x, &is_wide);
+    if (!is_wide || !array->tail)
+        return;
+    __mpfr_struct head = ug_scratch(n, 1);
+    ug_mp_set_double(&head, nearest);
+    mpfr_sub(x, x, &head, MPFR_RNDN);
+    array->tail[i] = ug_mp_nearest(x, &is_wide);
+}
+
+uint32_t ug_numbers_output(struct ug_numbers *n, enum ug_type type, struct ug_cell cell,
+                           struct ug_array *array, size_t i)
+{
+    struct ug_number number;
+    ug_unpack(n, type, cell, 0, 0, &number);
+    n->literal_uses.uses[number.history.literal] |= UG_COMPUTED;
+    if (number.history.traits & UG_TAINTED)
+        ug_array_flag(&n->run->arena, array, i, UG_FROM_BITS);
+    if (!array->tail && (!number.is_wide || isnan(number.value))) {
+        ((double *)array->data)[i] = number.value;
+        return 0;
+    }
+    __mpfr_struct x = ug_scratch(n, 0);
+    n->arith.digits->to_mpfr(n, &x, &number);
+    if (n->arith.rounds_outputs)
+        ug_round_to_type(n, &x, type, UG_NEAREST, false);
+    split(n, &x, array, i);
+    return number.history.node;
 }

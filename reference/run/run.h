@@ -3,8 +3,7 @@
 #include "base/deadline.h"
 #include "base/error.h"
 #include "base/job.h"
-
-enum ug_system { UG_SYSTEM_IEEE, UG_SYSTEM_DOUBLE, UG_SYSTEM_MPFR };
+#include "reference/run/systems.h"
 
 /* What MPFR does with each result. */
 enum ug_model {
@@ -46,6 +45,8 @@ struct ug_run_options {
     /* Above 0, a launch of more blocks than this runs only a seeded sample of them, the first and
      * last included. What the others would have written keeps UG_UNWRITTEN or its old value. */
     uint64_t block_sample;
+    /* Leaves out every fast path. The results are the same, which is what tests use it to show. */
+    bool plain;
 
     /* IEEE only. */
     bool check;                 /* look for races and for uses of unwritten data */
@@ -98,3 +99,12 @@ struct ug_run {
     struct ug_place **stores;
     struct ug_tape *tape; /* NULL unless recorded, and short enough to keep */
 };
+
+void ug_run_free(struct ug_run *run);
+
+static inline void ug_array_flag(struct ug_arena *arena, struct ug_array *array, size_t i,
+                                 uint8_t flags)
+{
+    array->flags = array->flags ? array->flags : UG_NEW(arena, uint8_t, array->count);
+    array->flags[i] |= flags;
+}

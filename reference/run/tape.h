@@ -1,6 +1,6 @@
 /* reference/run/tape.h: the float dataflow of one MPFR run, in the order that it happened. */
 #pragma once
-#include "reference/run/run.h"
+#include "base/finding.h"
 
 enum ug_node_kind {
     UG_NODE_INPUT,     /* element operands[1] of the job's buffer operands[0], as it started */
@@ -16,7 +16,7 @@ struct ug_node {
     uint32_t site; /* in ug_tape.sites; 0 outside the user's files */
     uint32_t
         id; /* index in ug_run.activity; UINT32_MAX for a sign that no float operation flipped */
-    /* UG_MODEL_ROUNDED: the value minus what exact arithmetic makes of the same operands (for a
+    /* UG_SYSTEM_ROUNDED: the value minus what exact arithmetic makes of the same operands (for a
      * literal, minus its text), in units of ug_ulp(type, value). */
     float error;
     uint8_t kind, fn, type;
@@ -31,3 +31,7 @@ struct ug_tape {
     const struct ug_place *sites;
     size_t site_count;
 };
+
+void ug_tape_start(struct ug_tape *tape);
+/* The new node. It is 0 if the tape has no nodes: it was never started, or grew too long. */
+uint32_t ug_tape_add(struct ug_tape *tape, struct ug_node node);

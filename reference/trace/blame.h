@@ -1,5 +1,6 @@
 /* reference/trace/blame.h: which lines made an output's rounding error. */
 #pragma once
+#include "reference/run/run.h"
 #include "reference/run/tape.h"
 
 enum ug_blame_kind {

@@ -1,6 +1,7 @@
 /* reference/trace/graph.h: what the analyses of a tape share. */
 #pragma once
 #include "reference/number/function.h"
+#include "reference/run/run.h"
 #include "reference/run/tape.h"
 
 static inline int ug_operand_count(const struct ug_node *node)

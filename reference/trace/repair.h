@@ -1,6 +1,7 @@
 /* reference/trace/repair.h: a factor on one operand of one instruction that puts the outputs right.
  * It is solved for from one output, and must then hold for the others. */
 #pragma once
+#include "reference/run/run.h"
 #include "reference/run/tape.h"
 
 enum { UG_RESULT = 3, UG_MAX_PROBES = 8 };

@@ -1,0 +1,132 @@
+#include "reference/device/device.h"
+
+#include "reference/device/hardware.h"
+#include "reference/device/libc.h"
+#include "reference/exec/copy.h"
+#include "reference/exec/grid.h"
+#include "reference/exec/lifetime.h"
+#include "reference/exec/tags.h"
+#include "reference/observe/checkers.h"
+
+enum { WORKSPACE_BYTES = 8 };
+
+void ug_emulator_open(struct ug_emulator *device, const struct ug_program *program,
+                      const struct ug_literal *spellings, size_t spelling_count,
+                      const struct ug_run_options *options, struct ug_run *run,
+                      struct ug_error *err)
+{
+    struct ug_machine *m = &device->machine;
+    *device = (struct ug_emulator){
+        .log = {&m->now, options, run},
+        .numbering = {program->sites, program->float_insns, program->computes_in_double}};
+    ug_open_machine(m, program, &device->numbering, options, run, err);
+    for (size_t k = 0; k < spelling_count; k++)
+        UG_PUSH(&m->arena, device->numbering.spellings, spellings[k]);
+    UG_EACH (literal, program->analysis->literals)
+        UG_PUSH(&m->arena, device->numbering.spellings, *literal);
+    device->settings = (struct ug_device_settings){
+        options->limits.stack, UG_NEW(&m->arena, uint64_t, program->functions.count)};
+    UG_PUSH(&m->arena, m->externs.libraries, ug_libc(&m->arena));
+    ug_seat_checkers(&device->log, &m->audience);
+}
+
+bool ug_emulator_close(struct ug_emulator *device)
+{
+    ug_close_machine(&device->machine);
+    ug_log_close(&device->log);
+    ug_arena_free(&device->streams.arena);
+    /* What cannot be run after a bug is most likely the bug's doing. */
+    return !device->machine.status.failed || device->machine.status.faulted;
+}
+
+uint64_t ug_emulator_allocate(struct ug_emulator *device, uint64_t size)
+{
+    return device->machine.status.stopped ? 0 : ug_allocate(&device->machine, size, UG_ON_DEVICE);
+}
+
+void ug_emulator_free(struct ug_emulator *device, uint64_t address)
+{
+    if (!device->machine.status.stopped)
+        ug_free_memory(&device->machine, address);
+}
+
+/* False if the work is not to be done. */
+static bool issue(struct ug_emulator *device, uint32_t stream)
+{
+    ug_stream_issue(&device->streams, stream);
+    return !device->machine.status.stopped;
+}
+
+void ug_emulator_write(struct ug_emulator *device, uint32_t stream, uint64_t to, const void *from,
+                       uint64_t size)
+{
+    struct ug_machine *m = &device->machine;
+    struct ug_span span =
+        issue(device, stream) && size ? ug_reach(m, 0, to, size, true) : (struct ug_span){0};
+    if (!span.storage)
+        return;
+    memcpy(span.storage->bytes + span.at, from, size);
+    ug_fill_tags(m, span.storage, span.at, size, 0);
+}
+
+void ug_emulator_read(struct ug_emulator *device, uint32_t stream, void *to, uint64_t from,
+                      uint64_t size)
+{
+    struct ug_machine *m = &device->machine;
+    struct ug_span span =
+        issue(device, stream) && size ? ug_reach(m, 0, from, size, false) : (struct ug_span){0};
+    if (span.storage)
+        memcpy(to, span.storage->bytes + span.at, size);
+}
+
+void ug_emulator_copy(struct ug_emulator *device, uint32_t stream, uint64_t to, uint64_t from,
+                      uint64_t size)
+{
+    if (issue(device, stream))
+        ug_copy_memory(&device->machine, 0, to, from, size);
+}
+
+static uint64_t pack(struct ug_machine *m, const struct ug_function *kernel,
+                     const void *const *arguments)
+{
+    uint64_t params = ug_allocate(m, kernel->param_bytes, UG_ANYWHERE);
+    struct ug_storage *storage = ug_allocation_at(m, params);
+    if (!storage)
+        return 0;
+    storage->fill = 0;
+    UG_EACH (param, kernel->params)
+        memcpy(storage->bytes + param->offset, *arguments++, param->size);
+    return params;
+}
+
+void ug_emulator_launch(struct ug_emulator *device, uint32_t stream,
+                        struct ug_launch_request request)
+{
+    struct ug_machine *m = &device->machine;
+    const struct ug_function *kernel = request.kernel;
+    if (!issue(device, stream))
+        return;
+    if (m->options->shipping &&
+        (!kernel->shipping || kernel->shipping->param_bytes != kernel->param_bytes)) {
+        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
+                   "%s has no counterpart in the build with your flags", kernel->title);
+        return;
+    }
+    struct ug_launch launch = {m->options->shipping ? kernel->shipping : kernel,
+                               .dynamic_shared = request.shared,
+                               .params = request.params ? request.params
+                                                        : pack(m, kernel, request.arguments),
+                               .stack_limit = device->settings.stack_limit,
+                               .site = ug_site_now(&m->now),
+                               .number = ++m->run->facts.launches};
+    memcpy(launch.grid, request.grid, sizeof launch.grid);
+    memcpy(launch.block, request.block, sizeof launch.block);
+    if (request.is_cooperative && (launch.workspace = ug_allocate(m, WORKSPACE_BYTES, UG_ANYWHERE)))
+        ug_set_memory(m, 0, launch.workspace, 0, WORKSPACE_BYTES);
+    m->run->last_launch = ug_place_of(&m->now, launch.site);
+    if (!m->status.stopped &&
+        ug_launch_is_legal(m, &launch, device->settings.opted_shared[kernel->index]))
+        ug_run_grid(m, &device->crew, &launch);
+    ug_free_memory(m, launch.params);
+    ug_free_memory(m, launch.workspace);
+}

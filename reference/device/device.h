@@ -1,0 +1,59 @@
+/* reference/device/device.h: a GPU in software, under any number system and the checkers.
+ *
+ * Addresses are its own, and mean nothing to this process. A fault in the program is a finding in
+ * the run. After one, or after an error, every call does nothing. */
+#pragma once
+#include "reference/device/streams.h"
+#include "reference/exec/crew.h"
+#include "reference/observe/log.h"
+
+/* What a program may change through the runtime. */
+struct ug_device_settings {
+    uint64_t stack_limit;
+    uint64_t
+        *opted_shared; /* by ug_function.index: the dynamic shared memory that a kernel may have */
+};
+
+/* It must not be moved while it is open. */
+struct ug_emulator {
+    struct ug_device_settings settings;
+    struct ug_streams streams; /* record and wait on these */
+    struct ug_machine machine; /* further listeners and libraries are added to this */
+    struct ug_crew crew;
+    struct ug_log log;
+    struct ug_numbering numbering;
+};
+
+/* `spellings` has the text of numbers that the program is given, besides those of its source. */
+void ug_emulator_open(struct ug_emulator *device, const struct ug_program *program,
+                      const struct ug_literal *spellings, size_t spelling_count,
+                      const struct ug_run_options *options, struct ug_run *run,
+                      struct ug_error *err);
+/* Completes the run. False if something could not be run, and then the error says why. With more
+ * than one thread, a fault leaves `crew.is_troubled` set and no finding: do it all again on one. */
+bool ug_emulator_close(struct ug_emulator *device);
+
+/* Unwritten device memory, or 0 if the run had to stop. */
+uint64_t ug_emulator_allocate(struct ug_emulator *device, uint64_t size);
+void ug_emulator_free(struct ug_emulator *device, uint64_t address);
+
+/* From and to this process's memory, which holds bits alone; and within the device's. */
+void ug_emulator_write(struct ug_emulator *device, uint32_t stream, uint64_t to, const void *from,
+                       uint64_t size);
+void ug_emulator_read(struct ug_emulator *device, uint32_t stream, void *to, uint64_t from,
+                      uint64_t size);
+void ug_emulator_copy(struct ug_emulator *device, uint32_t stream, uint64_t to, uint64_t from,
+                      uint64_t size);
+
+struct ug_launch_request {
+    const struct ug_function *kernel;
+    uint32_t grid[3], block[3], shared;
+    bool is_cooperative;
+    /* A pointer to each argument, as cudaLaunchKernel takes them; or else the address of an
+     * allocation that holds them all, which the launch frees. */
+    const void *const *arguments;
+    uint64_t params;
+};
+
+void ug_emulator_launch(struct ug_emulator *device, uint32_t stream,
+                        struct ug_launch_request request);

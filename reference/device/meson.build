@@ -1,0 +1,1 @@
+sources += files('arrays.c', 'device.c', 'hardware.c', 'libc.c', 'streams.c')

@@ -1,0 +1,153 @@
+/* reference/events/events.h: what the executor announces, a warp at a time, to whoever listens.
+ * Each event happens where the run's ug_now says. A listener changes nothing that the program sees.
+ */
+#pragma once
+#include <assert.h>
+
+#include "base/job.h"
+#include "reference/events/now.h"
+#include "reference/number/tag.h"
+
+/* An allocation, a block's shared variable, or a thread's local one. */
+struct ug_area {
+    struct ug_object object;
+    const struct ug_buffer *buffer; /* the case's, if it is one */
+    uint64_t base;                  /* its address */
+    uint32_t id;   /* small, and no other area's until it is released; 0 for a local */
+    uint32_t site; /* where it was allocated */
+    bool is_shared, is_constant, is_local, is_freed;
+    bool is_reserved; /* cooperative groups' own shared memory */
+};
+
+enum ug_access_kind { UG_READ, UG_WRITE, UG_ATOMIC_READ, UG_ATOMIC_WRITE };
+
+/* Of anything but a local, and within its bounds. */
+struct ug_access {
+    const struct ug_area *area;
+    enum ug_access_kind kind;
+    uint32_t mask;
+    const uint64_t *offsets; /* by lane */
+    uint64_t size;
+    uint32_t unchanged; /* the lanes that wrote what was there already */
+    bool is_copy;       /* by a library function, for one lane and with any alignment */
+};
+
+/* A thread, and the instruction that it is at. */
+struct ug_position {
+    struct ug_thread thread;
+    const struct ug_frame *frame;
+    const struct ug_insn *pc;
+};
+
+/* What no GPU would let a program do. The comments name the fields that each has. */
+enum ug_fault_kind {
+    UG_FAULT_OUTSIDE,        /* area, address, size, writes; also misaligned, or freed */
+    UG_FAULT_FORBIDDEN,      /* area (none for the host's stack), writes: not a kernel's to use */
+    UG_FAULT_STRAY,          /* address, writes: it came from no object */
+    UG_FAULT_GARBAGE,        /* any of those, through an address that had a mark */
+    UG_FAULT_BAD_FREE,       /* area, if it was freed before */
+    UG_FAULT_SPLIT_BARRIER,  /* at[2] */
+    UG_FAULT_OUTSIDER,       /* members: the mask of a warp operation, which lacks the lane */
+    UG_FAULT_STACK_OVERFLOW, /* at[0].frame */
+    UG_FAULT_ENDLESS_RECURSION, /* at[0].frame. From here on a fault stops the run at once */
+    UG_FAULT_DEADLOCK,          /* at[0], and then at[count]: the groups of its warp */
+    UG_FAULT_TOO_MANY_STEPS,    /* at[0] */
+    UG_FAULT_ENDLESS_LOOP,      /* at[0] */
+    UG_FAULT_ABORT,             /* text: a failed assert, a trap, or exit() */
+    UG_FAULT_LAUNCH,            /* launch, text, hint */
+};
+
+struct ug_fault {
+    enum ug_fault_kind kind;
+    uint32_t lane;
+    const struct ug_area *area;
+    uint64_t address, size;
+    bool writes;
+    uint32_t members, count;
+    struct ug_position at[4];
+    const struct ug_launch *launch;
+    const char *text, *hint;
+};
+
+/* Any of these may be NULL. */
+struct ug_listener {
+    void (*launch_begins)(void *self);
+    void (*launch_ends)(void *self);
+    void (*block_begins)(void *self);
+    void (*access)(void *self, const struct ug_access *access); /* by threads of a kernel */
+    void (*host_store)(void *self, const struct ug_access *access);
+    /* After the two accesses that make it. */
+    void (*copy)(void *self, const struct ug_area *to, uint64_t to_offset,
+                 const struct ug_area *from, uint64_t from_offset, uint64_t size);
+    void (*release)(void *self, const struct ug_area *area);
+    /* A block passes it. `absent` threads should have come, and have exited. */
+    void (*barrier)(void *self, struct ug_position first, uint32_t absent);
+    void (*warp_sync)(void *self, uint32_t members);
+    void (*fence)(void *self, uint32_t mask);
+    void (*overflow)(void *self); /* of signed 32-bit arithmetic */
+    void (*fault)(void *self, const struct ug_fault *fault);
+    /* Between launches, the view's elements are about to be read from `start` bytes into the area.
+     */
+    void (*output)(void *self, const struct ug_area *area, uint64_t start,
+                   const struct ug_view *view);
+    void (*close)(void *self);
+    /* It hears nothing but faults, so blocks may run on other threads where it does not listen. */
+    bool may_miss_events;
+};
+
+/* In IEEE, one listener may follow values by their marks (reference/number/tag.h). These are called
+ * only for values that have one, and those that return a tag give the mark that travels on. */
+struct ug_follower {
+    ug_tag (*loaded)(void *self, uint32_t lane, ug_tag mark, const struct ug_area *area,
+                     uint64_t offset, unsigned size);
+    ug_tag (*stored)(void *self, uint32_t lane, ug_tag mark);
+    /* The result of the present instruction, from these sources. */
+    ug_tag (*derived)(void *self, uint32_t lane, const struct ug_cell *x, size_t count);
+    /* What a shuffle reads from a lane that takes no part in it. */
+    ug_tag (*absent)(void *self, uint32_t lane, uint32_t from);
+    /* `effect` is what the value does: "decides a branch". */
+    void (*matters)(void *self, uint32_t lane, ug_tag mark, const char *effect);
+    void (*output)(void *self, ug_tag mark, const char *name, size_t index);
+};
+
+enum { UG_MAX_LISTENERS = 16 };
+
+struct ug_audience {
+    struct ug_seat {
+        const struct ug_listener *hears;
+        void *self;
+    } seats[UG_MAX_LISTENERS];
+    size_t count;
+    const struct ug_follower *follower;
+    void *follower_self;
+    uint32_t marks; /* all ones if there is a follower, so that tags are marks; or else 0 */
+    /* The events that cost something to announce. */
+    bool hears_accesses, hears_host_stores, hears_overflows;
+    bool must_hear_all;
+};
+
+/* Before any code runs. `follower` may be NULL. */
+static inline void ug_listen(struct ug_audience *audience, const struct ug_listener *listener,
+                             const struct ug_follower *follower, void *self)
+{
+    assert(audience->count < UG_MAX_LISTENERS && !(follower && audience->follower));
+    audience->seats[audience->count++] = (struct ug_seat){listener, self};
+    audience->hears_accesses |= listener->access != NULL;
+    audience->hears_host_stores |= listener->host_store != NULL;
+    audience->hears_overflows |= listener->overflow != NULL;
+    audience->must_hear_all |= !listener->may_miss_events;
+    if (!follower)
+        return;
+    audience->follower = follower;
+    audience->follower_self = self;
+    audience->marks = UINT32_MAX;
+}
+
+#define UG_ANNOUNCE(audience, event, ...)                                                          \
+    do {                                                                                           \
+        for (size_t seat = 0; seat < (audience).count; seat++)                                     \
+            if ((audience).seats[seat].hears->event)                                               \
+                (audience).seats[seat].hears->event((audience).seats[seat].self, ##__VA_ARGS__);   \
+    } while (0)
+#define UG_FOLLOW(audience, event, ...)                                                            \
+    (audience).follower->event((audience).follower_self, __VA_ARGS__)

@@ -1,0 +1,45 @@
+#include "reference/exec/faults.h"
+
+#include "reference/exec/storage.h"
+
+void ug_raise(struct ug_machine *m, const struct ug_fault *fault)
+{
+    UG_ANNOUNCE(m->audience, fault, fault);
+    m->status.faulted = true;
+    if (fault->kind != UG_FAULT_STACK_OVERFLOW)
+        m->status.stopped |= fault->kind >= UG_FAULT_ENDLESS_RECURSION || !m->now.launch ||
+                             ++m->status.faults > UG_MAX_FAULTS;
+}
+
+void ug_raise_bad_access(struct ug_machine *m, uint32_t lane, uint64_t address, uint64_t size,
+                         bool writes)
+{
+    if (m->status.failed)
+        return;
+    const struct ug_insn *insn = m->now.insn;
+    struct ug_fault fault = {UG_FAULT_STRAY, lane, NULL, address, size, writes};
+    struct ug_region region = ug_resolve(m, address, writes);
+    struct ug_area area;
+    uint64_t number = address >> UG_ALLOCATION_SHIFT;
+    if (insn && ug_op_is(insn, UG_ACCESSES) &&
+        ug_marked(m, ug_get(m->now.frame, insn->a, lane).tag)) {
+        fault.kind = UG_FAULT_GARBAGE;
+    } else if (region.storage) {
+        area = ug_area_of(&region);
+        fault.kind = UG_FAULT_OUTSIDE;
+        fault.area = &area;
+    } else if (number && number < m->heap->allocations.count) {
+        fault.kind = UG_FAULT_FORBIDDEN;
+        fault.area = &m->heap->allocations.items[number].area;
+    } else if (address >> UG_KIND_SHIFT == UG_AT_HOST_STACK) {
+        fault.kind = UG_FAULT_FORBIDDEN;
+    }
+    ug_raise(m, &fault);
+}
+
+void ug_mind_deadline(struct ug_machine *m)
+{
+    if (ug_deadline_passed(m->options->deadline))
+        ug_give_up(&m->now, UG_CAUSE_LIMIT,
+                   "the time limit ran out: raise `timeout`, or use `small`");
+}

@@ -1,0 +1,10 @@
+/* reference/exec/faults.h: what ends a run early. */
+#pragma once
+#include "reference/exec/machine.h"
+
+/* Announces it. The run ends with this launch, or for some kinds at once. */
+void ug_raise(struct ug_machine *m, const struct ug_fault *fault);
+/* For an access that was refused. */
+void ug_raise_bad_access(struct ug_machine *m, uint32_t lane, uint64_t address, uint64_t size,
+                         bool writes);
+void ug_mind_deadline(struct ug_machine *m);

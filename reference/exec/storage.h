@@ -1,0 +1,49 @@
+/* reference/exec/storage.h: allocations, and which object an address means. */
+#pragma once
+#include <pthread.h>
+
+#include "reference/exec/machine.h"
+
+/* The program's memory, whatever was stored there and however it is aligned. */
+typedef uint32_t __attribute__((may_alias, aligned(1))) ug_word;
+typedef uint64_t __attribute__((may_alias, aligned(1))) ug_long_word;
+
+struct ug_heap {
+    UG_LIST(struct ug_storage) allocations;
+    size_t next_reuse;
+    _Atomic uint64_t bytes;
+    pthread_mutex_t lock; /* around changes that neighbouring blocks might make at once */
+};
+
+/* The object that an address came from. Lane l's bytes start at start + l * stride. */
+struct ug_region {
+    struct ug_storage *storage;
+    const struct ug_object *object;
+    uint64_t base, size, start, stride;
+};
+
+/* Makes the heap, with the program's variables in it. */
+void ug_open_heap(struct ug_machine *m);
+/* Fresh, unwritten memory. The address is 0 if the run had to stop. Pointers to storage are valid
+ * until the next allocation. */
+uint64_t ug_allocate(struct ug_machine *m, uint64_t size, enum ug_owner owner);
+/* An allocation that shares `bytes` until something writes to it. */
+uint64_t ug_lend(struct ug_machine *m, const void *bytes, uint64_t size, enum ug_owner owner);
+/* The allocation that starts at this address, or NULL. */
+struct ug_storage *ug_allocation_at(struct ug_machine *m, uint64_t address);
+/* Gives a storage zeroed bytes of its own. */
+bool ug_provide(struct ug_machine *m, struct ug_storage *storage, uint64_t size);
+void ug_release(struct ug_machine *m, struct ug_storage *storage);
+/* Visits this machine's stacks and shared variables. */
+void ug_each_private_storage(struct ug_machine *m,
+                             void (*visit)(struct ug_machine *, struct ug_storage *));
+
+/* `storage` is NULL for an address that came from no object, or that this side may not use. */
+struct ug_region ug_resolve(struct ug_machine *m, uint64_t address, bool writes);
+
+static inline struct ug_area ug_area_of(const struct ug_region *region)
+{
+    return region->stride
+               ? (struct ug_area){*region->object, .base = region->base, .is_local = true}
+               : region->storage->area;
+}

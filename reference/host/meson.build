@@ -1,0 +1,1 @@
+sources += files('attributes.c', 'cuda.c', 'execute.c')

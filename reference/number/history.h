@@ -1,0 +1,45 @@
+/* reference/number/history.h: what is known of a wide value besides its digits. */
+#pragma once
+#include "reference/number/function.h"
+#include "reference/number/lanes.h"
+
+enum {
+    UG_TAINTED = 1,       /* it depends on a float that was made from bits */
+    UG_FROM_LITERALS = 2, /* it depends on nothing but literals */
+};
+
+struct ug_history {
+    uint32_t node;
+    uint16_t literal; /* from 1: the constant that it is a multiple of */
+    uint8_t traits;
+    uint8_t pair_size; /* in a pair: the bytes that each of its tags is for */
+};
+
+enum { UG_COMPARED = 1, UG_COMPUTED = 2 };
+
+/* Both by ug_history.literal. */
+struct ug_literal_uses {
+    float *sizes;
+    uint8_t uses[UINT16_MAX + 1];
+};
+
+/* A product keeps the smallest literal in it: a tolerance is often scaled before it is compared. */
+UG_INLINE struct ug_history ug_inherit(struct ug_literal_uses *literals, int fn,
+                                       const struct ug_history x[], int count)
+{
+    uint8_t any = 0, all = UG_FROM_LITERALS;
+    uint16_t kept = 0;
+    bool scales = fn == UG_FN_MUL || fn == UG_FN_CONVERT || fn == UG_FN_NEG || fn == UG_FN_ABS;
+    for (int k = 0; k < count; k++) {
+        uint16_t literal = x[k].literal;
+        any |= x[k].traits;
+        all &= x[k].traits;
+        if (literal && scales && (!kept || literals->sizes[literal] < literals->sizes[kept])) {
+            literal = kept;
+            kept = x[k].literal;
+        }
+        if (literal && literal != kept)
+            literals->uses[literal] |= UG_COMPUTED;
+    }
+    return (struct ug_history){0, kept, all | (any & UG_TAINTED)};
+}

@@ -1,0 +1,80 @@
+#include "reference/number/rounded.h"
+
+#include "reference/number/ieee.h"
+#include "reference/number/mp.h"
+#include "reference/number/wide.h"
+
+/* The significand bits of IEEE binary128, which is what a line of doubles is promoted to. */
+enum { QUAD_PRECISION = 113 };
+
+void ug_round_to_type(struct ug_numbers *n, mpfr_ptr x, enum ug_type type,
+                      enum ug_rounding rounding, bool promoted)
+{
+    static const mpfr_rnd_t modes[] = {MPFR_RNDN, MPFR_RNDZ, MPFR_RNDD, MPFR_RNDU};
+    if (!mpfr_regular_p(x))
+        return;
+    bool to_quad = promoted && type == UG_DOUBLE;
+    if (promoted)
+        type = type < UG_FLOAT ? UG_FLOAT : UG_DOUBLE;
+    const struct ug_type_info *info = &ug_types[type];
+    MPFR_DECL_INIT(rounded, QUAD_PRECISION);
+    mpfr_custom_init_set(rounded, MPFR_ZERO_KIND, 0, to_quad ? QUAD_PRECISION : info->precision,
+                         mpfr_custom_get_significand(rounded));
+    mpfr_set(rounded, x, modes[rounding]);
+    mpfr_exp_t exponent = mpfr_get_exp(rounded) - 1;
+    bool in_range = to_quad || (exponent <= info->max_exponent && exponent > -info->max_exponent);
+    if (in_range || n->options->unbounded_exponent) {
+        mpfr_set(x, rounded, MPFR_RNDN);
+        return;
+    }
+    double nearest = mpfr_get_d(x, type == UG_DOUBLE ? modes[rounding] : MPFR_RNDN);
+    int excess = type == UG_DOUBLE ? 0 : mpfr_cmp_d(x, nearest);
+    mpfr_set_d(x, ug_decode(type, ug_encode(type, nearest, excess, rounding)), MPFR_RNDN);
+    n->run->facts.out_of_range |= !mpfr_equal_p(x, rounded);
+}
+
+/* Whether the result is what the hardware's approximation, or its flushing, makes of the bits. */
+static bool is_approximated(const struct ug_numbers *n, const struct ug_fpop *op,
+                            const struct ug_number x[3])
+{
+    const struct ug_run_options *options = n->options;
+    bool is_exempt = options->exact_literals || options->promoted.count;
+    if (op->kind != UG_FP_FUNCTION || n->promoted[op->site] || options->unbounded_exponent ||
+        (is_exempt && (x[0].is_wide || x[1].is_wide || x[2].is_wide)))
+        return false;
+    return op->mode == UG_FN_TF32 ||
+           ((op->flags & (UG_APPROX | UG_FTZ)) && !options->exact_instructions);
+}
+
+static void round_as_written(struct ug_numbers *n, const struct ug_fpop *op, mpfr_ptr rounded,
+                             struct ug_number *result, const struct ug_number x[3])
+{
+    if (n->options->exact_literals && (result->history.traits & UG_FROM_LITERALS))
+        return;
+    __mpfr_struct exact = ug_scratch(n, 0);
+    mpfr_set(&exact, rounded, MPFR_RNDN);
+    if (is_approximated(n, op, x)) {
+        uint64_t bits[3];
+        for (int k = 0; k < 3; k++)
+            bits[k] = ug_nearest_bits(op->from, x[k].value);
+        uint64_t approximation = ug_ieee_result((struct ug_ieee_mode){0}, op, bits);
+        mpfr_set_d(rounded, ug_value_of(op->type, approximation), MPFR_RNDN);
+    } else {
+        ug_round_to_type(n, rounded, op->type, op->rounding, n->promoted[op->site]);
+    }
+    if (!n->tape.nodes || !mpfr_number_p(rounded) || !mpfr_number_p(&exact))
+        return;
+    mpfr_sub(&exact, rounded, &exact, MPFR_RNDN);
+    mpfr_div_d(&exact, &exact, ug_ulp(op->type, mpfr_get_d(rounded, MPFR_RNDN)), MPFR_RNDN);
+    result->error = mpfr_get_flt(&exact, MPFR_RNDN);
+}
+
+static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_number *result,
+                    const struct ug_number x[3])
+{
+    ug_mp_operate(n, op, result, x, round_as_written);
+}
+
+const struct ug_arith ug_mpfr_rounded = {
+    ug_wide_apply,           &ug_mp_digits,          operate,   .keeps_history = true,
+    .rounds_literals = true, .rounds_outputs = true, .cost = 16};

@@ -1,0 +1,1 @@
+sources += files('run.c', 'tape.c')
