@@ -61,8 +61,8 @@ void ug_emulator_write(struct ug_emulator *device, uint32_t stream, uint64_t to,
                        uint64_t size)
 {
     struct ug_machine *m = &device->machine;
-    struct ug_span span =
-        issue(device, stream) && size ? ug_reach(m, 0, to, size, true) : (struct ug_span){0};
+    struct ug_reached span =
+        issue(device, stream) && size ? ug_reach(m, 0, to, size, true) : (struct ug_reached){0};
     if (!span.storage)
         return;
     memcpy(span.storage->bytes + span.at, from, size);
@@ -73,8 +73,8 @@ void ug_emulator_read(struct ug_emulator *device, uint32_t stream, void *to, uin
                       uint64_t size)
 {
     struct ug_machine *m = &device->machine;
-    struct ug_span span =
-        issue(device, stream) && size ? ug_reach(m, 0, from, size, false) : (struct ug_span){0};
+    struct ug_reached span =
+        issue(device, stream) && size ? ug_reach(m, 0, from, size, false) : (struct ug_reached){0};
     if (span.storage)
         memcpy(to, span.storage->bytes + span.at, size);
 }

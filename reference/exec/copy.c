@@ -3,28 +3,28 @@
 #include "reference/exec/faults.h"
 #include "reference/exec/tags.h"
 
-struct ug_span ug_reach(struct ug_machine *m, uint32_t lane, uint64_t address, uint64_t size,
+struct ug_reached ug_reach(struct ug_machine *m, uint32_t lane, uint64_t address, uint64_t size,
                         bool writes)
 {
     struct ug_region region = ug_resolve(m, address, writes);
     uint64_t offsets[UG_LANES], offset = offsets[lane] = address - region.base;
     if (!region.storage || size > region.size || offset > region.size - size) {
         ug_raise_bad_access(m, lane, address, size, writes);
-        return (struct ug_span){0};
+        return (struct ug_reached){0};
     }
     if (!region.stride)
         ug_announce_access(m,
                            &(struct ug_access){&region.storage->area, writes ? UG_WRITE : UG_READ,
                                                1U << lane, offsets, size, .is_copy = true});
     m->turns.writes += writes && !region.stride;
-    return (struct ug_span){region.storage, region.start + lane * region.stride + offset, offset,
+    return (struct ug_reached){region.storage, region.start + lane * region.stride + offset, offset,
                             region};
 }
 
 void ug_copy_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint64_t from, uint64_t size)
 {
-    struct ug_span source = size ? ug_reach(m, lane, from, size, false) : (struct ug_span){0};
-    struct ug_span target = source.storage ? ug_reach(m, lane, to, size, true) : source;
+    struct ug_reached source = size ? ug_reach(m, lane, from, size, false) : (struct ug_reached){0};
+    struct ug_reached target = source.storage ? ug_reach(m, lane, to, size, true) : source;
     if (!target.storage)
         return;
     memmove(target.storage->bytes + target.at, source.storage->bytes + source.at, size);
@@ -36,7 +36,7 @@ void ug_copy_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint64_t f
 
 void ug_set_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint8_t byte, uint64_t size)
 {
-    struct ug_span target = size ? ug_reach(m, lane, to, size, true) : (struct ug_span){0};
+    struct ug_reached target = size ? ug_reach(m, lane, to, size, true) : (struct ug_reached){0};
     if (!target.storage)
         return;
     memset(target.storage->bytes + target.at, byte, size);

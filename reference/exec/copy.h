@@ -4,13 +4,13 @@
 #include "reference/exec/storage.h"
 
 /* `storage` is NULL after a fault. */
-struct ug_span {
+struct ug_reached {
     struct ug_storage *storage;
     uint64_t at, offset; /* in the storage, and in the object */
     struct ug_region region;
 };
 
-struct ug_span ug_reach(struct ug_machine *m, uint32_t lane, uint64_t address, uint64_t size,
+struct ug_reached ug_reach(struct ug_machine *m, uint32_t lane, uint64_t address, uint64_t size,
                         bool writes);
 void ug_copy_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint64_t from, uint64_t size);
 void ug_set_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint8_t byte, uint64_t size);

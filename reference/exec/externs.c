@@ -5,12 +5,12 @@
 #include "reference/exec/collector.h"
 #include "reference/exec/tags.h"
 
-struct ug_binding {
+struct ug_bound_extern {
     const struct ug_extern *row;
     void *state;
 };
 
-static struct ug_binding find(const struct ug_machine *m, const char *name)
+static struct ug_bound_extern find(const struct ug_machine *m, const char *name)
 {
     /* Lifted launches go through the device-side runtime, which spells cudaMalloc its own way. */
     static const char device_side[] = "__cudaCDP2";
@@ -24,9 +24,9 @@ static struct ug_binding find(const struct ug_machine *m, const char *name)
         for (const struct ug_extern *row = library->rows; row->name; row++) {
             size_t length = strcspn(row->name, "*");
             if (strncmp(name, row->name, length) == 0 && (row->name[length] || !name[length]))
-                return (struct ug_binding){row, library->state};
+                return (struct ug_bound_extern){row, library->state};
         }
-    return (struct ug_binding){0};
+    return (struct ug_bound_extern){0};
 }
 
 static void refuse(struct ug_machine *m, const char *name)
@@ -45,8 +45,8 @@ void ug_call_extern(struct ug_machine *m, const struct ug_function *function, ui
 {
     const struct ug_insn *insn = m->now.insn;
     if (!m->externs.bindings)
-        m->externs.bindings = UG_NEW(&m->arena, struct ug_binding, m->now.program->functions.count);
-    struct ug_binding *bound = &m->externs.bindings[function->index];
+        m->externs.bindings = UG_NEW(&m->arena, struct ug_bound_extern, m->now.program->functions.count);
+    struct ug_bound_extern *bound = &m->externs.bindings[function->index];
     if (!bound->row)
         *bound = find(m, function->name);
     if (!bound->row) {
@@ -67,7 +67,7 @@ void ug_call_extern(struct ug_machine *m, const struct ug_function *function, ui
 uint64_t ug_call_read(const struct ug_call *call, uint64_t address, unsigned size)
 {
     uint64_t bits = 0;
-    struct ug_span span = ug_reach(call->m, call->lane, address, size, false);
+    struct ug_reached span = ug_reach(call->m, call->lane, address, size, false);
     if (span.storage)
         memcpy(&bits, span.storage->bytes + span.at, size);
     return bits;
@@ -75,7 +75,7 @@ uint64_t ug_call_read(const struct ug_call *call, uint64_t address, unsigned siz
 
 const char *ug_call_string(const struct ug_call *call, uint64_t address)
 {
-    struct ug_span span = ug_reach(call->m, call->lane, address, 1, false);
+    struct ug_reached span = ug_reach(call->m, call->lane, address, 1, false);
     if (!span.storage)
         return "";
     const char *text = (const char *)span.storage->bytes + span.at;
@@ -86,7 +86,7 @@ const char *ug_call_string(const struct ug_call *call, uint64_t address)
 
 void ug_call_write(const struct ug_call *call, uint64_t address, unsigned size, uint64_t bits)
 {
-    struct ug_span span = ug_reach(call->m, call->lane, address, size, true);
+    struct ug_reached span = ug_reach(call->m, call->lane, address, size, true);
     if (span.storage)
         ug_poke(call->m, span.storage, span.at, size, (struct ug_cell){bits});
 }

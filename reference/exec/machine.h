@@ -84,7 +84,7 @@ struct ug_machine {
     } blocks;
     struct { /* externs.c */
         UG_LIST(struct ug_library) libraries;
-        struct ug_binding *bindings; /* by function */
+        struct ug_bound_extern *bindings; /* by function */
     } externs;
     /* interpret.c: by ug_insn.fast, its case in this run, with plain sources and with tagged. */
     uint8_t cases[2][256];

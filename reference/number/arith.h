@@ -12,7 +12,7 @@
 #include "reference/run/tape.h"
 
 /* An operand or a result of a wide system. */
-struct ug_number {
+struct ug_wide {
     double value; /* an operand's narrow value, or a result's nearest double. It has the sign */
     void *digits; /* the magnitude */
     struct ug_history history;
@@ -25,12 +25,12 @@ struct ug_digits {
     int precision; /* 0 if it is the run's */
     size_t (*size)(int precision);
     /* Sets the digits from the value. */
-    void (*widen)(const struct ug_numbers *n, struct ug_number *x);
+    void (*widen)(const struct ug_numbers *n, struct ug_wide *x);
     /* Sets both, and `is_wide`. */
-    void (*from_mpfr)(const struct ug_numbers *n, struct ug_number *x, mpfr_srcptr from);
-    void (*to_mpfr)(const struct ug_numbers *n, mpfr_ptr to, const struct ug_number *x);
+    void (*from_mpfr)(const struct ug_numbers *n, struct ug_wide *x, mpfr_srcptr from);
+    void (*to_mpfr)(const struct ug_numbers *n, mpfr_ptr to, const struct ug_wide *x);
     /* One of the outcomes of a comparison. */
-    int (*compare)(struct ug_numbers *n, const struct ug_number *a, const struct ug_number *b);
+    int (*compare)(struct ug_numbers *n, const struct ug_wide *a, const struct ug_wide *b);
 };
 
 struct ug_arith {
@@ -41,8 +41,8 @@ struct ug_arith {
     /* NULL if the bits are all there is, and then the rest is unused. */
     const struct ug_digits *digits;
     /* Sets the result's value, digits and `is_wide` to function op->mode of the operands. */
-    void (*operate)(struct ug_numbers *n, const struct ug_fpop *op, struct ug_number *result,
-                    const struct ug_number x[3]);
+    void (*operate)(struct ug_numbers *n, const struct ug_fpop *op, struct ug_wide *result,
+                    const struct ug_wide x[3]);
     /* A quicker twin, for a run that is not recorded, of a program with no arithmetic in double. */
     const struct ug_arith *for_floats;
     bool keeps_history;    /* it can be recorded, and follows and substitutes literals */
@@ -78,7 +78,7 @@ struct ug_numbers {
     struct ug_run *run;
     struct ug_numbers *lead; /* itself, but in a worker */
     int precision;
-    struct ug_pool pool;
+    struct ug_entry_pool pool;
 
     struct ug_literals *literals; /* shared with the lead */
     struct ug_known_literal recent[1 << UG_RECENT_BITS];
@@ -101,15 +101,15 @@ static inline __mpfr_struct ug_scratch(struct ug_numbers *n, int which)
 }
 
 /* Gives `number` the digits of a new entry, whose tag it returns. */
-static inline ug_tag ug_begin_number(struct ug_numbers *n, struct ug_number *number)
+static inline ug_tag ug_begin_number(struct ug_numbers *n, struct ug_wide *number)
 {
     ug_tag tag = ug_new_entry(&n->pool);
-    *number = (struct ug_number){.digits = ug_entry(&n->pool, tag)->digits};
+    *number = (struct ug_wide){.digits = ug_entry(&n->pool, tag)->digits};
     return tag;
 }
 
 /* Completes that entry, as the wide value of `narrow`. */
-static inline ug_tag ug_keep(struct ug_numbers *n, ug_tag tag, const struct ug_number *number,
+static inline ug_tag ug_keep(struct ug_numbers *n, ug_tag tag, const struct ug_wide *number,
                              double narrow)
 {
     struct ug_entry *entry = ug_entry(&n->pool, tag);

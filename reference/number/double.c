@@ -10,23 +10,23 @@ static size_t size(UG_UNUSED int precision)
     return sizeof(double);
 }
 
-static void widen(UG_UNUSED const struct ug_numbers *n, struct ug_number *x)
+static void widen(UG_UNUSED const struct ug_numbers *n, struct ug_wide *x)
 {
     ug_set_double(x, x->value);
 }
 
-static void from_mpfr(UG_UNUSED const struct ug_numbers *n, struct ug_number *x, mpfr_srcptr from)
+static void from_mpfr(UG_UNUSED const struct ug_numbers *n, struct ug_wide *x, mpfr_srcptr from)
 {
     ug_set_double(x, mpfr_get_d(from, MPFR_RNDN));
 }
 
-static void to_mpfr(UG_UNUSED const struct ug_numbers *n, mpfr_ptr to, const struct ug_number *x)
+static void to_mpfr(UG_UNUSED const struct ug_numbers *n, mpfr_ptr to, const struct ug_wide *x)
 {
     mpfr_set_d(to, ug_get_double(x), MPFR_RNDN);
 }
 
-static int compare(UG_UNUSED struct ug_numbers *n, const struct ug_number *a,
-                   const struct ug_number *b)
+static int compare(UG_UNUSED struct ug_numbers *n, const struct ug_wide *a,
+                   const struct ug_wide *b)
 {
     return ug_outcome(ug_get_double(a), ug_get_double(b));
 }
@@ -34,7 +34,7 @@ static int compare(UG_UNUSED struct ug_numbers *n, const struct ug_number *a,
 const struct ug_digits ug_double_digits = {53, size, widen, from_mpfr, to_mpfr, compare};
 
 void ug_double_operate(UG_UNUSED struct ug_numbers *n, const struct ug_fpop *op,
-                       struct ug_number *result, const struct ug_number x[3])
+                       struct ug_wide *result, const struct ug_wide x[3])
 {
     double operands[] = {ug_get_double(&x[0]), ug_get_double(&x[1]), ug_get_double(&x[2])};
     double value = ug_function_double(op->mode, operands);

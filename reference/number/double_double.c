@@ -63,7 +63,7 @@ static struct twofold square_root(struct twofold a)
     return ordered_sum(first, (fma(-first, first, a.high) + a.low) / (2 * first));
 }
 
-static struct twofold get(const struct ug_number *x)
+static struct twofold get(const struct ug_wide *x)
 {
     struct twofold size = {0};
     if (x->digits)
@@ -71,7 +71,7 @@ static struct twofold get(const struct ug_number *x)
     return signbit(x->value) ? negated(size) : size;
 }
 
-static void set(struct ug_number *x, struct twofold value)
+static void set(struct ug_wide *x, struct twofold value)
 {
     struct twofold size = signbit(value.high) ? negated(value) : value;
     memcpy(x->digits, &size, sizeof size);
@@ -84,12 +84,12 @@ static size_t size(UG_UNUSED int precision)
     return sizeof(struct twofold);
 }
 
-static void widen(UG_UNUSED const struct ug_numbers *n, struct ug_number *x)
+static void widen(UG_UNUSED const struct ug_numbers *n, struct ug_wide *x)
 {
     set(x, (struct twofold){x->value});
 }
 
-static void from_mpfr(const struct ug_numbers *n, struct ug_number *x, mpfr_srcptr from)
+static void from_mpfr(const struct ug_numbers *n, struct ug_wide *x, mpfr_srcptr from)
 {
     MPFR_DECL_INIT(rest, 53);
     double high = mpfr_get_d(from, MPFR_RNDN);
@@ -98,7 +98,7 @@ static void from_mpfr(const struct ug_numbers *n, struct ug_number *x, mpfr_srcp
     n->run->facts.out_of_range |= mpfr_regular_p(from) && (isinf(high) || fabs(high) < least_whole);
 }
 
-static void to_mpfr(UG_UNUSED const struct ug_numbers *n, mpfr_ptr to, const struct ug_number *x)
+static void to_mpfr(UG_UNUSED const struct ug_numbers *n, mpfr_ptr to, const struct ug_wide *x)
 {
     struct twofold value = get(x);
     mpfr_set_d(to, value.high, MPFR_RNDN);
@@ -106,7 +106,7 @@ static void to_mpfr(UG_UNUSED const struct ug_numbers *n, mpfr_ptr to, const str
         mpfr_add_d(to, to, value.low, MPFR_RNDN);
 }
 
-static int compare(struct ug_numbers *n, const struct ug_number *a, const struct ug_number *b)
+static int compare(struct ug_numbers *n, const struct ug_wide *a, const struct ug_wide *b)
 {
     double left = get(a).high, right = get(b).high;
     if (!(fabs(left - right) <= 0x1p-50 * fabs(left)))
@@ -148,8 +148,8 @@ static bool operate_plainly(const struct ug_fpop *op, const struct twofold x[3],
     // clang-format on
 }
 
-static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_number *result,
-                    const struct ug_number x[3])
+static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_wide *result,
+                    const struct ug_wide x[3])
 {
     struct twofold value;
     if (operate_plainly(op, (struct twofold[]){get(&x[0]), get(&x[1]), get(&x[2])}, &value)) {

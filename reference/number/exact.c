@@ -145,8 +145,8 @@ UG_VECTORISED static void apply(struct ug_numbers *n, const struct ug_fpop *op,
         ug_wide_apply(n, op, file, mask);
 }
 
-static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_number *result,
-                    const struct ug_number x[3])
+static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_wide *result,
+                    const struct ug_wide x[3])
 {
     ug_mp_operate(n, op, result, x, NULL);
 }

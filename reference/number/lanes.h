@@ -12,6 +12,7 @@ enum { UG_LANES = 32 };
 
 /* Code that loops over a whole warp is compiled once for each generation of vector unit. */
 #if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12 && !defined(__SANITIZE_ADDRESS__)
+#define UG_HAS_WIDTHS 1
 #define UG_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #define UG_INLINE static inline __attribute__((always_inline))
 #else

@@ -48,7 +48,7 @@ static ug_tag make_entry(struct ug_numbers *n, const struct ug_constant *constan
         node.error = (float)(mpfr_get_d(&change, MPFR_RNDN) / ug_ulp(constant->type, narrow));
         mpfr_set_d(&x, narrow, MPFR_RNDN);
     }
-    struct ug_number number;
+    struct ug_wide number;
     ug_tag tag = ug_begin_number(n, &number);
     n->arith.digits->from_mpfr(n, &number, &x);
     node.value = number.value;
@@ -98,7 +98,7 @@ struct ug_known_literal ug_learn_literal(struct ug_numbers *n, enum ug_type type
     return known;
 }
 
-void ug_note_derived(struct ug_numbers *n, const struct ug_fpop *op, const struct ug_number *result,
+void ug_note_derived(struct ug_numbers *n, const struct ug_fpop *op, const struct ug_wide *result,
                      double narrow)
 {
     __mpfr_struct x = ug_scratch(n, 0);

@@ -21,5 +21,5 @@ static inline ug_tag ug_literal_entry(struct ug_numbers *n, enum ug_type type, u
 }
 
 /* Keeps a result that depends on literals alone, as a constant that the other side may spell. */
-void ug_note_derived(struct ug_numbers *n, const struct ug_fpop *op, const struct ug_number *result,
+void ug_note_derived(struct ug_numbers *n, const struct ug_fpop *op, const struct ug_wide *result,
                      double narrow);

@@ -53,7 +53,7 @@ static void apply_in_double(struct ug_numbers *n, const struct ug_fpop *op,
 }
 
 static void operate_in_double(struct ug_numbers *n, const struct ug_fpop *op,
-                              struct ug_number *result, const struct ug_number x[3])
+                              struct ug_wide *result, const struct ug_wide x[3])
 {
     double operands[] = {ug_get_double(&x[0]), ug_get_double(&x[1]), ug_get_double(&x[2])};
     ug_double_operate(n, op, result, x);
@@ -63,7 +63,7 @@ static void operate_in_double(struct ug_numbers *n, const struct ug_fpop *op,
 }
 
 static void perturb_exact(struct ug_numbers *n, const struct ug_fpop *op, mpfr_ptr exact,
-                          UG_UNUSED struct ug_number *result, const struct ug_number x[3])
+                          UG_UNUSED struct ug_wide *result, const struct ug_wide x[3])
 {
     bool is_wide = false;
     double value = ug_mp_nearest(exact, &is_wide);
@@ -73,7 +73,7 @@ static void perturb_exact(struct ug_numbers *n, const struct ug_fpop *op, mpfr_p
 }
 
 static void operate_in_mpfr(struct ug_numbers *n, const struct ug_fpop *op,
-                            struct ug_number *result, const struct ug_number x[3])
+                            struct ug_wide *result, const struct ug_wide x[3])
 {
     ug_mp_operate(n, op, result, x, perturb_exact);
 }

@@ -6,9 +6,9 @@
 
 enum { SHARE = 16 * UG_POOL_RESERVE, MAX_ENTRIES = UG_PAIR_BIT, TAGS_SCANNED_PER_ENTRY = 8 };
 
-bool ug_pool_take_share(struct ug_pool *pool)
+bool ug_pool_take_share(struct ug_entry_pool *pool)
 {
-    struct ug_pool *lead = pool->lead;
+    struct ug_entry_pool *lead = pool->lead;
     if (!ug_pool_is_short(pool))
         return true;
     pool->entries = lead->entries;
@@ -20,19 +20,19 @@ bool ug_pool_take_share(struct ug_pool *pool)
     return !ug_pool_is_short(pool);
 }
 
-void ug_pool_retire(struct ug_pool *pool)
+void ug_pool_retire(struct ug_entry_pool *pool)
 {
     pool->unused = pool->free_count = 0;
 }
 
-void ug_pool_begin_marking(struct ug_pool *pool)
+void ug_pool_begin_marking(struct ug_entry_pool *pool)
 {
     if (pool->capacity)
         memset(pool->marks, 0, pool->capacity / 8);
     pool->scanned = 0;
 }
 
-void ug_pool_mark(struct ug_pool *pool, const ug_tag *tags, size_t count)
+void ug_pool_mark(struct ug_entry_pool *pool, const ug_tag *tags, size_t count)
 {
     pool->scanned += count;
     for (size_t i = 0; i < count; i++) {
@@ -46,7 +46,7 @@ void ug_pool_mark(struct ug_pool *pool, const ug_tag *tags, size_t count)
     }
 }
 
-static bool grow(struct ug_pool *pool, size_t capacity)
+static bool grow(struct ug_entry_pool *pool, size_t capacity)
 {
     char *entries =
         capacity <= MAX_ENTRIES ? realloc(pool->entries, capacity * pool->stride) : NULL;
@@ -61,7 +61,7 @@ static bool grow(struct ug_pool *pool, size_t capacity)
 }
 
 /* Enough is left free that the work of marking is spread over many new entries. */
-bool ug_pool_end_marking(struct ug_pool *pool, size_t workers)
+bool ug_pool_end_marking(struct ug_entry_pool *pool, size_t workers)
 {
     size_t live = UG_FIRST_ENTRY;
     for (size_t word = 0; word < pool->capacity / 64; word++)
@@ -75,7 +75,7 @@ bool ug_pool_end_marking(struct ug_pool *pool, size_t workers)
     return true;
 }
 
-void ug_pool_free(struct ug_pool *pool)
+void ug_pool_free(struct ug_entry_pool *pool)
 {
     free(pool->entries);
     free(pool->marks);

@@ -10,8 +10,8 @@ struct ug_entry {
     uint64_t digits[]; /* as the number system has them; in a pair, two tags */
 };
 
-struct ug_pool {
-    struct ug_pool *lead; /* itself, but in a worker */
+struct ug_entry_pool {
+    struct ug_entry_pool *lead; /* itself, but in a worker */
     char *entries;
     size_t stride, capacity, free_count, scanned;
     uint64_t *marks, unused;   /* `unused` has the free entries of word `cursor` */
@@ -21,22 +21,22 @@ struct ug_pool {
 /* Between two calls of ug_pool_is_short, at most this many entries may be made. */
 enum { UG_POOL_RESERVE = 1024 };
 
-static inline bool ug_pool_is_short(const struct ug_pool *pool)
+static inline bool ug_pool_is_short(const struct ug_entry_pool *pool)
 {
     return pool->free_count < UG_POOL_RESERVE;
 }
 
-static inline struct ug_entry *ug_entry(const struct ug_pool *pool, ug_tag tag)
+static inline struct ug_entry *ug_entry(const struct ug_entry_pool *pool, ug_tag tag)
 {
     return (struct ug_entry *)(pool->entries + (tag & (UG_PAIR_BIT - 1)) * pool->stride);
 }
 
-static inline ug_tag ug_half_of_pair(const struct ug_pool *pool, ug_tag pair, unsigned which)
+static inline ug_tag ug_half_of_pair(const struct ug_entry_pool *pool, ug_tag pair, unsigned which)
 {
     return (ug_tag)(ug_entry(pool, pair)->digits[0] >> 32 * which);
 }
 
-static inline ug_tag ug_new_entry(struct ug_pool *pool)
+static inline ug_tag ug_new_entry(struct ug_entry_pool *pool)
 {
     while (!pool->unused)
         pool->unused = ~pool->marks[++pool->cursor];
@@ -47,11 +47,11 @@ static inline ug_tag ug_new_entry(struct ug_pool *pool)
 }
 
 /* If it is short. False if the lead has no share left. */
-bool ug_pool_take_share(struct ug_pool *pool);
+bool ug_pool_take_share(struct ug_entry_pool *pool);
 /* Each thread gives up its share for a collection. The rest is done to the lead. */
-void ug_pool_retire(struct ug_pool *pool);
-void ug_pool_begin_marking(struct ug_pool *pool);
-void ug_pool_mark(struct ug_pool *pool, const ug_tag *tags, size_t count);
+void ug_pool_retire(struct ug_entry_pool *pool);
+void ug_pool_begin_marking(struct ug_entry_pool *pool);
+void ug_pool_mark(struct ug_entry_pool *pool, const ug_tag *tags, size_t count);
 /* False if memory ran out. */
-bool ug_pool_end_marking(struct ug_pool *pool, size_t workers);
-void ug_pool_free(struct ug_pool *pool);
+bool ug_pool_end_marking(struct ug_entry_pool *pool, size_t workers);
+void ug_pool_free(struct ug_entry_pool *pool);

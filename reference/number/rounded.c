@@ -35,7 +35,7 @@ void ug_round_to_type(struct ug_numbers *n, mpfr_ptr x, enum ug_type type,
 
 /* Whether the result is what the hardware's approximation, or its flushing, makes of the bits. */
 static bool is_approximated(const struct ug_numbers *n, const struct ug_fpop *op,
-                            const struct ug_number x[3])
+                            const struct ug_wide x[3])
 {
     const struct ug_run_options *options = n->options;
     bool is_exempt = options->exact_literals || options->promoted.count;
@@ -47,7 +47,7 @@ static bool is_approximated(const struct ug_numbers *n, const struct ug_fpop *op
 }
 
 static void round_as_written(struct ug_numbers *n, const struct ug_fpop *op, mpfr_ptr rounded,
-                             struct ug_number *result, const struct ug_number x[3])
+                             struct ug_wide *result, const struct ug_wide x[3])
 {
     if (n->options->exact_literals && (result->history.traits & UG_FROM_LITERALS))
         return;
@@ -69,8 +69,8 @@ static void round_as_written(struct ug_numbers *n, const struct ug_fpop *op, mpf
     result->error = mpfr_get_flt(&exact, MPFR_RNDN);
 }
 
-static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_number *result,
-                    const struct ug_number x[3])
+static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_wide *result,
+                    const struct ug_wide x[3])
 {
     ug_mp_operate(n, op, result, x, round_as_written);
 }

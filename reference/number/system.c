@@ -20,7 +20,7 @@ static void open_wide(struct ug_numbers *n)
     int asked = UG_MIN(UG_MAX(options->precision, 64), UG_MAX_LIMBS * GMP_NUMB_BITS);
     n->tagging = &ug_wide_tagging;
     n->precision = n->arith.digits->precision ? n->arith.digits->precision : asked;
-    n->pool = (struct ug_pool){&n->lead->pool, .stride = sizeof(struct ug_entry) +
+    n->pool = (struct ug_entry_pool){&n->lead->pool, .stride = sizeof(struct ug_entry) +
                                                          n->arith.digits->size(n->precision)};
     n->arith.apply = options->plain ? ug_wide_apply : n->arith.apply;
     n->draws = options->seed * 0xd1342543de82ef95U;
@@ -125,7 +125,7 @@ void ug_numbers_close(struct ug_numbers *lead)
 ug_tag ug_numbers_input(struct ug_numbers *n, enum ug_type type, uint64_t bits, size_t buffer,
                         size_t index)
 {
-    struct ug_number number;
+    struct ug_wide number;
     ug_tag tag = ug_begin_number(n, &number);
     number.value = ug_value_of(type, bits);
     n->arith.digits->widen(n, &number);
@@ -163,7 +163,7 @@ static void split(struct ug_numbers *n, mpfr_ptr x, struct ug_array *array, size
 uint32_t ug_numbers_output(struct ug_numbers *n, enum ug_type type, struct ug_cell cell,
                            struct ug_array *array, size_t i)
 {
-    struct ug_number number;
+    struct ug_wide number;
     ug_unpack(n, type, cell, 0, 0, &number);
     n->literal_uses.uses[number.history.literal] |= UG_COMPUTED;
     if (number.history.traits & UG_TAINTED)

@@ -2,7 +2,7 @@
 #include "reference/number/arith.h"
 
 /* A pair holds only smaller pairs, which bounds every walk over them. */
-static ug_tag within(const struct ug_pool *pool, ug_tag tag, unsigned size)
+static ug_tag within(const struct ug_entry_pool *pool, ug_tag tag, unsigned size)
 {
     while (ug_is_pair(tag) && ug_entry(pool, tag)->history.pair_size >= size)
         tag = ug_half_of_pair(pool, tag, 0);
@@ -91,7 +91,7 @@ static int break_tie(struct ug_numbers *n, ug_tag a, ug_tag b)
         if (!entry)
             mpfr_set_d(&sizes[k], narrow, MPFR_RNDN);
         else if (entry->narrow == narrow)
-            n->arith.digits->to_mpfr(n, &sizes[k], &(struct ug_number){narrow, entry->digits});
+            n->arith.digits->to_mpfr(n, &sizes[k], &(struct ug_wide){narrow, entry->digits});
         else
             return UG_EQUAL;
     }

@@ -3,7 +3,7 @@
 #include "reference/number/ieee.h"
 #include "reference/number/literals.h"
 
-static void count_loss(struct ug_numbers *n, uint32_t site, struct ug_number *number)
+static void count_loss(struct ug_numbers *n, uint32_t site, struct ug_wide *number)
 {
     number->history.traits = UG_TAINTED;
     n->lost_at[site] = true;
@@ -11,7 +11,7 @@ static void count_loss(struct ug_numbers *n, uint32_t site, struct ug_number *nu
 
 /* The entry whose narrow magnitude this is. Shifts and masks lose track of which half of a pair a
  * value came from, so both are tried; a half that has no entry may always be the one. */
-static ug_tag matching(const struct ug_pool *pool, ug_tag tag, double magnitude)
+static ug_tag matching(const struct ug_entry_pool *pool, ug_tag tag, double magnitude)
 {
     if (!ug_has_entry(tag))
         return tag & UG_RESIDUAL_BIT ? 0 : tag;
@@ -25,7 +25,7 @@ static ug_tag matching(const struct ug_pool *pool, ug_tag tag, double magnitude)
     return ug_has_entry(low) || ug_has_entry(high) ? UG_MAX(low, high) : UG_MIN(low, high);
 }
 
-static ug_tag find_entry(const struct ug_pool *pool, enum ug_type type, ug_tag tag, double value)
+static ug_tag find_entry(const struct ug_entry_pool *pool, enum ug_type type, ug_tag tag, double value)
 {
     ug_tag found = matching(pool, tag, fabs(value));
     if (type != UG_DOUBLE || !ug_is_pair(tag) || ug_has_entry(found))
@@ -35,7 +35,7 @@ static ug_tag find_entry(const struct ug_pool *pool, enum ug_type type, ug_tag t
     return UG_MAX(low, high) >= UG_TAG_LOST ? UG_TAG_LOST : found;
 }
 
-static void give_node(struct ug_tape *tape, enum ug_type type, struct ug_number *number)
+static void give_node(struct ug_tape *tape, enum ug_type type, struct ug_wide *number)
 {
     uint32_t known = number->history.node;
     struct ug_node node = {number->value, .kind = UG_NODE_GIVEN, .type = type};
@@ -53,7 +53,7 @@ static void give_node(struct ug_tape *tape, enum ug_type type, struct ug_number 
 }
 
 UG_INLINE void unpack(struct ug_numbers *n, enum ug_type type, struct ug_cell cell, uint32_t site,
-                      int k, struct ug_number *number)
+                      int k, struct ug_wide *number)
 {
     double value = ug_value_of(type, cell.bits);
     ug_tag tag = cell.tag;
@@ -63,10 +63,10 @@ UG_INLINE void unpack(struct ug_numbers *n, enum ug_type type, struct ug_cell ce
         tag = ug_literal_entry(n, type, cell.bits & ~0ULL >> (65 - 8 * ug_types[type].size), site);
     if (ug_has_entry(tag)) {
         struct ug_entry *entry = ug_entry(&n->pool, tag);
-        *number = (struct ug_number){value, entry->digits, entry->history, .is_wide = true};
+        *number = (struct ug_wide){value, entry->digits, entry->history, .is_wide = true};
     } else {
         bool has_residual = (tag & UG_RESIDUAL_BIT) && type == UG_FLOAT && isnormal((float)value);
-        *number = (struct ug_number){has_residual ? ug_with_residual((float)value, tag) : value,
+        *number = (struct ug_wide){has_residual ? ug_with_residual((float)value, tag) : value,
                                      n->operands[k]};
         n->arith.digits->widen(n, number);
         if (tag == UG_TAG_LOST)
@@ -77,13 +77,13 @@ UG_INLINE void unpack(struct ug_numbers *n, enum ug_type type, struct ug_cell ce
 }
 
 void ug_unpack(struct ug_numbers *n, enum ug_type type, struct ug_cell cell, uint32_t site, int k,
-               struct ug_number *number)
+               struct ug_wide *number)
 {
     unpack(n, type, cell, site, k, number);
 }
 
 UG_INLINE struct ug_cell pack(struct ug_numbers *n, const struct ug_fpop *op, ug_tag tag,
-                              const struct ug_number *result)
+                              const struct ug_wide *result)
 {
     uint64_t bits = ug_nearest_bits(op->type, result->value);
     double narrow = ug_value_of(op->type, bits);
@@ -103,7 +103,7 @@ UG_INLINE struct ug_cell pack(struct ug_numbers *n, const struct ug_fpop *op, ug
     return (struct ug_cell){bits, ug_keep(n, tag, result, narrow)};
 }
 
-UG_INLINE struct ug_history inherit(struct ug_numbers *n, int fn, const struct ug_number x[3],
+UG_INLINE struct ug_history inherit(struct ug_numbers *n, int fn, const struct ug_wide x[3],
                                     int count)
 {
     struct ug_history histories[] = {x[0].history, x[1].history, x[2].history};
@@ -111,9 +111,9 @@ UG_INLINE struct ug_history inherit(struct ug_numbers *n, int fn, const struct u
 }
 
 static struct ug_cell function(struct ug_numbers *n, const struct ug_fpop *op,
-                               const struct ug_number x[3])
+                               const struct ug_wide x[3])
 {
-    struct ug_number result;
+    struct ug_wide result;
     ug_tag tag = ug_begin_number(n, &result);
     result.history = inherit(n, op->mode, x, op->count);
     n->arith.operate(n, op, &result, x);
@@ -134,7 +134,7 @@ static struct ug_cell from_integer(struct ug_numbers *n, struct ug_fpop op, stru
 {
     uint64_t whole = ug_extend(cell.bits, op.from);
     long double exact = ug_types[op.from].is_signed ? (long double)(int64_t)whole : whole;
-    struct ug_number x[3] = {{(double)exact, n->operands[0]}}, result;
+    struct ug_wide x[3] = {{(double)exact, n->operands[0]}}, result;
     if (x->value == exact) {
         n->arith.digits->widen(n, x);
     } else {
@@ -154,12 +154,12 @@ static struct ug_cell from_integer(struct ug_numbers *n, struct ug_fpop op, stru
 }
 
 static struct ug_cell to_integer(struct ug_numbers *n, const struct ug_fpop *op,
-                                 const struct ug_number x[3])
+                                 const struct ug_wide x[3])
 {
     struct ug_fpop rounding = {UG_FP_FUNCTION, UG_DOUBLE,
                                UG_DOUBLE,      UG_FN_RINT + op->rounding,
                                .count = 1,     .site = op->site};
-    struct ug_number whole = {.digits = n->operands[1]};
+    struct ug_wide whole = {.digits = n->operands[1]};
     inherit(n, rounding.mode, x, 1);
     n->arith.operate(n, &rounding, &whole, x);
     long double value = whole.value;
@@ -172,13 +172,13 @@ static struct ug_cell to_integer(struct ug_numbers *n, const struct ug_fpop *op,
                             x[0].history.traits & UG_TAINTED ? UG_TAG_LOST : 0};
 }
 
-static bool is_input(const struct ug_tape *tape, const struct ug_number *x)
+static bool is_input(const struct ug_tape *tape, const struct ug_wide *x)
 {
     return tape->nodes && tape->nodes[x->history.node].kind == UG_NODE_INPUT;
 }
 
 static int compare(struct ug_numbers *n, const struct ug_fpop *op, const struct ug_cell cells[3],
-                   const struct ug_number x[3])
+                   const struct ug_wide x[3])
 {
     for (int k = 0; k < 2; k++)
         n->literal_uses.uses[x[k].history.literal] |= UG_COMPARED;
@@ -192,7 +192,7 @@ static int compare(struct ug_numbers *n, const struct ug_fpop *op, const struct 
 }
 
 /* A wide value is never subnormal, and is finite even where its bits overflowed. */
-static int classify(struct ug_numbers *n, const struct ug_number *x)
+static int classify(struct ug_numbers *n, const struct ug_wide *x)
 {
     __mpfr_struct exact = ug_scratch(n, 0);
     n->arith.digits->to_mpfr(n, &exact, x);
@@ -207,12 +207,12 @@ UG_INLINE struct ug_cell apply_once(struct ug_numbers *n, const struct ug_fpop *
 {
     if (op->kind == UG_FP_FROM_INTEGER)
         return from_integer(n, *op, cells[0]);
-    struct ug_number x[3];
+    struct ug_wide x[3];
     for (int k = 0; k < 3; k++)
         if (k < op->count)
             unpack(n, op->from, cells[k], op->site, k, &x[k]);
         else
-            x[k] = (struct ug_number){0};
+            x[k] = (struct ug_wide){0};
     switch (op->kind) {
     case UG_FP_FUNCTION:
         return function(n, op, x);

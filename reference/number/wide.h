@@ -10,4 +10,4 @@ void ug_wide_apply(struct ug_numbers *n, const struct ug_fpop *op, const struct 
                    uint32_t mask);
 /* The number that a cell stands for. Its digits may be in workspace `k`, of three. */
 void ug_unpack(struct ug_numbers *n, enum ug_type type, struct ug_cell cell, uint32_t site, int k,
-               struct ug_number *number);
+               struct ug_wide *number);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "reference/number/function.h"
+#include "reference/exec/compute.h"
 #include "reference/number/ieee.h"
 #include "reference/ptx/load.h"
 #include "reference/ptx/program.h"
@@ -31,8 +32,10 @@ static uint64_t plain_result(const struct ug_insn *insn, const uint64_t x[4])
 {
     if (ug_op_is(insn, UG_ON_INTEGERS))
         return ug_integer_result(insn, x);
-    if (ug_op_is(insn, UG_ON_FLOATS))
-        return ug_ieee_apply((struct ug_ieee){0}, insn, x);
+    if (ug_op_is(insn, UG_ON_FLOATS)) {
+        struct ug_fpop op = ug_fpop_of(&(struct ug_frame){0}, insn);
+        return ug_ieee_result((struct ug_ieee_mode){0}, &op, x);
+    }
     if (insn->op == UG_OP_EXTRACT)
         return ug_truncate(x[0] >> 8 * insn->mode, insn->type);
     return x[insn->op == UG_OP_SELECT && !x[2]];

@@ -27,6 +27,15 @@ TEST(wide_values_survive_every_way_of_moving_them)
     }
 }
 
+TEST(double_doubles_travel_and_outlast_collections_too)
+{
+    const struct ug_run_options in_pairs = {UG_SYSTEM_DOUBLE_DOUBLE};
+    for (int route = 0; route < ROUTES; route++)
+        assert_true(fabs(residue(RUN(KERNEL_third_by_route, route, .options = in_pairs), 70, 71, 3)) < 1e-28);
+    assert_true(fabs(residue(RUN(KERNEL_tenth, .options = in_pairs), 0, 1, 10)) < 1e-31);
+    assert_true(fabs(residue(RUN(KERNEL_long_sum, 3000, .options = in_pairs), 6, 7000, 1)) < 1e-24);
+}
+
 TEST(a_value_whose_bits_are_cut_is_a_loss)
 {
     for (int is_input = 0; is_input < 2; is_input++) {
@@ -167,6 +176,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wide_values_survive_every_way_of_moving_them),
+        cmocka_unit_test(double_doubles_travel_and_outlast_collections_too),
         cmocka_unit_test(a_value_whose_bits_are_cut_is_a_loss),
         cmocka_unit_test(a_literal_is_its_decimal_text),
         cmocka_unit_test(an_input_equals_the_literal_that_it_was_filled_with),

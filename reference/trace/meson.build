@@ -1,0 +1,1 @@
+sources += files('blame.c', 'diverge.c', 'graph.c', 'repair.c')
