@@ -4,7 +4,7 @@
 #include "reference/exec/tags.h"
 
 struct ug_reached ug_reach(struct ug_machine *m, uint32_t lane, uint64_t address, uint64_t size,
-                        bool writes)
+                           bool writes)
 {
     struct ug_region region = ug_resolve(m, address, writes);
     uint64_t offsets[UG_LANES], offset = offsets[lane] = address - region.base;
@@ -18,7 +18,7 @@ struct ug_reached ug_reach(struct ug_machine *m, uint32_t lane, uint64_t address
                                                1U << lane, offsets, size, .is_copy = true});
     m->turns.writes += writes && !region.stride;
     return (struct ug_reached){region.storage, region.start + lane * region.stride + offset, offset,
-                            region};
+                               region};
 }
 
 void ug_copy_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint64_t from, uint64_t size)

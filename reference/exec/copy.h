@@ -11,7 +11,7 @@ struct ug_reached {
 };
 
 struct ug_reached ug_reach(struct ug_machine *m, uint32_t lane, uint64_t address, uint64_t size,
-                        bool writes);
+                           bool writes);
 void ug_copy_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint64_t from, uint64_t size);
 void ug_set_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint8_t byte, uint64_t size);
 /* As free() does, so 0 is no fault. */

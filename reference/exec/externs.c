@@ -45,7 +45,8 @@ void ug_call_extern(struct ug_machine *m, const struct ug_function *function, ui
 {
     const struct ug_insn *insn = m->now.insn;
     if (!m->externs.bindings)
-        m->externs.bindings = UG_NEW(&m->arena, struct ug_bound_extern, m->now.program->functions.count);
+        m->externs.bindings =
+            UG_NEW(&m->arena, struct ug_bound_extern, m->now.program->functions.count);
     struct ug_bound_extern *bound = &m->externs.bindings[function->index];
     if (!bound->row)
         *bound = find(m, function->name);

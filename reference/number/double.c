@@ -25,8 +25,7 @@ static void to_mpfr(UG_UNUSED const struct ug_numbers *n, mpfr_ptr to, const str
     mpfr_set_d(to, ug_get_double(x), MPFR_RNDN);
 }
 
-static int compare(UG_UNUSED struct ug_numbers *n, const struct ug_wide *a,
-                   const struct ug_wide *b)
+static int compare(UG_UNUSED struct ug_numbers *n, const struct ug_wide *a, const struct ug_wide *b)
 {
     return ug_outcome(ug_get_double(a), ug_get_double(b));
 }

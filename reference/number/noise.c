@@ -72,8 +72,8 @@ static void perturb_exact(struct ug_numbers *n, const struct ug_fpop *op, mpfr_p
         mpfr_add_d(exact, exact, noise, MPFR_RNDN);
 }
 
-static void operate_in_mpfr(struct ug_numbers *n, const struct ug_fpop *op,
-                            struct ug_wide *result, const struct ug_wide x[3])
+static void operate_in_mpfr(struct ug_numbers *n, const struct ug_fpop *op, struct ug_wide *result,
+                            const struct ug_wide x[3])
 {
     ug_mp_operate(n, op, result, x, perturb_exact);
 }

@@ -21,7 +21,7 @@ static void open_wide(struct ug_numbers *n)
     n->tagging = &ug_wide_tagging;
     n->precision = n->arith.digits->precision ? n->arith.digits->precision : asked;
     n->pool = (struct ug_entry_pool){&n->lead->pool, .stride = sizeof(struct ug_entry) +
-                                                         n->arith.digits->size(n->precision)};
+                                                               n->arith.digits->size(n->precision)};
     n->arith.apply = options->plain ? ug_wide_apply : n->arith.apply;
     n->draws = options->seed * 0xd1342543de82ef95U;
     n->promoted = UG_NEW(&run->arena, bool, program->sites.count);

@@ -25,7 +25,8 @@ static ug_tag matching(const struct ug_entry_pool *pool, ug_tag tag, double magn
     return ug_has_entry(low) || ug_has_entry(high) ? UG_MAX(low, high) : UG_MIN(low, high);
 }
 
-static ug_tag find_entry(const struct ug_entry_pool *pool, enum ug_type type, ug_tag tag, double value)
+static ug_tag find_entry(const struct ug_entry_pool *pool, enum ug_type type, ug_tag tag,
+                         double value)
 {
     ug_tag found = matching(pool, tag, fabs(value));
     if (type != UG_DOUBLE || !ug_is_pair(tag) || ug_has_entry(found))
@@ -67,7 +68,7 @@ UG_INLINE void unpack(struct ug_numbers *n, enum ug_type type, struct ug_cell ce
     } else {
         bool has_residual = (tag & UG_RESIDUAL_BIT) && type == UG_FLOAT && isnormal((float)value);
         *number = (struct ug_wide){has_residual ? ug_with_residual((float)value, tag) : value,
-                                     n->operands[k]};
+                                   n->operands[k]};
         n->arith.digits->widen(n, number);
         if (tag == UG_TAG_LOST)
             count_loss(n, site, number);

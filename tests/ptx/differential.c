@@ -1,12 +1,10 @@
 /* tests/ptx/differential.c: leaving out passes that only optimise changes no output and no finding.
  */
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "reference/reference.h"
+#include "tests/outcome.h"
 #include "tests/ptx/side.h"
 #include "tests/reference/data/kernels.h"
-#include "tests/test.h"
 
 enum { MAX_VARIANTS = 16 };
 
@@ -49,55 +47,6 @@ static void open_subject(struct subject *subject, const char *path, enum ug_side
             add_variant(subject, pass->name);
 }
 
-/* A promotion is not seen by the run: it is a pattern in the propagated code. */
-static void print_findings(FILE *out, const struct ug_findings *findings)
-{
-    UG_EACH (finding, *findings)
-        if (finding->cause != UG_CAUSE_PROMOTION)
-            fprintf(out, "%s on line %d: %s\n", ug_cause_name(finding->cause), finding->place.line,
-                    finding->message);
-}
-
-/* All that a run shows, a fact a line. The caller frees it. */
-static char *outcome(const struct subject *subject, size_t variant, struct ug_run_options options,
-                     uint64_t *steps)
-{
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    struct ug_run run;
-    struct ug_error err;
-    if (!ug_execute(subject->programs[variant], subject->job, &options, &run, &err))
-        fprintf(out, "error on line %d: %s\n", err.line, err.message);
-    print_findings(out, &run.findings);
-    print_findings(out, &run.warnings);
-    for (size_t k = 0; run.outputs && k < subject->job->outputs.count; k++) {
-        const struct ug_array *array = &run.outputs[k];
-        for (size_t i = 0; i < array->count; i++)
-            fprintf(out, "output %zu[%zu] = %#" PRIx64 " + %a, flags %d\n", k, i,
-                    ug_array_bits(array, i), array->tail ? array->tail[i] : 0,
-                    array->flags ? array->flags[i] : 0);
-    }
-    *steps = run.facts.steps;
-    ug_run_free(&run);
-    fclose(out);
-    return text;
-}
-
-/* Prints the first line that differs. */
-static bool differ(const char *with, const char *without, const char *label)
-{
-    size_t line = 0;
-    for (size_t at = 0; with[at] == without[at]; at++) {
-        if (!with[at])
-            return false;
-        line = with[at] == '\n' ? at + 1 : line;
-    }
-    print_error("%s\n  with:    %.*s\n  without: %.*s\n", label, (int)strcspn(with + line, "\n"),
-                with + line, (int)strcspn(without + line, "\n"), without + line);
-    return true;
-}
-
 /* MPFR is slow, so a large program may compare it only with all passes left out. */
 static int count_differences(struct subject *subject, const char *name, bool is_large)
 {
@@ -107,9 +56,9 @@ static int count_differences(struct subject *subject, const char *name, bool is_
                                          subject->loaded.limits, .check = !in_mpfr,
                                          .precision = 127};
         uint64_t fewest, steps;
-        char *with = outcome(subject, 0, options, &fewest);
+        char *with = outcome(subject->programs[0], subject->job, options, &fewest);
         for (size_t k = 1; k < (in_mpfr && is_large ? 2 : subject->count); k++) {
-            char *without = outcome(subject, k, options, &steps);
+            char *without = outcome(subject->programs[k], subject->job, options, &steps);
             assert_true(!is_large || k > 1 || steps > fewest);
             differences += differ(with, without,
                                   ug_format(&subject->loaded.arena, "%s in %s, leaving out %s",

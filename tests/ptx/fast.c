@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "reference/number/function.h"
 #include "reference/exec/compute.h"
+#include "reference/number/function.h"
 #include "reference/number/ieee.h"
 #include "reference/ptx/load.h"
 #include "reference/ptx/program.h"

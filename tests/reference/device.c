@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "reference/device/arrays.h"
+#include "reference/ptx/load.h"
 #include "tests/test.h"
 
 enum { COUNT = 100, BYTES = COUNT * sizeof(float), DIVIDE_LINE = 12, STORE_LINE = 13 };
@@ -67,8 +68,12 @@ static int free_all(void **state)
 static void launch(uint32_t stream, uint32_t threads, uint32_t n, uint32_t stride)
 {
     float divisor = 3;
-    ug_emulator_launch(&device, stream, (struct ug_launch_request){kernel, {2, 1, 1}, {threads, 1, 1},
-        .arguments = (const void *[]){&y, &x, &divisor, &n, &stride}});
+    ug_emulator_launch(
+        &device, stream,
+        (struct ug_launch_request){kernel,
+                                   {2, 1, 1},
+                                   {threads, 1, 1},
+                                   .arguments = (const void *[]){&y, &x, &divisor, &n, &stride}});
 }
 
 static struct ug_array read_y(void)

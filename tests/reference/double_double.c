@@ -1,4 +1,5 @@
-/* tests/reference/double_double.c: the double-double system against MPFR, through the seam alone. */
+/* tests/reference/double_double.c: the double-double system against MPFR, through the seam alone.
+ */
 #include <stdlib.h>
 
 #include "reference/number/literals.h"
@@ -21,14 +22,16 @@ struct calculator {
 
 static struct ug_place nowhere;
 static const struct ug_numbering program = {{&nowhere, 1}, 1};
-static struct calculator calculators[2], *const pairs = &calculators[0], *const mpfr = &calculators[1];
+static struct calculator calculators[2], *const pairs = &calculators[0],
+                                                *const mpfr = &calculators[1];
 static unsigned short seed[3];
 
 static int open_systems(UG_UNUSED void **state)
 {
     for (struct calculator *each = pairs; each <= mpfr; each++) {
-        *each = (struct calculator){{each == mpfr ? UG_SYSTEM_MPFR : UG_SYSTEM_DOUBLE_DOUBLE, .precision = 255},
-                                    .file = {each->bits, each->tags, each->tagged, 1}};
+        *each = (struct calculator){
+            {each == mpfr ? UG_SYSTEM_MPFR : UG_SYSTEM_DOUBLE_DOUBLE, .precision = 255},
+            .file = {each->bits, each->tags, each->tagged, 1}};
         each->numbers = ug_numbers_open(&program, &each->options, &each->run, NULL);
         each->value = ug_numbers_array(each->numbers, 1);
     }
@@ -63,7 +66,8 @@ static void apply(struct ug_fpop op)
 
 static void call(int fn, uint32_t result, uint32_t a, uint32_t b)
 {
-    apply((struct ug_fpop){.mode = fn, .count = ug_functions[fn].arity, .result = result, {a, b, 3}});
+    apply(
+        (struct ug_fpop){.mode = fn, .count = ug_functions[fn].arity, .result = result, {a, b, 3}});
 }
 
 static void set_bits(uint32_t reg, double value, ug_tag tag)
@@ -90,7 +94,8 @@ static double value_in(struct calculator *calculator, uint32_t reg)
 {
     calculator->value.tail[0] = 0;
     calculator->value.scale = NULL;
-    ug_numbers_output(calculator->numbers, UG_DOUBLE, ug_cell_at(&calculator->file, reg, 0), &calculator->value, 0);
+    ug_numbers_output(calculator->numbers, UG_DOUBLE, ug_cell_at(&calculator->file, reg, 0),
+                      &calculator->value, 0);
     return ug_array_at(&calculator->value, 0);
 }
 
@@ -99,8 +104,10 @@ static void assert_agree(int fn, double scale, double bound)
 {
     double got = value_in(pairs, RESULT), want = value_in(mpfr, RESULT);
     long double error = fabsl(ug_array_difference(&pairs->value, 0, &mpfr->value, 0));
-    if (error > bound * fmax(isfinite(want) ? fabs(want) : 0, scale) || (want == 0 && signbit(got) != signbit(want)))
-        fail_msg("%s of %a and %a is %a, off by %Lg", ug_functions[fn].name, value_in(pairs, 1), value_in(pairs, 2), got, error);
+    if (error > bound * fmax(isfinite(want) ? fabs(want) : 0, scale) ||
+        (want == 0 && signbit(got) != signbit(want)))
+        fail_msg("%s of %a and %a is %a, off by %Lg", ug_functions[fn].name, value_in(pairs, 1),
+                 value_in(pairs, 2), got, error);
 }
 
 TEST(basic_arithmetic_is_good_to_102_bits)
@@ -134,7 +141,8 @@ TEST(a_difference_keeps_its_digits_through_cancellation)
 /* The argument is rounded to 106 bits on its way to MPFR, and a function may magnify that. */
 TEST(library_functions_are_good_to_100_bits)
 {
-    static const char *const names[] = {"sin", "exp", "log", "pow", "tanh", "atan2", "erfc", "rsqrt"};
+    static const char *const names[] = {"sin",  "exp",   "log",  "pow",
+                                        "tanh", "atan2", "erfc", "rsqrt"};
     for (size_t k = 0; k < UG_COUNT(names); k++)
         for (int round = 0; round < 50; round++) {
             int fn = ug_function_named(names[k], strlen(names[k]));
@@ -154,7 +162,8 @@ TEST(zeros_infinities_and_nans_behave_as_in_mpfr)
             set_bits(2, values[pair / UG_COUNT(values)], 0);
             call(fn, RESULT, 1, 2);
             assert_agree(fn, 0, 0x1p-102);
-            apply((struct ug_fpop){UG_FP_COMPARE, .mode = 1 << fn % 4, .count = 2, .result = RESULT, {1, 2}});
+            apply((struct ug_fpop){
+                UG_FP_COMPARE, .mode = 1 << fn % 4, .count = 2, .result = RESULT, {1, 2}});
             assert_int_equal(pairs->bits[RESULT], mpfr->bits[RESULT]);
         }
     assert_false(pairs->run.facts.out_of_range);
@@ -168,9 +177,11 @@ TEST(ties_are_exact)
         call(UG_FN_MUL, 3, 1, 2);
         call(UG_FN_RCP, 2, 2, 0);
         call(UG_FN_MUL, 3, 3, 2);
-        apply((struct ug_fpop){UG_FP_TO_INTEGER, UG_INT32, .rounding = UG_DOWN, 1, .result = RESULT, {3}});
+        apply((struct ug_fpop){
+            UG_FP_TO_INTEGER, UG_INT32, .rounding = UG_DOWN, 1, .result = RESULT, {3}});
         assert_int_equal(pairs->bits[RESULT], k);
-        apply((struct ug_fpop){UG_FP_COMPARE, .mode = UG_EQUAL, .count = 2, .result = RESULT, {3, 1}});
+        apply((struct ug_fpop){
+            UG_FP_COMPARE, .mode = UG_EQUAL, .count = 2, .result = RESULT, {3, 1}});
         assert_int_equal(pairs->bits[RESULT], 1);
         call(UG_FN_SUB, RESULT, 3, 1);
         assert_true(value_in(pairs, RESULT) == 0);

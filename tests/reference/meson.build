@@ -3,3 +3,20 @@ foreach name : ['races', 'faults', 'numbers']
        executable('test-' + name, name + '.c', 'runner.c', dependencies: test_deps),
        suite: 'reference', env: test_env, timeout: 300)
 endforeach
+foreach name : ['device', 'double_double']
+  test('reference-' + name, executable('test-' + name, name + '.c', dependencies: test_deps),
+       suite: 'reference')
+endforeach
+
+twins = executable('test-twins', 'twins.c', dependencies: test_deps)
+test('reference-twins', twins, suite: 'reference', env: test_env, timeout: 600)
+if get_option('b_sanitize') == 'none'
+  widths = []
+  foreach level : ['1', '3', '4']
+    widths += executable('twins-v' + level, 'narrow.c', objects: twins.extract_objects('twins.c'),
+                         c_args: '-DLEVEL=' + level, dependencies: test_deps,
+                         link_args: '-Wl,--wrap=__cpu_indicator_init')
+  endforeach
+  test('reference-widths', python, args: [files('test_widths.py'), widths], suite: 'reference',
+       env: test_env, timeout: 600)
+endif

@@ -31,7 +31,8 @@ TEST(double_doubles_travel_and_outlast_collections_too)
 {
     const struct ug_run_options in_pairs = {UG_SYSTEM_DOUBLE_DOUBLE};
     for (int route = 0; route < ROUTES; route++)
-        assert_true(fabs(residue(RUN(KERNEL_third_by_route, route, .options = in_pairs), 70, 71, 3)) < 1e-28);
+        assert_true(fabs(residue(RUN(KERNEL_third_by_route, route, .options = in_pairs), 70, 71,
+                                 3)) < 1e-28);
     assert_true(fabs(residue(RUN(KERNEL_tenth, .options = in_pairs), 0, 1, 10)) < 1e-31);
     assert_true(fabs(residue(RUN(KERNEL_long_sum, 3000, .options = in_pairs), 6, 7000, 1)) < 1e-24);
 }
