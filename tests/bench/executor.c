@@ -7,6 +7,7 @@
 #include "gpu/gpu.h"
 #include "harness/case/case.h"
 #include "reference/number/function.h"
+#include "reference/reference.h"
 #include "reference/run/tape.h"
 #include "tests/bench/workloads.h"
 
