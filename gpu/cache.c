@@ -322,7 +322,7 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
     struct ug_process compiler = {command, .folder = shop->recipe->root, .shared = shop->headers};
     /* Every gcc that nvcc starts appends to this list, so it covers host and device passes. */
     UG_ADD(shop->arena, &compiler.settings, "SUNPRO_DEPENDENCIES=/dev/fd/3 target", "LC_ALL=C",
-           "PWD=" UG_ROOT, ug_format(shop->arena, "TMPDIR=%s", shop->scratch));
+           ("PWD=" UG_ROOT), ug_format(shop->arena, "TMPDIR=%s", shop->scratch));
     if (log)
         *log = NULL;
     if (!ug_process_run(shop->arena, &compiler, shop->recipe->deadline, err))

@@ -99,6 +99,7 @@ void ug_print(FILE *out, enum ug_markup markup, const char *format, ...)
         size_t count = parse_printf_format(piece, UG_COUNT(types), types);
         for (size_t k = 0; k < count; k++) {
             assert(k < UG_COUNT(types) && types[k] != PA_STRING);
+            // NOLINTNEXTLINE(bugprone-branch-clone): it does not see that the types differ
             types[k] == PA_DOUBLE ? (void)va_arg(args, double) : (void)va_arg(args, long);
         }
         if (string)
