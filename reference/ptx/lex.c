@@ -1,15 +1,19 @@
 #include "reference/ptx/lex.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/type.h"
 
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 static bool in_word(char c)
 {
-    return isdigit((unsigned char)c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' ||
-           c == '$' || c == '%' || c == '.';
+    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' ||
+           c == '%' || c == '.';
 }
 
 static const char *skip_space(const char *at)
@@ -78,7 +82,7 @@ enum ug_number_kind ug_take_number(struct ug_lexer *lexer, uint64_t *bits)
     struct ug_lexer ahead = *lexer;
     bool negative = ug_accept(&ahead, "-");
     struct ug_lexeme token = ahead.token;
-    if (!isdigit((unsigned char)token.text[0]))
+    if (!is_digit(token.text[0]))
         return UG_NOT_A_NUMBER;
     char prefix = token.text[0] == '0' ? (char)(token.text[1] | 0x20) : '\0';
     const char *end = token.text + token.length;
