@@ -1,7 +1,6 @@
 #include "gpu/driver.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 

@@ -2,7 +2,6 @@
 
 #include <fenv.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "harness/case/text.h"
 #include "harness/suite/dumps.h"

@@ -1,6 +1,5 @@
 #include <mpi.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "gpu/gpu.h"

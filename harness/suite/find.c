@@ -1,7 +1,6 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <fts.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "harness/suite/task.h"

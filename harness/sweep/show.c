@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "harness/sweep/points.h"
 #include "reports/escape.h"
 #include "reports/words.h"
 
