@@ -13,8 +13,8 @@ SOUND = {
     "base/a.c": '#include "base/a.h"\n#include <stdio.h>\nstruct a *none; /* struct a { */',
     "base/b.h": '#include "base/a.h"',
     "base/c.h": '#include "base/b.h"\nstatic const char *text = "struct a {";',
-    "reference/number/n.h": '#include "base/c.h"',
-    "reference/ptx/p.h": '#include "reference/number/n.h"',
+    "reference/number/function.h": '#include "base/c.h"',
+    "reference/ptx/p.h": '#include "reference/number/function.h"',
 }
 
 
