@@ -121,8 +121,9 @@ struct ug_audience {
     const struct ug_follower *follower;
     void *follower_self;
     uint32_t marks; /* all ones if there is a follower, so that tags are marks; or else 0 */
-    /* The events that cost something to announce. */
-    bool hears_accesses, hears_host_stores, hears_overflows;
+    /* The events that cost something to announce. Those who hear accesses have the first seats. */
+    size_t hears_accesses;
+    bool hears_host_stores, hears_overflows;
     bool must_hear_all;
 };
 
@@ -132,7 +133,10 @@ static inline void ug_listen(struct ug_audience *audience, const struct ug_liste
 {
     assert(audience->count < UG_MAX_LISTENERS && !(follower && audience->follower));
     audience->seats[audience->count++] = (struct ug_seat){listener, self};
-    audience->hears_accesses |= listener->access != NULL;
+    if (listener->access) {
+        audience->seats[audience->count - 1] = audience->seats[audience->hears_accesses];
+        audience->seats[audience->hears_accesses++] = (struct ug_seat){listener, self};
+    }
     audience->hears_host_stores |= listener->host_store != NULL;
     audience->hears_overflows |= listener->overflow != NULL;
     audience->must_hear_all |= !listener->may_miss_events;

@@ -1,5 +1,6 @@
 #include "reference/exec/compute.h"
 
+#include "reference/exec/frame.h"
 #include "reference/exec/tags.h"
 
 static ug_tag derived_mark(struct ug_machine *m, uint32_t lane, const struct ug_cell *x,
@@ -87,8 +88,9 @@ static struct ug_cell result_of(struct ug_machine *m, uint32_t lane, const struc
 static void compute_floats(struct ug_machine *m, uint32_t mask)
 {
     struct ug_frame *frame = m->now.frame;
-    struct ug_fpop op = ug_fpop_of(frame, m->now.insn);
-    const uint32_t *tagged = frame->file.tagged, *reg = op.sources;
+    struct ug_fpop *op = ug_fpop_at(m, frame, m->now.insn);
+    op->on_host = !m->now.launch;
+    const uint32_t *tagged = frame->file.tagged, *reg = op->sources;
     uint32_t marked = ug_marked(m, tagged[reg[0]] | tagged[reg[1]] | tagged[reg[2]]) & mask;
     ug_tag marks[UG_LANES];
     UG_EACH_LANE (lane, marked) {
@@ -96,10 +98,10 @@ static void compute_floats(struct ug_machine *m, uint32_t mask)
                               ug_get(frame, reg[2], lane)};
         marks[lane] = derived_mark(m, lane, x, 3);
     }
-    m->numbers->arith.apply(m->numbers, &op, &frame->file, mask);
+    m->numbers->arith.apply(m->numbers, op, &frame->file, mask);
     UG_EACH_LANE (lane, marked)
-        ug_set(frame, op.result, lane,
-               (struct ug_cell){ug_get(frame, op.result, lane).bits, marks[lane]});
+        ug_set(frame, op->result, lane,
+               (struct ug_cell){ug_get(frame, op->result, lane).bits, marks[lane]});
 }
 
 void ug_compute(struct ug_machine *m, uint32_t mask)

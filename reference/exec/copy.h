@@ -18,10 +18,12 @@ void ug_set_memory(struct ug_machine *m, uint32_t lane, uint64_t to, uint8_t byt
 void ug_free_memory(struct ug_machine *m, uint64_t address);
 
 /* To whoever listens for this kind of access, from this side. */
-static inline void ug_announce_access(struct ug_machine *m, const struct ug_access *access)
+UG_INLINE void ug_announce_access(struct ug_machine *m, const struct ug_access *access)
 {
-    if (m->now.launch && m->audience.hears_accesses)
-        UG_ANNOUNCE(m->audience, access, access);
-    else if (!m->now.launch && m->audience.hears_host_stores && (access->kind & UG_WRITE))
+    const struct ug_seat *seats = m->audience.seats;
+    if (m->now.launch)
+        for (size_t k = 0; k < m->audience.hears_accesses; k++)
+            seats[k].hears->access(seats[k].self, access);
+    else if (m->audience.hears_host_stores && (access->kind & UG_WRITE))
         UG_ANNOUNCE(m->audience, host_store, access);
 }

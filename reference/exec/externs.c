@@ -5,12 +5,7 @@
 #include "reference/exec/collector.h"
 #include "reference/exec/tags.h"
 
-struct ug_bound_extern {
-    const struct ug_extern *row;
-    void *state;
-};
-
-static struct ug_bound_extern find(const struct ug_machine *m, const char *name)
+static struct ug_library find(const struct ug_machine *m, const char *name)
 {
     /* Lifted launches go through the device-side runtime, which spells cudaMalloc its own way. */
     static const char device_side[] = "__cudaCDP2";
@@ -24,9 +19,9 @@ static struct ug_bound_extern find(const struct ug_machine *m, const char *name)
         for (const struct ug_extern *row = library->rows; row->name; row++) {
             size_t length = strcspn(row->name, "*");
             if (strncmp(name, row->name, length) == 0 && (row->name[length] || !name[length]))
-                return (struct ug_bound_extern){row, library->state};
+                return (struct ug_library){row, library->state};
         }
-    return (struct ug_bound_extern){0};
+    return (struct ug_library){0};
 }
 
 static void refuse(struct ug_machine *m, const char *name)
@@ -44,21 +39,18 @@ static void refuse(struct ug_machine *m, const char *name)
 void ug_call_extern(struct ug_machine *m, const struct ug_function *function, uint32_t mask)
 {
     const struct ug_insn *insn = m->now.insn;
-    if (!m->externs.bindings)
-        m->externs.bindings =
-            UG_NEW(&m->arena, struct ug_bound_extern, m->now.program->functions.count);
-    struct ug_bound_extern *bound = &m->externs.bindings[function->index];
-    if (!bound->row)
+    struct ug_library *bound = &m->externs.bindings[function->index];
+    if (!bound->rows)
         *bound = find(m, function->name);
-    if (!bound->row) {
+    if (!bound->rows) {
         refuse(m, ug_library_name(function->title));
         return;
     }
     UG_EACH_LANE (lane, mask) {
-        struct ug_call call = {m, lane, .variant = bound->row->variant, bound->state};
+        struct ug_call call = {m, lane, .variant = bound->rows->variant, bound->state};
         for (size_t k = 0; k < UG_MIN(insn->src_count - 1U, UG_EXTERN_ARGUMENTS); k++)
             call.x[k] = ug_get(m->now.frame, ug_sources(insn)[k], lane).bits;
-        uint64_t result = m->status.stopped ? 0 : bound->row->run(&call);
+        uint64_t result = m->status.stopped ? 0 : bound->rows->run(&call);
         if (insn->dst_count)
             ug_set(m->now.frame, insn->d, lane, (struct ug_cell){result});
         ug_make_room(m);

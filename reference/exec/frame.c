@@ -20,13 +20,14 @@ static void fill_row(struct ug_frame *frame, uint32_t reg, struct ug_cell cell)
         ug_set(frame, reg, lane, cell);
 }
 
-/* The first call of a function is as good a time as any to note what kinds of arithmetic it has. */
-static void note_facts(struct ug_run_facts *facts, const struct ug_function *function)
+/* The first call of a function is as good a time as any to go through its arithmetic. */
+static void note_arithmetic(struct ug_machine *m, const struct ug_function *function)
 {
+    struct ug_run_facts *facts = &m->run->facts;
     UG_EACH (insn, function->laid_out.code) {
-        bool is_float =
-            ug_op_is(insn, UG_ON_FLOATS) || (insn->op == UG_OP_ATOMIC && ug_is_float(insn->type));
-        if (!is_float)
+        if (ug_op_is(insn, UG_ON_FLOATS))
+            m->frames.fpops[insn->id] = ug_fpop_of(insn);
+        else if (insn->op != UG_OP_ATOMIC || !ug_is_float(insn->type))
             continue;
         enum ug_type types[] = {insn->type, insn->from};
         for (size_t k = 0; k < UG_COUNT(types); k++) {
@@ -58,7 +59,7 @@ static struct ug_frame *new_frame(struct ug_machine *m, const struct ug_function
                                                   ? m->numbers->tagging->literal
                                                   : 0});
     }
-    note_facts(&m->run->facts, function);
+    note_arithmetic(m, function);
     return *UG_PUSH(&m->arena, m->frames.all, frame);
 }
 
@@ -116,8 +117,6 @@ static bool place_locals(struct ug_machine *m, struct ug_frame *frame, uint64_t 
 static struct ug_frame **spare_frames(struct ug_machine *m, const struct ug_function *function,
                                       uint32_t width)
 {
-    if (!m->frames.spare)
-        m->frames.spare = UG_NEW(&m->arena, struct ug_frame *, 2 * m->now.program->functions.count);
     return &m->frames.spare[2 * function->index + (width > 1)];
 }
 

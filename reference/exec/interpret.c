@@ -2,7 +2,9 @@
  * where the loop has one turn. */
 #include "reference/exec/interpret.h"
 
-#include "reference/exec/compute.h"
+#include "reference/exec/access.h"
+#include "reference/exec/collector.h"
+#include "reference/exec/frame.h"
 #include "reference/exec/step.h"
 #include "reference/exec/storage.h"
 #include "reference/number/ieee.h"
@@ -147,6 +149,7 @@ UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const str
 {
     struct ug_frame *frame = group->frame;
     struct ug_warp *warp = m->warp;
+    struct ug_numbers *numbers = m->numbers;
     uint64_t *const bits = frame->file.bits, active[UG_LANES];
     uint32_t *const tagged = frame->file.tagged;
     const uint32_t mask = width == 1 ? 1 : group->mask;
@@ -161,13 +164,11 @@ UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const str
         switch (fast) {
             UG_FAST_INTEGER_FORMS(FAST_CASE)
             UG_FAST_FLOAT_FORMS(FAST_CASE)
-        case UG_FAST_WIDE: {
-            if (ug_pool_is_short(&m->numbers->pool))
+        case UG_FAST_WIDE:
+            if (ug_pool_is_short(&numbers->pool))
                 break;
-            struct ug_fpop op = ug_fpop_of(frame, pc);
-            m->numbers->arith.apply(m->numbers, &op, &frame->file, mask);
+            numbers->arith.apply(numbers, ug_fpop_at(m, frame, pc), &frame->file, mask);
             continue;
-        }
         case UG_FAST_TAGGED_MOV:
             move(&frame->file, pc, mask, active, width);
             continue;
@@ -211,10 +212,15 @@ UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const str
         m->now.insn = pc;
         if ((needs_scheduler = ug_op_is(pc, UG_MAY_LEAVE)))
             break;
-        if (m->options->direction && pc->op != UG_OP_LOAD && pc->op != UG_OP_STORE)
-            step_to_nearest(m, mask);
+        ug_make_room(m);
+        if (m->status.stopped)
+            break;
+        if (pc->op == UG_OP_LOAD)
+            ug_access_load(m, mask);
+        else if (pc->op == UG_OP_STORE)
+            ug_access_store(m, mask);
         else
-            ug_step(m, mask);
+            (m->options->direction ? step_to_nearest : ug_step)(m, mask);
         if (m->status.stopped)
             break;
     }

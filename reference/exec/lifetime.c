@@ -15,6 +15,9 @@ static void open_any(struct ug_machine *m, const struct ug_program *program,
                              .host.width = 1,
                              .warp = &m->host,
                              .turns.random = options->seed};
+    m->frames.spare = UG_NEW(&m->arena, struct ug_frame *, 2 * program->functions.count);
+    m->frames.fpops = UG_NEW(&m->arena, struct ug_fpop, program->float_insns);
+    m->externs.bindings = UG_NEW(&m->arena, struct ug_library, program->functions.count);
 }
 
 void ug_open_machine(struct ug_machine *m, const struct ug_program *program,

@@ -75,6 +75,7 @@ struct ug_machine {
     struct { /* frame.c */
         UG_LIST(struct ug_frame *) all;
         struct ug_frame **spare; /* by function, then host or device */
+        struct ug_fpop *fpops;   /* by ug_insn.id, of the functions that have a frame */
         uint64_t bytes, deepest_stack;
         UG_LIST(struct ug_alloca) allocas;
     } frames;
@@ -84,7 +85,8 @@ struct ug_machine {
     } blocks;
     struct { /* externs.c */
         UG_LIST(struct ug_library) libraries;
-        struct ug_bound_extern *bindings; /* by function */
+        struct ug_library
+            *bindings; /* by function, once it is called: its library from its row on */
     } externs;
     /* interpret.c: by ug_insn.fast, its case in this run, with plain sources and with tagged. */
     uint8_t cases[2][256];

@@ -1,7 +1,6 @@
 #include "reference/exec/step.h"
 
 #include "reference/exec/access.h"
-#include "reference/exec/collector.h"
 #include "reference/exec/compute.h"
 #include "reference/exec/externs.h"
 #include "reference/exec/frame.h"
@@ -99,9 +98,6 @@ UG_INLINE void read_special(struct ug_machine *m, uint32_t mask)
 
 UG_VECTORISED void ug_step(struct ug_machine *m, uint32_t mask)
 {
-    ug_make_room(m);
-    if (m->status.stopped)
-        return;
     switch (m->now.insn->op) {
     case UG_OP_UNDEFINED:
         broadcast(m->now.frame, m->now.insn->d, mask,
@@ -112,12 +108,6 @@ UG_VECTORISED void ug_step(struct ug_machine *m, uint32_t mask)
         break;
     case UG_OP_LOAD_PARAM:
         load_params(m, mask);
-        break;
-    case UG_OP_LOAD:
-        ug_access_load(m, mask);
-        break;
-    case UG_OP_STORE:
-        ug_access_store(m, mask);
         break;
     case UG_OP_ATOMIC:
         ug_access_atomic(m, mask);

@@ -1,4 +1,5 @@
-/* reference/exec/step.h: any instruction that leaves its lanes together, in full generality. */
+/* reference/exec/step.h: the instructions that leave their lanes together, but for loads and
+ * stores. */
 #pragma once
 #include "reference/exec/machine.h"
 

@@ -10,8 +10,8 @@ struct ug_known_literal ug_learn_literal(struct ug_numbers *n, enum ug_type type
                                          uint32_t site);
 
 /* The entry of the literal with this magnitude, as an operation at `site` sees it. */
-static inline ug_tag ug_literal_entry(struct ug_numbers *n, enum ug_type type, uint64_t bits,
-                                      uint32_t site)
+UG_INLINE ug_tag ug_literal_entry(struct ug_numbers *n, enum ug_type type, uint64_t bits,
+                                  uint32_t site)
 {
     struct ug_known_literal *recent =
         &n->recent[bits * 0x9e3779b97f4a7c15U >> (64 - UG_RECENT_BITS)];

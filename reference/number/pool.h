@@ -36,7 +36,7 @@ static inline ug_tag ug_half_of_pair(const struct ug_entry_pool *pool, ug_tag pa
     return (ug_tag)(ug_entry(pool, pair)->digits[0] >> 32 * which);
 }
 
-static inline ug_tag ug_new_entry(struct ug_entry_pool *pool)
+UG_INLINE ug_tag ug_new_entry(struct ug_entry_pool *pool)
 {
     while (!pool->unused)
         pool->unused = ~pool->marks[++pool->cursor];

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "reference/exec/compute.h"
+#include "reference/exec/frame.h"
 #include "reference/number/function.h"
 #include "reference/number/ieee.h"
 #include "reference/ptx/load.h"
@@ -33,7 +33,7 @@ static uint64_t plain_result(const struct ug_insn *insn, const uint64_t x[4])
     if (ug_op_is(insn, UG_ON_INTEGERS))
         return ug_integer_result(insn, x);
     if (ug_op_is(insn, UG_ON_FLOATS)) {
-        struct ug_fpop op = ug_fpop_of(&(struct ug_frame){0}, insn);
+        struct ug_fpop op = ug_fpop_of(insn);
         return ug_ieee_result((struct ug_ieee_mode){0}, &op, x);
     }
     if (insn->op == UG_OP_EXTRACT)
