@@ -1,4 +1,6 @@
 /* tests/fuzz/ptx.c: a libFuzzer target for the PTX loader. The text serves as both builds. */
+#include <string.h>
+
 #include "reference/ptx/load.h"
 #include "tests/fuzz/target.h"
 
