@@ -4,8 +4,9 @@
 A result is the verdict, cause and line of a case in a FOLDER, or the outcome of a test on hand-made
 evidence, which is asked only where no case changes. Exits 1 if nothing holds a threshold.
 
-A case is run with all the open thresholds that it consults scaled at once, and only if it changes
-are they taken apart. So two changes that cancel are missed, but each that is listed was seen alone.
+The cases of the first FOLDER are run for each open threshold that they consult. Later ones are run
+with all of those scaled at once, which are taken apart only if the result changes. So there a change
+that another hides is missed, but each that is listed was seen alone.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -38,17 +40,17 @@ def scaled_header() -> str:
     return "\n".join(lines)
 
 
-def run(command: list[str], scaling: Scaling, log: str = os.devnull) -> str:
+def start(command: list[str], scaling: Scaling, log: str = os.devnull) -> subprocess.Popen[str]:
     factors = " ".join(str(scaling.get(name, 1)) for name in NAMES)
     environment = dict(os.environ, ULPGATE_FACTORS=factors, ULPGATE_CONSULTED=log)
-    return subprocess.run(
-        command, env=environment, capture_output=True, errors="replace", check=False
-    ).stdout
+    return subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    )
 
 
 def check(program: Path, case: Path, scaling: Scaling, log: str = os.devnull) -> list[str]:
     command = [str(program), "check", str(case), "--device", "emulated", "--json", "-"]
-    if not (text := run(command, scaling, log)):
+    if not (text := start(command, scaling, log).communicate()[0]):
         sys.exit(f"{program} gave no result for {case} with {scaling}")
     return [
         result["verdict"]
@@ -70,31 +72,38 @@ def culprits(
         yield from culprits(judge, usual, half, factor)
 
 
-def held_by_cases(program: Path, cases: list[Path]) -> dict[tuple[str, str], str]:
-    held: dict[tuple[str, str], str] = {}
-    for case in cases:
-        with tempfile.NamedTemporaryFile("r") as log:
-            usual = check(program, case, {}, log.name)
-            consulted = [NAMES[number] for number in sorted(set(map(int, log)))]
-        for way, factor in FACTORS.items():
-            names = [name for name in consulted if (name, way) not in held]
-            for name, change in culprits(partial(check, program, case), usual, names, factor):
-                held[name, way] = f"{case.parent.parent.name}/{case.parent.name}: {change}"
-    return held
+def changes(
+    program: Path, held: dict[tuple[str, str], str], singly: bool, case: Path
+) -> dict[tuple[str, str], str]:
+    """Of the thresholds that the case consults and that are not yet `held`, by name and way."""
+    with tempfile.NamedTemporaryFile("r") as log:
+        usual = check(program, case, {}, log.name)
+        consulted = [NAMES[number] for number in sorted(set(map(int, log)))]
+    found = {}
+    for way, factor in FACTORS.items():
+        names = [name for name in consulted if (name, way) not in held]
+        for group in [[name] for name in names] if singly else [names]:
+            for name, change in culprits(partial(check, program, case), usual, group, factor):
+                found[name, way] = f"{case.parent.parent.name}/{case.parent.name}: {change}"
+    return found
 
 
 def failing_test(stories: Path, scaling: Scaling) -> str | None:
-    report = run([str(stories)], scaling)
-    if "[       OK ]" not in report:
-        sys.exit(f"{stories} passed no test with {scaling}")
-    return next(iter(re.findall(r"^\[  FAILED  \] (\w+)$", report, re.MULTILINE)), None)
+    with start([str(stories)], scaling) as process:
+        for line in process.stdout or []:
+            if line.startswith("[  FAILED  ]"):
+                process.kill()
+                return line.split()[-1]
+    if process.returncode:
+        sys.exit(f"{stories} crashed with {scaling}")
+    return None
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="likeliest first")
     parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="FOLDER")
-    parser.add_argument("--quick", action="store_true", help="stop at a threshold's first change")
+    parser.add_argument("--quick", action="store_true", help="no case singly, one change each")
     parser.add_argument("--header", action="store_true", help="print the scaled build's header")
     options = parser.parse_args()
     if options.header:
@@ -110,8 +119,15 @@ def main() -> int:
     if test := failing_test(stories, {}):
         sys.exit(f"{test} fails with no threshold changed")
 
-    cases = [case for folder in options.folders for case in sorted(folder.rglob("case.yaml"))]
-    held = held_by_cases(program, cases)
+    held: dict[tuple[str, str], str] = {}
+    count = 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for folder in options.folders:
+            singly = folder == options.folders[0] and not options.quick
+            cases = sorted(folder.rglob("case.yaml"))
+            count += len(cases)
+            for found in pool.map(partial(changes, program, held, singly), cases):
+                held.update(found | held)
     kinds: dict[str, list[str]] = {"a case": [], "hand-made evidence": [], "nothing": []}
     for name, value in THRESHOLDS.items():
         kind = "a case" if any((name, way) in held for way in FACTORS) else "nothing"
@@ -129,7 +145,7 @@ def main() -> int:
         kinds[kind].append(name)
         print(f"{name} = {value} is held by {kind}", *lines, sep="\n")
     counts = ", ".join(f"{len(names)} by {kind}" for kind, names in kinds.items())
-    print(f"{len(NAMES)} thresholds on {len(cases)} case files: held {counts}")
+    print(f"{len(NAMES)} thresholds on {count} case files: held {counts}")
     return 1 if kinds["nothing"] else 0
 
 

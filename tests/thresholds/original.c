@@ -5,14 +5,23 @@
 
 static double value(int which, double x, int i)
 {
-    double root = x;
+    static const int primes[] = {5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+    double root = x, sum = 0;
     switch (which) {
     case CIRCLE:
+    case WRONG_CIRCLE:
     case SHORT_CIRCLE:
         return M_PI * x;
     case ROOT_OF_SEVEN:
     case LONG_ROOT_OF_SEVEN:
         return sqrt(7 * x);
+    case SIX_ROOTS:
+    case TEN_ROOTS:
+        for (int k = 0; k < (which == SIX_ROOTS ? 6 : 10); k++)
+            sum += sqrt(primes[k] * x * x);
+        return sum;
+    case INTEREST:
+        return x * pow(1.1, 8);
     case DEGREES:
         return sin(x * M_PI / 180);
     case MASK:
@@ -22,6 +31,7 @@ static double value(int which, double x, int i)
             root = (root + x / root) / 2;
         return root;
     case RELAXATION:
+    case HALVING:
         while (x > 1e-4)
             x *= 0.75;
         return 1 + x;

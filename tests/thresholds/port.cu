@@ -14,9 +14,26 @@ __device__ float newton_root(float x, float tolerance)
 
 __device__ float in_float(int which, float x, int i, int n)
 {
+    float sum = 0;
     switch (which) {
     case CIRCLE:
         return 3.141592f * x;
+    case WRONG_CIRCLE:
+        return 3.141591f * x;
+    case TEN_ROOTS:
+        sum = 4.795832f * x + 5.385165f * x + 5.567764f * x + 6.082763f * x;
+        [[fallthrough]];
+    case SIX_ROOTS:
+        return sum + 2.236068f * x + 2.645751f * x + 3.316625f * x + 3.605551f * x + 4.123106f * x +
+               4.358899f * x;
+    case INTEREST:
+        for (int year = 0; year < 8; year++)
+            x *= 1.1f;
+        return x;
+    case HALVING:
+        while (x > 1.2e-3f)
+            x *= 0.5f;
+        return 1 + x;
     case ROOT_OF_SEVEN:
         return 2.645751f * sqrtf(x);
     case DEGREES:
@@ -40,7 +57,7 @@ __device__ float in_float(int which, float x, int i, int n)
     case TAIL:
         return n > 1000 && i >= n - 10 ? -x : x * x;
     case ONE_BLOCK:
-        return i / 32 == 37 ? -x : x * x;
+        return i / 32 == 21 ? -x : x * x;
     default:
         return n > 1000 ? x * x + 7e-4f : x * x;
     }
@@ -52,7 +69,7 @@ __device__ double in_double(int which, double x)
     case LONG_ROOT_OF_SEVEN:
         return 2.6457513110645906 * sqrt(x);
     case STRAY_TERM:
-        return x * x + 1e-12;
+        return x * x + 1e-17;
     case ABSORBED:
         return (1 + 1e-90 * x) - 1;
     default:

@@ -2,7 +2,7 @@
 expect: bug/logic
 port: {source: ../port.cu, run: 'port<<<(n + 31) / 32, 32>>>(which, x, y, d, h, n);'}
 original: {source: ../original.c, run: 'original(which, x, y, d, h, n);'}
-params: {which: 13, n: 2048} # BIAS
+params: {which: 18, n: 2048} # BIAS
 buffers:
   x: {type: float, count: n, fill: "uniform(1, 2)"}
   y: {type: float, original_type: double, count: n}

@@ -2,7 +2,7 @@
 expect: undecided/tolerance
 port: {source: ../port.cu, run: 'port<<<(n + 31) / 32, 32>>>(which, x, y, d, h, n);'}
 original: {source: ../original.c, run: 'original(which, x, y, d, h, n);'}
-params: {which: 5, n: 32} # COARSE_NEWTON
+params: {which: 9, n: 32} # COARSE_NEWTON
 buffers:
   x: {type: float, count: n, fill: "uniform(1, 2)"}
   y: {type: float, original_type: double, count: n}

@@ -1,7 +1,7 @@
 # Nine digits, printed from floats: their last ones are rounding.
 expect: pass
 port: {source: ../port.cu, run: 'port<<<(n + 31) / 32, 32>>>(which, x, y, d, h, n);'}
-params: {which: 10, n: 4} # SQUARE
+params: {which: 15, n: 4} # SQUARE
 buffers:
   x: {type: float, count: n, fill: "1.1 + i / 7.0"}
   y: {type: float, original_type: double, count: n}

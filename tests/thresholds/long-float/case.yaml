@@ -2,7 +2,7 @@
 expect: pass
 port: {source: ../port.cu, run: 'port<<<(n + 31) / 32, 32>>>(which, x, y, d, h, n);'}
 original: {source: ../original.c, run: 'original(which, x, y, d, h, n);'}
-params: {which: 2, n: 32} # ROOT_OF_SEVEN
+params: {which: 3, n: 32} # ROOT_OF_SEVEN
 buffers:
   x: {type: float, count: n, fill: "uniform(1, 2)"}
   y: {type: float, original_type: double, count: n}

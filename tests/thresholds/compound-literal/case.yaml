@@ -1,0 +1,11 @@
+# The rounding of 1.1f, taken eight times, is half of the error.
+expect: drift/constant
+port: {source: ../port.cu, run: 'port<<<(n + 31) / 32, 32>>>(which, x, y, d, h, n);'}
+original: {source: ../original.c, run: 'original(which, x, y, d, h, n);'}
+params: {which: 7, n: 32} # INTEREST
+buffers:
+  x: {type: float, count: n, fill: "uniform(1, 2)"}
+  y: {type: float, original_type: double, count: n}
+  d: {type: double, count: n}
+  h: {type: half, original_type: double, count: n}
+check: {y: {ulp: 3}}
