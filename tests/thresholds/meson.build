@@ -4,7 +4,11 @@ scaled_header = custom_target(
   output: 'scaled_thresholds.h', command: [python, campaign, '--header'], capture: true,
   depend_files: files('../../harness/measure/thresholds.h'),
 )
-scaled = static_library('scaled', 'scaled.c', scaled_header, verdict_sources, measure_sources,
+# Under other names, so that the linter does not see each file twice.
+includer = generator(find_program('echo'), arguments: '#include "@INPUT@"', capture: true,
+                     output: 'scaled_@PLAINNAME@')
+scaled = static_library('scaled', 'scaled.c', scaled_header,
+                        includer.process(verdict_sources, measure_sources),
                         c_args: ['-O1', '-include', scaled_header.full_path()],
                         include_directories: root, dependencies: libraries)
 scaled_programs = [
