@@ -25,7 +25,7 @@ static double value(int which, double x, int i)
     case DEGREES:
         return sin(x * M_PI / 180);
     case MASK:
-        return i ? x : exp(-INFINITY);
+        return i ? x : exp(-HUGE_VAL);
     case COARSE_NEWTON:
         while (fabs(root * root - x) > 1e-12)
             root = (root + x / root) / 2;

@@ -21,5 +21,6 @@ double threshold_factor(int number)
         fprintf(log, "%d\n", number);
         fclose(log);
     }
-    return factors[number] = factor;
+    factors[number] = factor;
+    return factor;
 }

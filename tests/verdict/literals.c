@@ -63,12 +63,10 @@ TEST(only_a_long_literal_puts_a_floor_under_the_gap)
     ENDS("pass", SEEN(gap, moves), .literals = {LITERAL(2.645751, 7)});
     ENDS(LOGIC, SEEN(gap, moves), .literals = {LITERAL(2.64575, 6)});
     ENDS("pass", SEEN(gap, {"nudged", ORIGINAL, 2e-7}), .literals[ORIGINAL] = LITERAL(2.645751, 7));
-    struct story story = {SEEN(gap, moves), .type = UG_DOUBLE, .ulps = 1e10,
-                          .literals = {LITERAL(2.64575131106459, 15)}};
-    story.literals[PORT].items[0].type = UG_DOUBLE;
-    assert_string_equal(outcome(tell(*state, &story)), "pass");
-    story.literals[PORT].items[0].digits = 14;
-    assert_string_equal(outcome(tell(*state, &story)), LOGIC);
+    struct ug_constant root = {UG_DOUBLE, 1, "2.64575131106459", .digits = 15};
+    ENDS("pass", SEEN(gap, moves), .type = UG_DOUBLE, .ulps = 1e10, .literals = {{&root, 1}});
+    root.digits = 14;
+    ENDS(LOGIC, SEEN(gap, moves), .type = UG_DOUBLE, .ulps = 1e10, .literals = {{&root, 1}});
 }
 
 TEST(a_shared_literal_is_moved_past_the_neighbour_that_it_may_also_stand_for)
