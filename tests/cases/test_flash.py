@@ -80,17 +80,23 @@ class Flash(unittest.TestCase):
         for folder in ("cases/flash", "tests/cases/published"):
             shutil.copytree(SOURCE / folder, cls.copy / folder)
 
-    def dump(self, case, verdicts=("pass", "drift")):
+    def dump(self, case, verdict="pass"):
         """Checks a case of the copy, and returns a reader of its outputs."""
         folder = Path(tempfile.mkdtemp(dir=self.copy))
         _, results = check(self.copy / case, "--dump", folder)
         (result,) = results.values()
-        self.assertIn(result["verdict"], verdicts, result["findings"])
+        self.assertEqual(result["verdict"], verdict, result["findings"])
         return lambda name, path: np.load(folder / f"{name}.{path}.npy")
 
     def write_points(self, case, points):
         with (self.copy / case / "points.csv").open("w") as file:
             csv.writer(file).writerows([("fluid", "pair", "first", "second"), *points])
+
+    def allow_outliers(self, case):
+        """Where the tables judge each value, the check need not spend runs on explaining drift."""
+        path = self.copy / case / "case.yaml"
+        self.addCleanup(path.write_text, path.read_text())
+        path.write_text(path.read_text().replace("{rel:", "{outliers: 0.2, rel:"))
 
     def assert_matches(self, values, rows, pairs, name):
         wrong = []
@@ -105,7 +111,7 @@ class Flash(unittest.TestCase):
         self.assertEqual(len(rows), 230)
         points = sorted(set(map(published_inputs, rows)))
         self.write_points("tests/cases/published", points)
-        read = self.dump("tests/cases/published", ["pass"])
+        read = self.dump("tests/cases/published")
         for path in PATHS:
             figures = read("out", path).reshape(-1, 20)
             for row in rows:
@@ -122,6 +128,7 @@ class Flash(unittest.TestCase):
                 DATA / f"{fluid}-states.csv", self.copy / "cases/flash" / fluid / "states.csv"
             )
             rows = rows_of(table)
+            self.allow_outliers(f"cases/flash/{fluid}")
             read = self.dump(f"cases/flash/{fluid}")
             for path in PATHS:
                 for name in CELL_OUTPUTS:
@@ -135,7 +142,7 @@ class Flash(unittest.TestCase):
         states = [("rho", "u")] + [(row["rho"], row["u"]) for row in rows[::2]]
         with (self.copy / "cases/flash/single-precision/states.csv").open("w") as file:
             csv.writer(file).writerows(states)
-        read = self.dump("cases/flash/single-precision", ["drift"])
+        read = self.dump("cases/flash/single-precision", "drift")
         is_mixture = {path: read("c2", path) != read("c2_vapour", path) for path in PATHS}
         self.assertTrue((is_mixture["gpu"] != is_mixture["reference"]).any())
 
@@ -147,11 +154,8 @@ class Flash(unittest.TestCase):
                     points.append((number, pair, *(row[name] for name in PAIRS[pair])))
                     rows.append(row)
         self.write_points("cases/flash/input-pairs", points)
-        # The tables judge each value below, so the check need not spend runs on explaining drift.
-        case = self.copy / "cases/flash/input-pairs/case.yaml"
-        self.addCleanup(case.write_text, case.read_text())
-        case.write_text(case.read_text().replace("{rel:", "{outliers: 0.2, rel:"))
-        read = self.dump("cases/flash/input-pairs", ["pass"])
+        self.allow_outliers("cases/flash/input-pairs")
+        read = self.dump("cases/flash/input-pairs")
         pairs = [point[1] for point in points]
         for path in PATHS:
             for name in STATE:
@@ -178,7 +182,7 @@ class Flash(unittest.TestCase):
             (0, QT, 0.5, 647.095999): CRITICAL,
         }
         self.write_points("cases/flash/input-pairs", statuses)
-        read = self.dump("cases/flash/input-pairs", ["pass"])
+        read = self.dump("cases/flash/input-pairs")
         for path in PATHS:
             self.assertEqual(list(read("states.status", path)), list(statuses.values()))
             for name in STATE:
