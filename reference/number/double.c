@@ -197,6 +197,20 @@ UG_VECTORISED static uint32_t whole_warp(struct ug_numbers *n, const struct ug_f
     return mask & ~usual;
 }
 
+/* An int is exactly a double. One that has a tag may have been made from a float's bits. */
+UG_VECTORISED static uint32_t widen_ints(struct ug_numbers *n, const struct ug_fpop *op,
+                                         const struct ug_registers *file, uint32_t mask)
+{
+    const uint64_t *bits = file->bits + (size_t)op->sources[0] * UG_LANES;
+    uint32_t plain = mask & ~file->tagged[op->sources[0]];
+    double results[UG_LANES];
+    for (int lane = 0; lane < UG_LANES; lane++)
+        results[lane] = (int32_t)bits[lane];
+    write_row(file, op->result, UG_DOUBLE, plain, results);
+    count_activity(&n->run->activity.items[op->id], plain, results);
+    return mask & ~plain;
+}
+
 void ug_double_apply(struct ug_numbers *n, const struct ug_fpop *op,
                      const struct ug_registers *file, uint32_t mask, ug_perturb *perturb)
 {
@@ -205,6 +219,9 @@ void ug_double_apply(struct ug_numbers *n, const struct ug_fpop *op,
                         : op->kind == UG_FP_COMPARE && !ug_tests_equality(op);
     if (is_usual && op->from >= UG_FLOAT && file->width > 1)
         mask = whole_warp(n, op, file, mask, perturb);
+    else if (op->kind == UG_FP_FROM_INTEGER && op->is_plain && op->type == UG_DOUBLE &&
+             file->width > 1 && !perturb)
+        mask = widen_ints(n, op, file, mask);
     if (mask)
         ug_wide_apply(n, op, file, mask);
 }

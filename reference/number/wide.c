@@ -134,13 +134,14 @@ static struct ug_cell function(struct ug_numbers *n, const struct ug_fpop *op,
 static struct ug_cell from_integer(struct ug_numbers *n, struct ug_fpop op, struct ug_cell cell)
 {
     uint64_t whole = ug_extend(cell.bits, op.from);
-    long double exact = ug_types[op.from].is_signed ? (long double)(int64_t)whole : whole;
-    struct ug_wide x[3] = {{(double)exact, n->operands[0]}}, result;
-    if (x->value == exact) {
+    bool is_signed = ug_types[op.from].is_signed;
+    struct ug_wide x[3] = {{is_signed ? (double)(int64_t)whole : (double)whole, n->operands[0]}},
+                   result;
+    if (fabs(x->value) < 0x1p53) {
         n->arith.digits->widen(n, x);
     } else {
         __mpfr_struct digits = ug_scratch(n, 0);
-        mpfr_set_ld(&digits, exact, MPFR_RNDN);
+        mpfr_set_ld(&digits, is_signed ? (long double)(int64_t)whole : whole, MPFR_RNDN);
         n->arith.digits->from_mpfr(n, x, &digits);
     }
     ug_tag tag = ug_begin_number(n, &result);
