@@ -4,6 +4,7 @@
 Both programs check the shipped cases, the cases in each FOLDER with and without their fixes, and
 seeded mutants and faithful rewrites. The exit status and the JSON must be equal but for `seconds`.
 Both then turn the release's JSON into every report format, and these must be equal to the byte.
+Where the release differs from itself on a GPU, the verdict, causes and lines must be equal.
 Exits 1 on any difference.
 """
 
@@ -18,12 +19,18 @@ from pathlib import Path
 
 from regression import staging
 from regression.differences import differences
-from regression.program import Program, build_release
+from regression.program import Outcome, Program, build_release
 from regression.staging import Case
 
 ROOT = Path(__file__).resolve().parent.parent
 RELEASE = "139fb38"
 MOST_SHOWN = 12
+TRIES = 8
+
+
+def varies(program: Program, case: Case, first: Outcome) -> bool:
+    """A race, or the order of float atomics, gives other numbers in each run on a GPU."""
+    return any(program.check(case).without_times() != first.without_times() for _ in range(TRIES))
 
 
 def compare(old: Program, new: Program, case: Case) -> tuple[str, list[str]]:
@@ -34,10 +41,12 @@ def compare(old: Program, new: Program, case: Case) -> tuple[str, list[str]]:
     after = new.check(case)
     if not after.json:
         return before.verdict, [f"no result, and exit status {after.status}: {after.log}"]
-    return before.verdict, [
-        *differences(before.without_times(), after.without_times()),
-        *differences(old.reports(before.json), new.reports(before.json), "reports"),
-    ]
+    found = list(differences(before.without_times(), after.without_times()))
+    if found and case.device != "emulated" and varies(old, case, before):
+        print(f"{case.name}: varies on the GPU in the release too; only its verdict is compared")
+        found = list(differences(before.gist(), after.gist()))
+    reports = differences(old.reports(before.json), new.reports(before.json), "reports")
+    return before.verdict, [*found, *reports]
 
 
 def gather(options: argparse.Namespace) -> list[Case]:

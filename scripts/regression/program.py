@@ -29,6 +29,11 @@ class Outcome:
             case["seconds"] = 0
         return {"exit": self.status, "json": result}
 
+    def gist(self) -> dict[str, object]:
+        findings = json.loads(self.json)["cases"][0]["findings"]
+        places = [[each.get(key) for key in ("cause", "file", "line")] for each in findings]
+        return {"exit": self.status, "verdict": self.verdict, "findings": places}
+
 
 class Program:
     def __init__(self, path: Path, work: Path, cores: int) -> None:
