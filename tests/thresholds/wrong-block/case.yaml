@@ -10,3 +10,4 @@ buffers:
   h: {type: half, original_type: double, count: n}
 check: {y: {ulp: 16}}
 small: {n: 64}
+seed: 2
