@@ -205,28 +205,36 @@ static struct ug_column column_of(const struct draft *draft, const struct member
                               buffer->element_size, buffer->count};
 }
 
-static bool fill_member(struct ug_loader *loader, const struct draft *draft,
-                        const struct member *member)
+static bool fill_members(struct ug_loader *loader, struct draft *draft)
 {
-    struct ug_column port = column_of(draft, member, UG_PORT);
-    struct ug_scope scope = {
-        .job = &loader->loaded->jobs[UG_PORT],
-        .has_index = true,
-        .filling = &draft->sides[UG_PORT],
-        .fields_filled = (size_t)(member - draft->members.items),
-        .stream = member->name,
-        .seed = loader->loaded->seed,
-    };
-    if (member->fill && !ug_fill_column(loader, member->fill, &scope, narrower(member), port))
+    UG_LIST(struct ug_fill) fills = {0};
+    UG_EACH (member, draft->members) {
+        struct ug_column port = column_of(draft, member, UG_PORT);
+        struct ug_scope scope = {
+            .job = &loader->loaded->jobs[UG_PORT],
+            .has_index = true,
+            .filling = &draft->sides[UG_PORT],
+            .stream = member->name,
+            .seed = loader->loaded->seed,
+        };
+        UG_PUSH(&draft->scratch, fills,
+                (struct ug_fill){member->fill, scope, narrower(member), port});
+        const struct ug_array *stored = &member->data.array;
+        struct ug_column file = {stored->type, stored->data, ug_types[stored->type].size};
+        if (port.first && member->file &&
+            !ug_copy_column(loader, member->file, file, narrower(member), port))
+            return false;
+    }
+    if (!ug_run_fills(loader, fills.items, fills.count))
         return false;
-    if (!port.first)
-        return true;
-    const struct ug_array *stored = &member->data.array;
-    struct ug_column file = {stored->type, stored->data, ug_types[stored->type].size};
-    if (member->file && !ug_copy_column(loader, member->file, file, narrower(member), port))
-        return false;
-    return draft->same_layout || ug_copy_column(loader, member->node, port, port.type,
-                                                column_of(draft, member, UG_ORIGINAL));
+    UG_EACH (member, draft->members) {
+        struct ug_column port = column_of(draft, member, UG_PORT);
+        if (port.first && !draft->same_layout &&
+            !ug_copy_column(loader, member->node, port, port.type,
+                            column_of(draft, member, UG_ORIGINAL)))
+            return false;
+    }
+    return true;
 }
 
 static bool read_memory(struct ug_loader *loader, struct draft *draft)
@@ -261,11 +269,8 @@ static bool read_buffer(struct ug_loader *loader, struct draft *draft)
         return ug_reject(loader, node, "the key 'count' is missing");
     for (int side = 0; side < UG_SIDE_COUNT; side++)
         lay_out(loader, draft, side);
-    if (!allocate(loader, draft, count))
+    if (!allocate(loader, draft, count) || !fill_members(loader, draft))
         return false;
-    UG_EACH (member, draft->members)
-        if (!fill_member(loader, draft, member))
-            return false;
     for (int side = 0; side < UG_SIDE_COUNT; side++)
         UG_PUSH(loader->arena, loader->loaded->jobs[side].buffers, draft->sides[side]);
     return true;

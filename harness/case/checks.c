@@ -73,8 +73,8 @@ static bool read_selection(struct ug_loader *loader, const struct ug_yaml *where
     };
     char *selected = loader->choice->skip_data ? NULL : ug_alloc(loader->arena, count);
     check->selected = (const uint8_t *)selected;
-    return ug_fill_column(loader, where, &scope, UG_CONDITION,
-                          (struct ug_column){UG_UINT8, selected, 1, count});
+    struct ug_fill fill = {where, scope, UG_CONDITION, {UG_UINT8, selected, 1, count}};
+    return ug_run_fills(loader, &fill, 1);
 }
 
 /* golden: FILE, or {file: FILE, column: NAME, type: TYPE} */

@@ -68,7 +68,9 @@ bool ug_data_read(struct ug_arena *arena, const char *path, const struct ug_data
         char *text = ug_text_decode(&file, path, bytes, size, err);
         struct ug_data_request as_text = *request;
         as_text.has_type &= !request->exact_text;
-        ok = text && ug_table_parse(arena, path, text, &as_text, data, err);
+        if (request->column)
+            as_text.column = ug_text_plain(ug_strdup(&file, request->column));
+        ok = text && ug_table_parse(arena, path, ug_text_plain(text), &as_text, data, err);
     } else if (request->column) {
         ok =
             ug_fail(err, UG_CAUSE_CASE, place, "a binary file has no column '%s'", request->column);

@@ -80,6 +80,12 @@ static bool read_buffer(node *self, const struct batch *batch)
         if ((double)whole != index)
             return fail_at(batch, self, k, "the subscript of %s[%g] is not a whole number",
                            buffer->name, index);
+        if (self->filled && whole >= *self->filled)
+            return fail_at(batch, self, k,
+                           "%s[%zu]%s%s is read before it is filled; a fill sees only the earlier "
+                           "elements of its own buffer",
+                           buffer->name, whole, self->field.name ? "." : "",
+                           self->field.name ? self->field.name : "");
         char *element = (char *)buffer->bytes + whole * buffer->element_size + self->field.offset;
         self->values[k].real = ug_array_at(&(struct ug_array){self->field.type, 1, element}, 0);
     }
@@ -262,7 +268,7 @@ static bool choose(node *self, const struct batch *batch)
     struct batch branch = *batch;
     branch.active = self->lanes;
     for (int side = 1; side <= 2; side++) {
-        memset(self->lanes, 0, sizeof self->lanes);
+        memset(self->lanes, 0, batch->count);
         EACH_ACTIVE (k, batch)
             self->lanes[k] = self->operands[0]->values[k].whole == (side == 1);
         if (!evaluate(self->operands[side], &branch))
@@ -284,7 +290,7 @@ static bool evaluate(node *self, const struct batch *batch)
     case UG_EXPR_CONSTANT:
         return true;
     case UG_EXPR_INDEX:
-        for (size_t k = 0, first = batch->first; k < UG_BATCH; k++)
+        for (size_t k = 0, first = batch->first, end = batch->count; k < end; k++)
             self->values[k].bits = first + k;
         return true;
     case UG_EXPR_CAST:

@@ -221,12 +221,15 @@ static node *parse_read(struct parser *parser, const char *name)
                         buffer->fields.items[0].name);
         field = buffer->fields.items[position];
     }
-    if (buffer == parser->scope->filling && position >= parser->scope->fields_filled)
-        return FAIL(parser, "'%s' is read before it is filled; only earlier buffers can be", name);
     node *read = make(parser->arena, UG_EXPR_READ, UG_DOUBLE,
                       ug_expression_cast(parser->arena, index, UG_DOUBLE), NULL, NULL);
     read->buffer = *buffer;
     read->field = field;
+    if (buffer == parser->scope->filling) {
+        parser->scope->states[position].is_read = true;
+        read->filled = &parser->scope->states[position].filled;
+        read->varies = true;
+    }
     return read;
 }
 

@@ -2,14 +2,18 @@
 #pragma once
 #include "harness/case/syntax.h"
 
+struct ug_field_state {
+    size_t filled; /* elements so far; no other can be read */
+    bool is_read;  /* set by the parser */
+};
+
 /* The names that an expression sees. */
 struct ug_scope {
-    const struct ug_job *job; /* the params, and the buffers so far */
-    bool has_index;           /* `i`, reads of buffers and draws are allowed */
-    /* The buffer being filled, or NULL. It has a count, and its first fields can be read. */
-    const struct ug_buffer *filling;
-    size_t fields_filled;
-    const char *stream; /* the name that keys the draws */
+    const struct ug_job *job;        /* the params, and the buffers so far */
+    bool has_index;                  /* `i`, reads of buffers and draws are allowed */
+    const struct ug_buffer *filling; /* or NULL */
+    struct ug_field_state *states;   /* one for each field of `filling` */
+    const char *stream;              /* the name that keys the draws */
     uint64_t seed;
 };
 

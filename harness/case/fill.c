@@ -27,42 +27,73 @@ static void store_batch(struct ug_column to, size_t first, size_t count,
                                     : ug_encode(to.type, values[k].real, 0, UG_NEAREST));
 }
 
-static bool run_fill(struct ug_loader *loader, struct ug_expression *expression,
-                     struct ug_column to)
+static bool parse_fill(struct ug_loader *loader, struct ug_arena *arena, struct ug_fill *fill)
 {
-    enum { BATCHES_PER_CLOCK_READ = 64 };
-    for (size_t first = 0; first < to.count; first += UG_BATCH) {
-        size_t count = UG_MIN(to.count - first, UG_BATCH);
-        if (first / UG_BATCH % BATCHES_PER_CLOCK_READ == BATCHES_PER_CLOCK_READ - 1 &&
-            ug_deadline_passed(loader->deadline))
-            return ug_fail(loader->err, UG_CAUSE_LIMIT, UG_NOWHERE,
-                           "stopped at i = %zu: interrupted, or past the timeout of %g s", first,
-                           loader->loaded->timeout);
-        const union ug_number *values =
-            ug_expression_evaluate(expression, first, count, loader->err);
-        if (!values)
-            return false;
-        store_batch(to, first, count, values);
+    const char *text = NULL;
+    if (!fill->node || !ug_want_text(loader, fill->node, &text))
+        return !fill->node;
+    struct ug_expression *value = ug_expression_parse(arena, text, &fill->scope, loader->err);
+    if (!value)
+        return ug_blame(loader, fill->node);
+    value = fill->via == UG_CONDITION ? ug_expression_truth(arena, value)
+                                      : ug_expression_cast(arena, value, fill->via);
+    fill->expression = ug_expression_cast(arena, value, fill->to.type);
+    return true;
+}
+
+/* The fills take turns, `step` elements at a time. */
+static bool run_together(struct ug_loader *loader, const struct ug_fill *fills,
+                         struct ug_field_state *states, size_t fill_count, size_t step)
+{
+    enum { ELEMENTS_PER_CLOCK_READ = 64 * UG_BATCH };
+    for (size_t first = 0; fills->to.first && first < fills->to.count; first += step) {
+        size_t count = UG_MIN(fills->to.count - first, step);
+        if (first && first % ELEMENTS_PER_CLOCK_READ == 0 && ug_deadline_passed(loader->deadline)) {
+            ug_error_set(loader->err, UG_CAUSE_LIMIT, UG_NOWHERE,
+                         "stopped at i = %zu: interrupted, or past the timeout of %g s", first,
+                         loader->loaded->timeout);
+            return ug_blame(loader, fills->node);
+        }
+        for (size_t k = 0; k < fill_count; k++) {
+            if (!fills[k].node)
+                continue;
+            const union ug_number *values =
+                ug_expression_evaluate(fills[k].expression, first, count, loader->err);
+            if (!values)
+                return ug_blame(loader, fills[k].node);
+            store_batch(fills[k].to, first, count, values);
+            states[k].filled = first + count;
+        }
     }
     return true;
 }
 
-bool ug_fill_column(struct ug_loader *loader, const struct ug_yaml *node,
-                    const struct ug_scope *scope, enum ug_type via, struct ug_column to)
+/* A field is filled whole before the next, unless it reads itself or a later one. The fields up to
+ * the last that is read are then filled together, an element at a time. */
+bool ug_run_fills(struct ug_loader *loader, struct ug_fill *fills, size_t count)
 {
-    const char *text = NULL;
-    if (!ug_want_text(loader, node, &text))
-        return false;
-    struct ug_arena scratch = {0};
-    struct ug_expression *expression = ug_expression_parse(&scratch, text, scope, loader->err);
-    if (expression) {
-        expression = via == UG_CONDITION ? ug_expression_truth(&scratch, expression)
-                                         : ug_expression_cast(&scratch, expression, via);
-        expression = ug_expression_cast(&scratch, expression, to.type);
+    struct ug_field_state *states = UG_NEW(loader->arena, struct ug_field_state, count);
+    for (size_t k = 0; k < count; k++) {
+        fills[k].scope.states = states;
+        states[k].filled = fills[k].node ? 0 : fills[k].to.count;
     }
-    bool ok = expression && (!to.first || run_fill(loader, expression, to));
-    ug_arena_free(&scratch);
-    return ok || ug_blame(loader, node);
+    bool ok = true;
+    for (size_t first = 0, end = 1; ok && first < count; first = end++) {
+        struct ug_arena scratch = {0};
+        size_t step = UG_BATCH;
+        for (size_t k = first; ok && k < end; k++) {
+            ok = parse_fill(loader, &scratch, &fills[k]);
+            for (size_t other = k; other < count; other++)
+                if (states[other].is_read && fills[other].node) {
+                    end = UG_MAX(end, other + 1);
+                    step = 1;
+                }
+        }
+        ok = ok && (!fills[first].node ||
+                    run_together(loader, fills + first, states + first, end - first, step));
+        ug_arena_free(&scratch);
+    }
+    return ok;
 }
 
 bool ug_copy_column(struct ug_loader *loader, const struct ug_yaml *node, struct ug_column from,

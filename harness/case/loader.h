@@ -65,10 +65,17 @@ struct ug_column {
 /* As a fill's `via`: 1 for whatever is not 0. */
 #define UG_CONDITION UG_TYPE_COUNT
 
-/* Evaluates the node's expression into the column, as `via` first. Where `first` is NULL, the
+struct ug_fill {
+    const struct ug_yaml *node; /* its expression; NULL if the column has its values already */
+    struct ug_scope scope;
+    enum ug_type via; /* values are converted to this type first */
+    struct ug_column to;
+    struct ug_expression *expression; /* for ug_run_fills alone */
+};
+
+/* One fill for each field of a buffer, or one alone. Where a column's `first` is NULL, the
  * expression is only parsed. */
-bool ug_fill_column(struct ug_loader *loader, const struct ug_yaml *node,
-                    const struct ug_scope *scope, enum ug_type via, struct ug_column to);
+bool ug_run_fills(struct ug_loader *loader, struct ug_fill *fills, size_t count);
 /* Converts values, as `via` first. A value that an integer type cannot hold is the node's fault. */
 bool ug_copy_column(struct ug_loader *loader, const struct ug_yaml *node, struct ug_column from,
                     enum ug_type via, struct ug_column to);

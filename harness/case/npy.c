@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are copied as their low bytes");
 
@@ -11,8 +12,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are copied as 
 enum { MAGIC_SIZE = 6, MAX_DIMENSIONS = 32, HEADER_ALIGNMENT = 64 };
 
 struct header {
+    const char *descr;
     enum ug_type type;
-    bool big_endian, fortran_order, is_complex;
+    bool big_endian, fortran_order, is_complex, is_structured, has_shape;
     size_t shape[MAX_DIMENSIONS + 1], dimensions;
 };
 
@@ -26,41 +28,120 @@ bool ug_is_npy(const char *bytes, size_t size)
     return size >= MAGIC_SIZE && memcmp(bytes, MAGIC, MAGIC_SIZE) == 0;
 }
 
-/* What follows `'key':` in the header's Python dictionary, or "". */
-static const char *value_of(const char *dictionary, const char *key)
+/* The header is a Python literal. These take its tokens from the front of `*at`. */
+
+static char next_symbol(const char **at)
 {
-    const char *at = strstr(dictionary, key);
-    if (!at)
-        return "";
-    at += strlen(key);
-    at += strspn(at, "'\"");
-    return at + strspn(at, ": ");
+    while (*(*at += strspn(*at, " \t\f\r\n\\")) == '#')
+        *at += strcspn(*at, "\r\n");
+    return **at;
 }
 
-static bool parse_type(const char *text, struct header *header)
+static bool take_token(const char **at, const char *token)
 {
-    if (strlen(text) < 5 || !strchr("'\"", text[0]) || !strchr("<>|=", text[1]))
+    bool found = next_symbol(at) && ug_starts_with(*at, token);
+    *at += found ? strlen(token) : 0;
+    return found;
+}
+
+/* Strings that stand side by side are one. NULL if there is none. */
+static const char *take_string(struct ug_arena *arena, const char **at)
+{
+    struct ug_writer text = {arena};
+    while (next_symbol(at)) {
+        const char *open = *at + strspn(*at, "uUrR");
+        const char *close = *open == '\'' || *open == '"' ? strchr(open + 1, *open) : NULL;
+        if (!close)
+            break;
+        ug_put_bytes(&text, open + 1, (size_t)(close - open) - 1);
+        *at = close + 1;
+    }
+    return text.text;
+}
+
+/* With Python 2's L, and underscores between digits. */
+static bool take_extent(const char **at, size_t *extent)
+{
+    char digits[72] = "", *end;
+    take_token(at, "+");
+    if (!isdigit((unsigned char)next_symbol(at)))
         return false;
-    header->big_endian = text[1] == '>';
-    header->is_complex = text[2] == 'c';
-    char kind = header->is_complex ? 'f' : text[2] == 'b' ? 'u' : text[2];
-    long size = strtol(text + 3, NULL, 10) / (header->is_complex ? 2 : 1);
-    for (header->type = 0; header->type < UG_TYPE_COUNT; header->type++)
-        if (kind_of(header->type) == kind && ug_types[header->type].size == size)
+    for (size_t n = 0; n + 1 < sizeof digits && (isalnum((unsigned char)**at) || **at == '_');
+         ++*at)
+        if (**at != '_')
+            digits[n++] = (char)tolower((unsigned char)**at);
+    int base = digits[0] != '0'   ? 10
+               : digits[1] == 'x' ? 16
+               : digits[1] == 'o' ? 8
+               : digits[1] == 'b' ? 2
+                                  : 10;
+    *extent = strtoull(digits + (base == 10 ? 0 : 2), &end, base);
+    return !*end || !strcmp(end, "l");
+}
+
+/* extents: (extent ("," extent)* ","?)? */
+static bool take_extents(const char **at, struct header *header)
+{
+    header->has_shape = true;
+    for (header->dimensions = 0; next_symbol(at) != ')';)
+        if (header->dimensions == MAX_DIMENSIONS ||
+            !take_extent(at, &header->shape[header->dimensions++]) ||
+            (!take_token(at, ",") && next_symbol(at) != ')'))
+            return false;
+    return true;
+}
+
+/* value: "(" value ")" | string | "True" | "False" | "(" extents ")" */
+static bool take_value(struct ug_arena *arena, const char **at, const char *key,
+                       struct header *header)
+{
+    size_t brackets = 0;
+    while (take_token(at, "("))
+        brackets++;
+    bool ok = false;
+    if (!strcmp(key, "descr")) {
+        header->is_structured = next_symbol(at) == '[';
+        header->descr = take_string(arena, at);
+        ok = header->descr;
+    } else if (!strcmp(key, "fortran_order")) {
+        header->fortran_order = take_token(at, "True");
+        ok = header->fortran_order || take_token(at, "False");
+    } else if (!strcmp(key, "shape")) {
+        ok = brackets && take_extents(at, header);
+    }
+    while (ok && brackets--)
+        ok = take_token(at, ")");
+    return ok;
+}
+
+/* dictionary: "{" (string ":" value ("," string ":" value)* ","?)? "}" */
+static bool take_dictionary(struct ug_arena *arena, const char **at, struct header *header)
+{
+    if (!take_token(at, "{"))
+        return false;
+    while (!take_token(at, "}")) {
+        const char *key = take_string(arena, at);
+        if (!key || !take_token(at, ":") || !take_value(arena, at, key, header) ||
+            (!take_token(at, ",") && next_symbol(at) != '}'))
+            return false;
+    }
+    return !next_symbol(at);
+}
+
+static bool parse_type(struct header *header)
+{
+    const char *text = header->descr + strspn(header->descr, "<>|=");
+    if (!*text)
+        return false;
+    header->big_endian = *header->descr == '>';
+    header->is_complex = *text == 'c';
+    char kind = header->is_complex ? 'f' : *text == 'b' ? 'u' : *text, *end;
+    long size = strtol(text + 1, &end, 10);
+    for (header->type = 0; !*end && header->type < UG_TYPE_COUNT; header->type++)
+        if (kind_of(header->type) == kind &&
+            ug_types[header->type].size << header->is_complex == size)
             return true;
     return false;
-}
-
-static bool parse_shape(const char *text, struct header *header)
-{
-    if (*text++ != '(')
-        return false;
-    while (isdigit((unsigned char)*text) && header->dimensions < MAX_DIMENSIONS) {
-        char *end;
-        header->shape[header->dimensions++] = strtoull(text, &end, 10);
-        text = end + strspn(end, "L, ");
-    }
-    return *text == ')';
 }
 
 /* Copies cells of `size` bytes from Fortran order into C order. */
@@ -129,15 +210,19 @@ bool ug_npy_parse(struct ug_arena *arena, const char *path, const char *bytes, s
     memcpy(&length, bytes + MAGIC_SIZE + 2, length_size);
     if (length > size - start)
         return ug_fail(err, UG_CAUSE_CASE, place, "the file ends inside its .npy header");
-    const char *dictionary = ug_strndup(arena, bytes + start, length);
-    const char *type = value_of(dictionary, "descr");
-    struct header header = {.fortran_order = *value_of(dictionary, "fortran_order") == 'T'};
-    if (!*type || !parse_shape(value_of(dictionary, "shape"), &header))
-        return ug_fail(err, UG_CAUSE_CASE, place, "the .npy header is damaged");
-    if (!parse_type(type, &header))
+    const char *at = ug_strndup(arena, bytes + start, length);
+    struct header header = {0};
+    bool parsed = take_dictionary(arena, &at, &header);
+    if (header.is_structured || (parsed && header.descr && !parse_type(&header)))
         return ug_fail(err, UG_CAUSE_CASE, place,
-                       "dtype %.*s is not supported; save integers or floats of up to 64 bits",
-                       (int)UG_MIN(strcspn(type, ","), 40), type);
+                       "dtype '%.40s' is not supported; save integers or floats of up to 64 bits",
+                       header.is_structured ? at : header.descr);
+    if (!parsed)
+        return ug_fail(err, UG_CAUSE_CASE, place, "the .npy header is damaged at '%.*s'",
+                       (int)UG_MIN(strcspn(at, "\n"), 24), at);
+    if (!header.descr || !header.has_shape)
+        return ug_fail(err, UG_CAUSE_CASE, place, "the .npy header is damaged: it has no '%s'",
+                       header.descr ? "shape" : "descr");
     return read_values(arena, place, &header, bytes + start + length, size - start - length, data,
                        err);
 }

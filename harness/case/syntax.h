@@ -74,6 +74,7 @@ struct ug_expression {
     struct ug_draw draw;
     struct ug_buffer buffer; /* of a read, with `field` */
     struct ug_field field;
+    const size_t *filled;    /* of a read of the buffer being filled: its elements so far */
     bool varies;             /* with the index */
     uint8_t lanes[UG_BATCH]; /* of a choice: the indices that take the branch being evaluated */
     union ug_number values[UG_BATCH];

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/text.h"
 #include "harness/case/text.h"
 
 enum { LONGEST_NUMBER = 1100, SAMPLED_LINES = 200 };
@@ -27,6 +28,10 @@ struct table {
     /* The last line with each: "1.5", "1,5", and "1,500", which may mean 1500. */
     int point_line, comma_line, doubtful_line;
     int total_line; /* of the latest row, if its label makes it a summary of the others */
+    /* A row under the header that has words but no number: its line, and the columns of its words.
+     */
+    int units_line;
+    UG_LIST(size_t) units;
     int digits;
     FILE *values;
     size_t count;
@@ -81,16 +86,19 @@ static char *cell(const struct table *table, size_t k)
     return table->row.items + table->cells.items[k];
 }
 
-/* Respells a decimal comma and Fortran's exponent letter for strtod. */
+/* Respells a decimal comma, grouped digits and Fortran's exponent letter for strtod. */
 static bool parse_number(const char *text, char spelt[LONGEST_NUMBER], double *value)
 {
     size_t length = strlen(text);
     if (length == 0 || length >= LONGEST_NUMBER)
         return false;
     bool hex = strpbrk(text, "xX");
-    for (size_t i = 0; i <= length; i++)
-        spelt[i] = text[i] == ',' ? '.' : !hex && (text[i] | 0x20) == 'd' ? 'e' : text[i];
-    char *end;
+    char *end = spelt;
+    for (size_t i = 0; i <= length; i++) {
+        if (text[i] & 0x80 && ug_starts_with(text + i, UG_DIGIT_GAP))
+            i += strlen(UG_DIGIT_GAP);
+        *end++ = text[i] == ',' ? '.' : !hex && (text[i] | 0x20) == 'd' ? 'e' : text[i];
+    }
     *value = strtod_l(spelt, &end, ug_c_locale());
     return !*end;
 }
@@ -105,7 +113,8 @@ static void note_spelling(struct table *table, const char *text)
         table->comma_line = table->place.line;
     else if (strchr(text, '.'))
         table->point_line = table->place.line;
-    table->has_fraction |= digits[strspn(digits, "0123456789")] || strcmp(text, "-0") == 0;
+    table->has_fraction |=
+        digits[strspn(digits, "0123456789" UG_DIGIT_GAP)] || strcmp(text, "-0") == 0;
     int significant = 0;
     for (digits += strspn(digits, "0.,"); *digits && !isalpha((unsigned char)*digits); digits++)
         significant += isdigit((unsigned char)*digits) != 0;
@@ -127,8 +136,14 @@ static bool add_value(struct table *table, const char *text)
     if (!parse_number(text, spelt, &value))
         return FAIL(table, "'%.60s' is not a number%s", text,
                     strchr(text, ',') && strchr(text, '.') ? "; remove the thousands separator"
-                    : strstr(text, "\u2212")               ? "; write its minus sign as -"
-                                                           : "");
+                    : *text == '(' || (text[1] && ug_ends_with(text, "-"))
+                        ? "; a negative number starts with -"
+                        : "");
+    if ((table->separator == ' ' || table->cells.count == 1) && strstr(text, UG_DIGIT_GAP))
+        return FAIL(table,
+                    "'%.60s' may be one number or several; remove the thousands separator, "
+                    "or write a plain space",
+                    text);
     note_spelling(table, text);
     table->count++;
     enum ug_type type = table->request->type;
@@ -171,6 +186,46 @@ static bool is_heading(const struct table *table)
             return false;
     }
     return true;
+}
+
+/* Takes a row such as "m, 1/s, -" between the header and the data. A row with a failed or mistyped
+ * value is data, and so is a lone "-". */
+static bool take_units(struct table *table)
+{
+    char spelt[LONGEST_NUMBER];
+    double value;
+    if (!table->header || table->count || table->units_line)
+        return false;
+    for (size_t k = 0; k < table->cells.count; k++) {
+        const char *text = cell(table, k);
+        if (!*text || (!strcmp(text, "-") && table->header_width > 1))
+            continue;
+        if (parse_number(text, spelt, &value) || is_one_of(text, missing_words) || *text == '#' ||
+            (starts_like_number(text) && !ug_starts_with(text, "1/") &&
+             !ug_starts_with(text, "10^")))
+            return false;
+        UG_PUSH(&table->scratch, table->units, k);
+    }
+    table->units_line = table->units.count ? table->place.line : 0;
+    return true;
+}
+
+/* Words that stand only over labels, as in "alpha, -, -", were a row whose values are missing. */
+static bool confirm_units(struct table *table)
+{
+    char spelt[LONGEST_NUMBER];
+    double value;
+    if (table->count || !table->units_line)
+        return true;
+    UG_EACH (k, table->units)
+        if (*k < table->cells.count && parse_number(cell(table, *k), spelt, &value))
+            return true;
+    bool has_number = false;
+    for (size_t k = 0; k < table->cells.count; k++)
+        has_number |= parse_number(cell(table, k), spelt, &value);
+    if (has_number)
+        table->place.line = table->units_line;
+    return !has_number || FAIL(table, "a value is missing");
 }
 
 static void keep_header(struct table *table)
@@ -216,8 +271,10 @@ static bool read_column(struct table *table)
 {
     if (!table->found_column)
         return look_for_column(table);
-    if (table->is_comment)
+    if (table->is_comment || take_units(table))
         return true;
+    if (!confirm_units(table))
+        return false;
     table->total_line = is_one_of(cell(table, 0), total_words) ? table->place.line : 0;
     /* Between blanks, a missing cell would shift the others unnoticed. */
     if (table->cells.count > table->header_width ||
@@ -230,7 +287,13 @@ static bool read_whole_row(struct table *table)
 {
     if (table->is_comment)
         return true;
-    if (!table->rows && is_heading(table)) {
+    /* Words under a title are the header, and between blanks a title may be of any width. */
+    bool may_name = table->separator == ' ' || table->header_width == 1 ||
+                    table->cells.count > table->header_width;
+    bool is_words = !table->rows && is_heading(table);
+    if (!(is_words && may_name) && take_units(table))
+        return true;
+    if (is_words) {
         keep_header(table);
         return true;
     }
@@ -248,6 +311,8 @@ static bool read_whole_row(struct table *table)
 static void on_cell(void *text, size_t length, void *context)
 {
     struct table *table = context;
+    while (length && ((const char *)text)[length - 1] == ' ')
+        length--;
     if (length == 0 && table->separator == ' ')
         return;
     UG_PUSH(&table->scratch, table->cells, table->row.count);
@@ -289,7 +354,8 @@ static bool read_rows(struct table *table, const char *text)
         text += table->is_comment;
         size_t length = strcspn(text, "\n");
         length += text[length] == '\n';
-        bool skip = table->is_comment && (!table->request->column || table->found_column);
+        bool skip = ug_starts_with(text, "```") ||
+                    (table->is_comment && (!table->request->column || table->found_column));
         if (!skip && csv_parse(&parser, text, length, on_cell, on_row, table) != length)
             table->failed = !FAIL(table, "%s", csv_strerror(csv_error(&parser)));
         text += length;

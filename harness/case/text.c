@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <iconv.h>
 #include <string.h>
+#include <utf8proc.h>
 
 enum { LONGEST_WORD = 64 };
 
@@ -35,6 +36,33 @@ char *ug_text_decode(struct ug_arena *arena, const char *path, char *bytes, size
             *to++ = *from == '\r' ? '\n' : *from;
     *to = '\0';
     return bytes;
+}
+
+char *ug_text_plain(char *text)
+{
+    enum { MINUS_SIGN = 0x2212 };
+    char *to = text;
+    for (const char *from = text; *from;) {
+        int32_t code;
+        ssize_t length = *from & 0x80 ? utf8proc_iterate((const uint8_t *)from, -1, &code) : 0;
+        if (length <= 0) {
+            *to++ = *from++;
+            continue;
+        }
+        utf8proc_category_t category = utf8proc_category(code);
+        if (category == UTF8PROC_CATEGORY_ZS && to > text && isdigit((unsigned char)to[-1]) &&
+            strspn(from + length, "0123456789") == 3)
+            to = mempcpy(to, UG_DIGIT_GAP, strlen(UG_DIGIT_GAP));
+        else if (category == UTF8PROC_CATEGORY_ZS)
+            *to++ = ' ';
+        else if (category == UTF8PROC_CATEGORY_PD || code == MINUS_SIGN)
+            *to++ = '-';
+        else if (category != UTF8PROC_CATEGORY_CF)
+            to = (char *)memmove(to, from, length) + length;
+        from += length;
+    }
+    *to = '\0';
+    return text;
 }
 
 locale_t ug_c_locale(void)

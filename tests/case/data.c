@@ -40,6 +40,13 @@ TEST(a_column_is_the_same_however_the_table_was_saved)
         "P , t \n7 , +1.5 \n8 , -2250 \n",
         "States of 2024,,\n,,\nP,T,\n\n7,1.5,\n,,\n8,-2250,\n\n",
         "# P,T\n7,1.5\n# a comment\n8,-2250\n",
+        "P,T\nkPa,\u00b0C\n7,1.5\n8,\u22122250\n",
+        "name,T,P\n,-,1/s\na,1.5,7\nb,\u20132.25e\u200b3,8\n",
+        "name,T,P\n,-,-\na,1.5,7\nb,-22500e\u22121,8\n",
+        "T\n[\xb0K]\n1.5\n-2250\n",
+        "P\u00a0T\n(Pa) (K)\n7\u00a0\u20091.5\n8 \u00a0-2250\n",
+        "P;T\u00a0\n7;\"1,5\u00a0\"\n8;\u22122\u202f250\n",
+        "```csv\nP,T\n7,1.5\n8,-2250\n```\n",
         "note,T\n\"two\nlines, one cell\",1.5\nx,-2250\n",
     };
     for (size_t k = 0; k < UG_COUNT(tables); k++) {
@@ -69,12 +76,29 @@ TEST(a_doubtful_table_is_refused_with_its_line)
         {"1,2\n3,4\n", "x", 0, "there is no header"},
         {"1,2\n3\n", NULL, 2, "this row has 1 values, but the first has 2"},
         {"1.5x\n2\n", NULL, 1, "'1.5x' is not a number"},
+        {"name,x,y\na,-,-\nb,1,2\n", "x", 2, "a value is missing"},
+        {"x,y\nn/a,n/a\n1,2\n", "x", 2, "'n/a' is not a number"},
+        {"x,y\nm,2\n1,2\n", "x", 2, "'m' is not a number"},
+        {"x\n\u2014\n1\n", "x", 2, "'-' is not a number"},
+        {"x\n1.5x\n1\n", "x", 2, "'1.5x' is not a number"},
+        {"x,y\n1,2\nm,s\n", "x", 3, "'m' is not a number"},
+        {"1\n10\u00b2\n", NULL, 2, "is not a number"},
+        {"1\u00a0250\n", NULL, 1, "one number or several"},
         {"x,y\n", "x", 0, "no numbers"},
         {"", NULL, 0, "the file is empty"},
     };
     for (size_t k = 0; k < UG_COUNT(rows); k++)
         assert_unreadable(*state, put_text(*state, "t.csv", rows[k].text), rows[k].column,
                           rows[k].line, rows[k].words);
+}
+
+TEST(a_whole_table_may_have_units_and_typeset_signs)
+{
+    const char *path = put_text(*state, "t.csv", "x,y\n1/s,-\n\u22121,2\n3,\u22124\n");
+    struct ug_data data = read_path(*state, path, (struct ug_data_request){0});
+    assert_int_equal(data.array.count, 4);
+    assert_memory_equal(data.array.data, ((int64_t[]){-1, 2, 3, -4}), 32);
+    assert_string_equal(data.columns, "x, y");
 }
 
 TEST(text_is_rounded_once_and_integers_stay_exact)
@@ -103,12 +127,20 @@ static const char *put_npy(struct folder *folder, const char *dictionary, const 
 
 TEST(an_npy_file_may_be_big_endian_and_in_fortran_order)
 {
-    const char *path = put_npy(*state, "{'descr': '>i2', 'fortran_order': True, 'shape': (2, 3), }",
-                               "\0\1\0\4\0\2\0\5\0\3\1\0", 12);
-    struct ug_data data = read_path(*state, path, (struct ug_data_request){0});
-    assert_int_equal(data.array.type, UG_INT16);
-    assert_memory_equal(data.array.data, ((int16_t[]){1, 2, 3, 4, 5, 256}), 12);
-    assert_memory_equal(data.shape.items, ((size_t[]){2, 3}), 2 * sizeof(size_t));
+    static const char *const spellings[] = {
+        "{'descr': '>i2', 'fortran_order': True, 'shape': (2, 3), }",
+        "{'descr':'>i2','fortran_order':\tTrue,'shape':( 2, 3 )}\n",
+        " {\"shape\" : (2L ,\r\n 0x3,), u'fortran_order'\t: (True), 'descr': '>' \"i2\"}",
+        "{ # 'shape': (6,)\n'fortran_order': False, 'descr': '>i2', 'shape': ((+2, 0b1_1)),"
+        "'fortran_order': True}",
+    };
+    for (size_t k = 0; k < UG_COUNT(spellings); k++) {
+        const char *path = put_npy(*state, spellings[k], "\0\1\0\4\0\2\0\5\0\3\1\0", 12);
+        struct ug_data data = read_path(*state, path, (struct ug_data_request){0});
+        assert_int_equal(data.array.type, UG_INT16);
+        assert_memory_equal(data.array.data, ((int16_t[]){1, 2, 3, 4, 5, 256}), 12);
+        assert_memory_equal(data.shape.items, ((size_t[]){2, 3}), 2 * sizeof(size_t));
+    }
 }
 
 TEST(a_damaged_binary_file_is_refused)
@@ -117,6 +149,10 @@ TEST(a_damaged_binary_file_is_refused)
         {"{'descr': '<f4', 'fortran_order': False, 'shape': (3,), }", "12 bytes of values, but 8"},
         {"{'descr': '<f8', 'shape': (4294967296, 4294967296), }", "but 8 follow"},
         {"{'descr': '<U2', 'fortran_order': False, 'shape': (1,), }", "'<U2' is not supported"},
+        {"{'descr': [('x', '<f4')], 'shape': (2,)}", "is not supported"},
+        {"{'descr': '<f4', 'fortran_order': true, 'shape': (2,)}", "damaged at 'true"},
+        {"{'descr': '<f4', 'shape': (1 2)}", "damaged at '2)"},
+        {"{'descr': '<f4'}", "no 'shape'"},
         {"{'descr': '<f4'", "header is damaged"},
     };
     for (size_t k = 0; k < UG_COUNT(rows); k++)
@@ -155,6 +191,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_column_is_the_same_however_the_table_was_saved),
         cmocka_unit_test(a_doubtful_table_is_refused_with_its_line),
+        cmocka_unit_test(a_whole_table_may_have_units_and_typeset_signs),
         cmocka_unit_test(text_is_rounded_once_and_integers_stay_exact),
         cmocka_unit_test(an_npy_file_may_be_big_endian_and_in_fortran_order),
         cmocka_unit_test(a_damaged_binary_file_is_refused),

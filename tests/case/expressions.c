@@ -81,6 +81,40 @@ TEST(a_fill_is_rounded_once)
                      0x5e81);
 }
 
+TEST(a_fill_reads_the_earlier_elements_of_its_buffer)
+{
+    const char *text = "params: {n: 600}\nsmall: {n: 300}\nbuffers:\n"
+                       "  len: {type: int, count: n, fill: i}\n"
+                       "  u: {type: int, original_type: long, count: n + 1,"
+                       " fill: \"i == 0 ? 0 : u[i - 1] + len[i - 1]\"}\n" PORT ORIGINAL CHECK;
+    for (int small = 0; small < 2; small++) {
+        const struct ug_case *loaded =
+            load_as(*state, text, (struct ug_case_choice){.small = small});
+        const int *port = values_of(loaded, UG_PORT, 1);
+        const long *original = values_of(loaded, UG_ORIGINAL, 1);
+        for (int i = 0; i <= (small ? 300 : 600); i++)
+            assert_true(port[i] == i * (i - 1) / 2 && original[i] == port[i]);
+    }
+}
+
+TEST(a_field_reads_the_earlier_elements_of_any_field)
+{
+    const char *text = "buffers:\n  u:\n    count: 600\n    type: int\n    fields:\n"
+                       "      id: {fill: i}\n"
+                       "      start: {fill: \"i ? u[i - 1].start + u[i - 1].len : u[599].id\"}\n"
+                       "      len: {fill: \"u[i].start >= 599 ? i : -1\"}\n"
+                       "      last: {fill: \"u[599].len\"}\n" PORT CHECK;
+    const int(*rows)[4] = values_of(load(*state, text), UG_PORT, 0);
+    for (int i = 0; i < COUNT; i++)
+        assert_memory_equal(rows[i], ((int[]){i, 599 + i * (i - 1) / 2, i, 599}), sizeof *rows);
+    struct ug_error err;
+    assert_null(try_load(*state,
+                         "buffers: {u: {count: 2, type: int, fields: {a: {fill: \"u[i].b\"}, "
+                         "b: {fill: 1}}}}\n" PORT CHECK,
+                         (struct ug_case_choice){0}, &err));
+    assert_says(&err, "fields.a.fill: at i = 0, u[0].b is read before it is filled");
+}
+
 TEST(what_c_leaves_undefined_is_refused)
 {
     static const char *const rows[][2] = {
@@ -97,7 +131,9 @@ TEST(what_c_leaves_undefined_is_refused)
         {"pow(2)", "pow takes 2 arguments, not 1"},
         {"randint(3, 3)", "the end is excluded"},
         {"loguniform(0, 1)", "bounds above 0"},
-        {"u[i - 1]", "read before it is filled"},
+        {"u[i - 1]", "at i = 0, u[-1] is out of range"},
+        {"i < 300 ? 1 : u[i]", "at i = 300, u[300] is read before it is filled"},
+        {"u[5]", "at i = 0, u[5] is read before it is filled"},
         {"(1 + 2", "expected ')'"},
         {"2 n", "expected an operator before 'n'"},
         {"1.2.3", "is not a number"},
@@ -181,6 +217,8 @@ int main(void)
         cmocka_unit_test(float_expressions_round_where_c_rounds_them),
         cmocka_unit_test(a_branch_that_is_not_taken_cannot_fail),
         cmocka_unit_test(a_fill_is_rounded_once),
+        cmocka_unit_test(a_fill_reads_the_earlier_elements_of_its_buffer),
+        cmocka_unit_test(a_field_reads_the_earlier_elements_of_any_field),
         cmocka_unit_test(what_c_leaves_undefined_is_refused),
         cmocka_unit_test(an_expression_past_its_limits_is_refused),
         cmocka_unit_test(draws_have_their_distributions),
