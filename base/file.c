@@ -9,7 +9,7 @@
 
 static bool fail_on(struct ug_error *err, const char *verb, const char *path, int code)
 {
-    return ug_fail(err, UG_CAUSE_CASE, (struct ug_place){path, 0}, "cannot %s: %s", verb,
+    return ug_fail(err, UG_CAUSE_MACHINE, (struct ug_place){path, 0}, "cannot %s: %s", verb,
                    strerror(code));
 }
 
@@ -28,12 +28,13 @@ char *ug_file_read(struct ug_arena *arena, const char *path, size_t limit, size_
                             length, limit);
     FILE *in = fopen(path, "rbe");
     if (!in)
-        return ug_fail_null(err, UG_CAUSE_CASE, place, "cannot read: %s", strerror(errno));
+        return ug_fail_null(err, errno == EACCES ? UG_CAUSE_CASE : UG_CAUSE_MACHINE, place,
+                            "cannot read: %s", strerror(errno));
     char *bytes = ug_alloc(arena, length + 1);
     bool whole = fread(bytes, 1, length, in) == length;
     fclose(in);
     if (!whole)
-        return ug_fail_null(err, UG_CAUSE_CASE, place, "cannot read: %s", strerror(EIO));
+        return ug_fail_null(err, UG_CAUSE_MACHINE, place, "cannot read: %s", strerror(EIO));
     if (size)
         *size = length;
     return bytes;
@@ -63,6 +64,32 @@ bool ug_file_write(const char *path, void (*write)(FILE *out, const void *contex
     if (!whole && !direct)
         unlink(temporary);
     return whole || fail_on(err, "write", path, code ? code : EIO);
+}
+
+const char *ug_canonical_path(struct ug_arena *arena, const char *path)
+{
+    enum { MAX_LINKS = 40 };
+    char buffer[PATH_MAX];
+    char *done =
+        ug_strdup(arena, *path != '/' && getcwd(buffer, sizeof buffer) && buffer[1] ? buffer : "");
+    int links = 0;
+    for (char *rest = ug_strdup(arena, path), *name; (name = strsep(&rest, "/"));) {
+        if (!strcmp(name, "..") && *done)
+            *strrchr(done, '/') = '\0';
+        if (!*name || !strcmp(name, ".") || !strcmp(name, ".."))
+            continue;
+        char *next = ug_format(arena, "%s/%s", done, name);
+        ssize_t length = links < MAX_LINKS ? readlink(next, buffer, sizeof buffer) : -1;
+        if (length <= 0) {
+            done = next;
+            continue;
+        }
+        links++;
+        rest = ug_format(arena, "%.*s/%s", (int)length, buffer, rest ? rest : "");
+        if (*buffer == '/')
+            *done = '\0';
+    }
+    return *done ? done : "/";
 }
 
 bool ug_make_folders(const char *path, struct ug_error *err)

@@ -14,5 +14,8 @@ char *ug_file_read(struct ug_arena *arena, const char *path, size_t limit, size_
 bool ug_file_write(const char *path, void (*write)(FILE *out, const void *context),
                    const void *context, struct ug_error *err);
 
+/* Absolute, with no link, "." or ".." in it. Like realpath -m, it needs no part to exist. */
+const char *ug_canonical_path(struct ug_arena *arena, const char *path);
+
 /* Like mkdir -p. */
 bool ug_make_folders(const char *path, struct ug_error *err);

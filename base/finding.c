@@ -24,6 +24,7 @@ static const struct {
     [UG_CAUSE_NO_GPU] = {"no-gpu", UG_ERROR},
     [UG_CAUSE_LIMIT] = {"limit", UG_ERROR},
     [UG_CAUSE_INTERNAL] = {"internal", UG_ERROR},
+    [UG_CAUSE_MACHINE] = {"machine", UG_ERROR},
     [UG_CAUSE_LOGIC] = {"logic", UG_BUG},
     [UG_CAUSE_RACE] = {"race", UG_BUG},
     [UG_CAUSE_OUT_OF_BOUNDS] = {"out-of-bounds", UG_BUG},

@@ -24,6 +24,7 @@ enum ug_cause {
     UG_CAUSE_NO_GPU,
     UG_CAUSE_LIMIT,
     UG_CAUSE_INTERNAL,
+    UG_CAUSE_MACHINE,
     /* bug */
     UG_CAUSE_LOGIC,
     UG_CAUSE_RACE,

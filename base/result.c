@@ -18,17 +18,21 @@ enum ug_cause ug_result_cause(const struct ug_result *result)
     return UG_CAUSE_NONE;
 }
 
+bool ug_result_is_mishap(const struct ug_result *result)
+{
+    enum ug_cause cause = ug_result_cause(result);
+    return cause == UG_CAUSE_MACHINE || cause == UG_CAUSE_NO_GPU || cause == UG_CAUSE_LIMIT ||
+           cause == UG_CAUSE_INTERNAL;
+}
+
 bool ug_result_as_expected(const struct ug_result *result)
 {
     const char *verdict = ug_verdict_name(result->verdict);
     enum ug_cause cause = ug_result_cause(result);
-    if (!result->expect || strncmp(result->expect, verdict, strlen(verdict)) != 0)
+    if (!result->expect || !ug_starts_with(result->expect, verdict) || ug_result_is_mishap(result))
         return false;
     const char *rest = result->expect + strlen(verdict);
-    if (*rest)
-        return cause != UG_CAUSE_NONE && ug_cause_named(rest + 1) == cause;
-    /* These two say nothing about the case. */
-    return cause != UG_CAUSE_INTERNAL && cause != UG_CAUSE_NO_GPU;
+    return !*rest || (cause != UG_CAUSE_NONE && ug_cause_named(rest + 1) == cause);
 }
 
 int ug_result_status(const struct ug_result *result)

@@ -2,6 +2,7 @@
  */
 #pragma once
 #include "base/finding.h"
+#include "base/text.h"
 #include "base/type.h"
 
 /* NAN where not given. An element passes within any one of ulp, rel, abs and norm. */
@@ -89,10 +90,11 @@ struct ug_result {
     const char *name;
     const char *root; /* the folder that the files of findings are relative to */
     enum ug_verdict verdict;
-    int precision;           /* bits of the reference; 0 if none was computed */
-    const char *reason;      /* the verdict in one sentence */
-    const char *device;      /* "emulated", or "gpu" */
-    const char *device_name; /* a real GPU's model, or NULL */
+    int precision;            /* bits of the reference; 0 if none was computed */
+    const char *reason;       /* the verdict in one sentence */
+    const char *device;       /* "emulated", or "gpu" */
+    const char *device_name;  /* a real GPU's model, or NULL */
+    const char *why_emulated; /* NULL on a GPU, and where it is not known */
     const char *driver, *toolkit;
     struct ug_findings findings; /* the most likely root cause first; allowed ones last */
     struct ug_findings warnings;
@@ -116,15 +118,25 @@ struct ug_result {
     struct ug_findings regressions;        /* against a baseline */
 };
 
+/* Part `index` of `count`, from 1. All zeros for results that are no shard. */
+struct ug_shard {
+    int index, count;
+    const char *suite; /* the same in the shards of one suite */
+};
+
 /* Each item owns its arena, or has an empty one. */
 struct ug_results {
     struct ug_result *items;
     size_t count, capacity;
+    struct ug_shard shard;
+    struct ug_strings warnings; /* about no one case */
 };
 
 /* The cause of the verdict, or UG_CAUSE_NONE. */
 enum ug_cause ug_result_cause(const struct ug_result *result);
-/* Whether the case has an `expect`, and meets it. */
+/* An error that says nothing of the case, since another machine or another run may not have it. */
+bool ug_result_is_mishap(const struct ug_result *result);
+/* Whether the case has an `expect`, and meets it. A mishap meets none. */
 bool ug_result_as_expected(const struct ug_result *result);
 /* The exit status, given `expect` and the baseline. */
 int ug_result_status(const struct ug_result *result);

@@ -238,7 +238,7 @@ static const char *publish(const struct ug_workshop *shop, const char *key, stru
 
 static const char *refuse_cache(const struct ug_recipe *recipe, struct ug_error *err)
 {
-    return ug_fail_null(err, UG_CAUSE_COMPILE, UG_NOWHERE,
+    return ug_fail_null(err, UG_CAUSE_MACHINE, UG_NOWHERE,
                         "cannot write to the cache %s: %s; set ULPGATE_CACHE to another folder",
                         recipe->tools->cache, strerror(errno));
 }
@@ -331,7 +331,7 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
         return ug_fail(err, UG_CAUSE_LIMIT, UG_NOWHERE,
                        "the time ran out while compiling; raise `timeout`");
     if (compiler.signal)
-        return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE, "%s was ended by a signal: %s",
+        return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE, "%s was ended by a signal: %s",
                        command.items[0], strsignal(compiler.signal));
 
     if (log)

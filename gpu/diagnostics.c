@@ -104,9 +104,52 @@ const char *ug_describe(struct ug_arena *arena, const struct ug_diagnostic *erro
                      error->origin.line);
 }
 
+/* The line in which a compiler blames the machine, or NULL. Quoted source lines are indented. */
+static const char *machines_fault(struct ug_arena *arena, const char *log)
+{
+    static const char *const signs[] = {"No space left",
+                                        "quota exceeded",
+                                        "File too large",
+                                        "size limit exceeded",
+                                        "Input/output error",
+                                        "Read-only file system",
+                                        "Too many open files",
+                                        "temporarily unavailable",
+                                        "Cannot allocate memory",
+                                        "out of memory",
+                                        "memory exhausted",
+                                        "bad_alloc",
+                                        "signal terminated",
+                                        "due to signal",
+                                        "terminated with signal",
+                                        "cannot execute",
+                                        ": not found",
+                                        "error while writing",
+                                        "error while loading",
+                                        "unsupported GNU version",
+                                        "<command-line>: fatal error: cuda_runtime.h"};
+    if (!*log)
+        return "it failed, and printed nothing";
+    char *rest = ug_strdup(arena, log);
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        if (*line == ' ' || (strstr(line, "#error") && !strstr(line, "host_config.h")) ||
+            strstr(line, "assert"))
+            continue;
+        if (ug_listed(line, "Killed Terminated")) /* says nvcc's shell */
+            return line;
+        for (size_t k = 0; k < UG_COUNT(signs); k++)
+            if (strcasestr(line, signs[k]))
+                return line;
+    }
+    return NULL;
+}
+
 bool ug_fail_compile(struct ug_arena *arena, const struct ug_toolchain *tools, const char *log,
                      struct ug_error *err)
 {
+    const char *fault = machines_fault(arena, log);
+    if (fault)
+        return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE, "the compiler could not work: %s", fault);
     struct ug_diagnostics errors = ug_read_errors(arena, tools, log);
     if (!errors.count)
         return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE, "the compiler failed: %.1000s", log);

@@ -1,5 +1,6 @@
 /* gpu/native.c: runs a native program, on the host or the GPU, and reads what it leaves. */
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -191,6 +192,9 @@ static bool read_end(const struct native_session *session, const struct ug_proce
     if (shared->end == UG_EXCHANGE_NO_MEMORY)
         return ug_fail(err, UG_CAUSE_LIMIT, UG_NOWHERE, "there is not enough memory for run %d%s%s",
                        run->finished + 1, *run->message ? ": " : "", run->message);
+    if (process->signal == SIGKILL && !process->timed_out)
+        return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE,
+                       "the native run was killed, most likely for want of memory");
     if (shared->end == UG_EXCHANGE_LAUNCH_FAILED || shared->end == UG_EXCHANGE_DEVICE_FAULT) {
         run->end = shared->end == UG_EXCHANGE_LAUNCH_FAILED ? UG_NATIVE_LAUNCH_FAILED
                                                             : UG_NATIVE_DEVICE_FAULT;

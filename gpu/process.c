@@ -75,7 +75,7 @@ bool ug_process_start(struct ug_arena *arena, struct ug_process *process, struct
         if (failure)
             close(ends[0]);
     }
-    return !failure || ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE, "cannot start %s: %s",
+    return !failure || ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE, "cannot start %s: %s",
                                process->arguments.items[0], strerror(failure));
 }
 

@@ -28,7 +28,7 @@ static bool find_nvcc(struct ug_arena *arena, struct ug_toolchain *tools, struct
 {
     const char *chosen = setting("ULPGATE_NVCC"), *home = setting("CUDA_HOME");
     if (chosen && access(chosen, X_OK) != 0)
-        return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE,
+        return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE,
                        "ULPGATE_NVCC is %s, which is not a program", chosen);
     const char *data = xdg_folder(arena, "XDG_DATA_HOME", ".local/share");
     const char *candidates[] = {chosen, home ? ug_format(arena, "%s/bin/nvcc", home) : NULL,
@@ -39,7 +39,7 @@ static bool find_nvcc(struct ug_arena *arena, struct ug_toolchain *tools, struct
             tools->nvcc = ug_resolved_path(arena, candidates[k]);
             return true;
         }
-    return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE,
+    return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE,
                    "no CUDA toolkit was found: put nvcc on PATH, or set CUDA_HOME or ULPGATE_NVCC");
 }
 
@@ -47,14 +47,14 @@ static bool find_cache(struct ug_arena *arena, struct ug_toolchain *tools, struc
 {
     const char *cache = setting("ULPGATE_CACHE");
     if (!cache && !(cache = xdg_folder(arena, "XDG_CACHE_HOME", ".cache")))
-        return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE,
+        return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE,
                        "there is no folder for compiled code: set HOME or ULPGATE_CACHE");
     if (!ug_make_folders(cache, err))
         return false;
     tools->cache = ug_resolved_path(arena, cache);
     /* nvcc hands the paths of its own temporary files to a shell. */
     return ug_is_plain_path(tools->cache) ||
-           ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE,
+           ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE,
                    "nvcc cannot work in %s; set ULPGATE_CACHE to a folder with a plainer name",
                    tools->cache);
 }
@@ -80,10 +80,10 @@ static bool ask(struct ug_workshop *shop, struct ug_strings command, const char 
 {
     const char *log;
     if (!ug_compile(shop, command, &log, err))
-        return false;
+        return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE, "nvcc does not work: %s", err->message);
     const char *answer = strstr(log, label);
     if (!answer)
-        return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE, "%s does not answer as nvcc does",
+        return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE, "%s does not answer as nvcc does",
                        command.items[0]);
     answer += strlen(label);
     return ug_save(shop->arena, shop->folder, name,
@@ -105,7 +105,7 @@ bool ug_toolchain_find(struct ug_arena *arena, struct ug_toolchain *tools, struc
     if (!find_nvcc(arena, tools, err) || !find_cache(arena, tools, err))
         return false;
     if (!tools->gcc || !tools->gxx)
-        return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE, "gcc and g++ must be on PATH");
+        return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE, "gcc and g++ must be on PATH");
     tools->home = tools->nvcc; /* until nvcc has named it */
     tools->identity = identify(arena, tools);
     struct ug_recipe recipe = {

@@ -5,7 +5,7 @@
 
 #include "harness/case/text.h"
 #include "harness/suite/dumps.h"
-#include "harness/suite/task.h"
+#include "harness/suite/inputs.h"
 #include "reports/escape.h"
 #include "reports/formats.h"
 #include "reports/json.h"
@@ -21,6 +21,7 @@ struct session {
     struct ulpgate_result result; /* first, so that the caller's pointer is also ours */
     struct ug_arena arena;        /* holds this struct too */
     struct ug_results results;
+    struct ug_claims inputs;
     /* The caller may flush subnormals, round another way or write decimal commas. */
     fenv_t callers_floats;
     locale_t callers_locale;
@@ -31,6 +32,7 @@ static struct session *begin(void)
     struct ug_arena arena = {0};
     struct session *session = UG_NEW(&arena, struct session, 1);
     session->arena = arena;
+    session->inputs.arena = &session->arena;
     fegetenv(&session->callers_floats);
     fesetenv(FE_DFL_ENV);
     session->callers_locale = uselocale(ug_c_locale());
@@ -142,6 +144,7 @@ const struct ulpgate_result *ulpgate_check(const char *path, const struct ulpgat
         model.choice.setting_count++;
     struct ug_tasks tasks = {0};
     ug_tasks_find(&session->arena, path, &model, &(struct ug_selection){0}, &tasks);
+    ug_claim_cases(&session->inputs, &tasks);
     UG_EACH (task, tasks)
         ug_task_run(task, add_result(session));
     return end(session);
@@ -179,6 +182,7 @@ const struct ulpgate_result *ulpgate_read(const char *path)
     struct ug_error err;
     if (!path)
         return refuse(session, "read", UG_NOWHERE, "the path is NULL");
+    ug_claim_input(&session->inputs, path, "the result");
     if (!ug_json_read(&session->arena, path, &session->results, &err))
         return refuse(session, path, ug_error_place(&err), err.message);
     return session->results.count ? end(session)
@@ -189,10 +193,11 @@ bool ulpgate_write(const struct ulpgate_result *result, enum ulpgate_format form
                    const char *path, char *why, size_t why_size)
 {
     struct ug_error err = {.message = "the result or path is NULL, or the format unknown"};
+    const struct session *session = (const struct session *)result;
     locale_t callers = uselocale(ug_c_locale());
     bool ok = result && path && (unsigned)format < UG_REPORT_COUNT &&
-              ug_report_save(path, (enum ug_report_format)format,
-                             &((const struct session *)result)->results, &err);
+              ug_may_replace(&session->inputs, path, &err) &&
+              ug_report_save(path, (enum ug_report_format)format, &session->results, &err);
     uselocale(callers);
     if (!ok && why)
         snprintf(why, why_size, "%s%s%s", err.file, *err.file ? ": " : "", err.message);

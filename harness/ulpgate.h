@@ -122,7 +122,8 @@ const struct ulpgate_result *ulpgate_compare(const void *got, enum ulpgate_type 
 /* Reads what --json wrote. */
 const struct ulpgate_result *ulpgate_read(const char *path);
 
-/* Writes the file whole or not at all. On failure puts the reason in `why`, which may be NULL. */
+/* Writes the file whole or not at all, and never over one that the result was made from. On failure
+ * puts the reason in `why`, which may be NULL. */
 bool ulpgate_write(const struct ulpgate_result *result, enum ulpgate_format format,
                    const char *path, char *why, size_t why_size);
 

@@ -302,6 +302,9 @@ void ug_html_write(FILE *out, const struct ug_results *results)
     fputs("<style>\n" UG_HTML_STYLE "</style>\n</head>\n<body>\n", out);
     HTML(out, "<header><h1>ulpgate report</h1><p class=\"%s\">%s</p></header>\n",
          ug_results_status(results) ? "failed" : "", summary);
+    struct ug_strings notes = ug_summary_notes(&page.arena, results);
+    UG_EACH (note, notes)
+        HTML(out, "<p>%s</p>\n", *note);
     fputs(UG_HTML_GUIDE, out);
     if (results->count > 1)
         write_overview(&page, results);

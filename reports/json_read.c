@@ -215,6 +215,14 @@ static bool read_cases(struct ug_arena *arena, struct ug_place place, json_t *to
         return ug_fail(err, UG_CAUSE_CASE, place,
                        "this is format %lld; this ulpgate reads format %d",
                        json_integer_value(format), UG_JSON_FORMAT);
+    struct json_reader outer = {arena, .where = ""};
+    const struct ug_shard *shard = &results->shard;
+    if (!read_value(&outer, &ug_json_suite, top, (char *)results))
+        return ug_fail(err, UG_CAUSE_CASE, place, "%s should be %s", outer.where + 1,
+                       outer.problem);
+    if (shard->suite ? !shard->index || shard->index > shard->count : shard->count || shard->index)
+        return ug_fail(err, UG_CAUSE_CASE, place,
+                       "shard should have a suite, and an index from 1 to its count");
     for (size_t i = 0; i < json_array_size(cases); i++) {
         struct ug_result *result = UG_PUSH(arena, *results, (struct ug_result){0});
         struct json_reader reader = {&result->arena, .where = ""};

@@ -127,7 +127,15 @@ void ug_json_write(FILE *out, const struct ug_results *results)
     }
     for (enum ug_verdict verdict = 0; verdict < UG_VERDICT_COUNT; verdict++)
         json_object_set_new(summary, ug_verdict_name(verdict), json_integer(counts[verdict]));
-    ug_json_dump(out, json_pack("{si ss si so so}", "format", UG_JSON_FORMAT, "version", UG_VERSION,
-                                "status", ug_results_status(results), "summary", summary, "cases",
-                                cases));
+    struct ug_arena arena = {0};
+    json_t *top = json_pack("{si ss si so}", "format", UG_JSON_FORMAT, "version", UG_VERSION,
+                            "status", ug_results_status(results), "summary", summary);
+    json_t *suite = value_of(&arena, &ug_json_suite, (const char *)results);
+    if (!results->warnings.count)
+        json_object_del(suite, "warnings");
+    json_object_update(top, suite);
+    json_decref(suite);
+    json_object_set_new(top, "cases", cases);
+    ug_json_dump(out, top);
+    ug_arena_free(&arena);
 }

@@ -47,5 +47,10 @@ void ug_junit_write(FILE *out, const struct ug_results *results)
     fprintf(out, "  <testsuite %s skipped=\"0\">\n", totals);
     UG_EACH (result, *results)
         write_case(out, result);
+    struct ug_arena arena = {0};
+    struct ug_strings notes = ug_summary_notes(&arena, results);
+    if (notes.count)
+        XML(out, "    <system-out>%s</system-out>\n", UG_JOINED(&arena, notes, "\n"));
+    ug_arena_free(&arena);
     fputs("  </testsuite>\n</testsuites>\n", out);
 }

@@ -113,13 +113,24 @@ static const struct ug_json_field source_line =
 #undef OWNER
 
 #define OWNER struct ug_result
-const struct ug_json_field ug_json_case = ITEM(
-    FIELD(name, TEXT, UG_JSON_REQUIRED), FIELD(variant, TEXT), FIELD(run, TEXT),
-    FIELD(verdict, VERDICT, UG_JSON_REQUIRED), FIELD(reason, TEXT), FIELD(expect, TEXT),
-    FIELD(device, TEXT), FIELD(device_name, TEXT), FIELD(driver, TEXT), FIELD(toolkit, TEXT),
-    FIELD(precision, INT), FIELD(logic_compared, BOOL), FIELD(from_dumps, BOOL),
-    FIELD(seconds, REAL), FIELD(path, TEXT), FIELD(root, TEXT), FIELD(command, TEXT),
-    FIELD(seed, U64), FIELD(port_flags, TEXT), FIELD(original_flags, TEXT), LIST(params, text),
-    LIST(tags, text), LIST(findings, finding), LIST(warnings, finding), LIST(regressions, finding),
-    LIST(remarks, text), LIST(outputs, output), LIST(source, source_line));
+const struct ug_json_field ug_json_case =
+    ITEM(FIELD(name, TEXT, UG_JSON_REQUIRED), FIELD(variant, TEXT), FIELD(run, TEXT),
+         FIELD(verdict, VERDICT, UG_JSON_REQUIRED), FIELD(reason, TEXT), FIELD(expect, TEXT),
+         FIELD(device, TEXT), FIELD(device_name, TEXT), FIELD(why_emulated, TEXT),
+         FIELD(driver, TEXT), FIELD(toolkit, TEXT), FIELD(precision, INT),
+         FIELD(logic_compared, BOOL), FIELD(from_dumps, BOOL), FIELD(seconds, REAL),
+         FIELD(path, TEXT), FIELD(root, TEXT), FIELD(command, TEXT), FIELD(seed, U64),
+         FIELD(port_flags, TEXT), FIELD(original_flags, TEXT), LIST(params, text), LIST(tags, text),
+         LIST(findings, finding), LIST(warnings, finding), LIST(regressions, finding),
+         LIST(remarks, text), LIST(outputs, output), LIST(source, source_line));
+#undef OWNER
+
+#define OWNER struct ug_shard
+static const struct ug_json_field shard[] = {
+    FIELD(index, INT), FIELD(count, INT), FIELD(suite, TEXT), {0}};
+#undef OWNER
+
+#define OWNER struct ug_results
+const struct ug_json_field ug_json_suite =
+    ITEM(FIELD(shard, OBJECT, .inner = shard, NEEDS(shard.suite)), LIST(warnings, text));
 #undef OWNER

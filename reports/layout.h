@@ -48,3 +48,5 @@ struct ug_json_list {
 
 /* Of a struct ug_result. */
 extern const struct ug_json_field ug_json_case;
+/* Of a struct ug_results, but for its cases. */
+extern const struct ug_json_field ug_json_suite;

@@ -81,6 +81,9 @@ void ug_markdown_write(FILE *out, const struct ug_results *results)
 {
     struct ug_arena arena = {0};
     MARKDOWN(out, "## ulpgate: %s\n\n", ug_summary_text(&arena, results));
+    struct ug_strings notes = ug_summary_notes(&arena, results);
+    UG_EACH (note, notes)
+        MARKDOWN(out, "%s\n\n", *note);
     struct ug_table overview = ug_overview_table(&arena, results);
     struct ug_table runs = ug_runs_table(&arena, results);
     write_table(out, &overview);

@@ -11,6 +11,17 @@ static const char *const verdicts[UG_VERDICT_COUNT] = {
     [UG_UNDECIDED] = "The evidence does not separate rounding from a bug.",
 };
 
+static const char *const advice[UG_VERDICT_COUNT] = {
+    [UG_PASS] = "The message says what was seen. Mend it, or accept it with `allow` in the case.",
+    [UG_DRIFT] = "Keep the lines that take the blame in a wider type, or widen the budget: "
+                 "`ulpgate budget` proposes one.",
+    [UG_ERROR] = "Mend what the message names, and run the case again.",
+    [UG_BUG] = "Mend the line that is named; the hint gives the usual fix. If it is intended, "
+               "accept it with `allow` in the case.",
+    [UG_FLAKY] = "Run the case with --repeat and --load, and on another GPU.",
+    [UG_UNDECIDED] = "The hint says what would settle it.",
+};
+
 static const char *const causes[UG_CAUSE_COUNT] = {
     [UG_CAUSE_NONE] = "The case fails the gate.",
     [UG_CAUSE_ROUNDING] = "Rounding errors add up to more than the budget.",
@@ -25,6 +36,7 @@ static const char *const causes[UG_CAUSE_COUNT] = {
     [UG_CAUSE_NO_GPU] = "A GPU was asked for, and there is none.",
     [UG_CAUSE_LIMIT] = "The case needs more time or memory than it may have.",
     [UG_CAUSE_INTERNAL] = "ulpgate itself failed.",
+    [UG_CAUSE_MACHINE] = "This machine lacks a compiler or space, or a process was killed.",
     [UG_CAUSE_LOGIC] = "The port and the original compute different things, even without rounding.",
     [UG_CAUSE_RACE] = "Two threads use the same memory in no fixed order, and one of them writes.",
     [UG_CAUSE_OUT_OF_BOUNDS] = "The code reads or writes outside an array.",
@@ -53,6 +65,22 @@ static const char *const causes[UG_CAUSE_COUNT] = {
 const char *ug_verdict_meaning(enum ug_verdict verdict)
 {
     return verdicts[verdict];
+}
+
+const char *ug_cause_consequence(enum ug_cause cause)
+{
+    if (cause == UG_CAUSE_NONE || cause == UG_CAUSE_REGRESSION)
+        return "Its exit status is not 0, whatever its verdict.";
+    return ug_cause_verdict(cause) == UG_PASS ? "This is a warning, which changes no verdict."
+                                              : verdicts[ug_cause_verdict(cause)];
+}
+
+const char *ug_cause_advice(enum ug_cause cause)
+{
+    if (cause == UG_CAUSE_NONE)
+        return "Mend the port, or change the case's `expect` or budget.";
+    return cause == UG_CAUSE_REGRESSION ? "If this is intended, store a new baseline with --json."
+                                        : advice[ug_cause_verdict(cause)];
 }
 
 const char *ug_cause_meaning(enum ug_cause cause)

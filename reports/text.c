@@ -317,18 +317,6 @@ void ug_text_line(FILE *out, const struct ug_result *result, size_t title_width,
     ug_arena_free(arena);
 }
 
-static void put_devices(struct page *page, const struct ug_results *results)
-{
-    const char *devices = "";
-    UG_EACH (result, *results) {
-        const char *device = ug_device_text(result);
-        if (device && !strstr(devices, device))
-            devices = ug_format(&page->arena, "%s%s%s", devices, *devices ? "; " : "", device);
-    }
-    if (*devices)
-        put_wrapped(page, DIM, 0, ug_format(&page->arena, "device: %s", devices));
-}
-
 void ug_text_closing(FILE *out, const struct ug_results *results, struct ug_text_style style)
 {
     struct page page = {out, style};
@@ -345,7 +333,9 @@ void ug_text_closing(FILE *out, const struct ug_results *results, struct ug_text
         put_table(&page, &runs, 0);
     }
     end_line(&page);
-    put_devices(&page, results);
+    struct ug_strings notes = ug_summary_notes(&page.arena, results);
+    UG_EACH (note, notes)
+        put_wrapped(&page, ug_starts_with(*note, "warning") ? YELLOW : DIM, 0, *note);
     put_wrapped(&page, ug_results_status(results) ? RED : GREEN, 0,
                 ug_summary_text(&page.arena, results));
     ug_arena_free(&page.arena);

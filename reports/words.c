@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
+
 const char *ug_number_text(struct ug_arena *arena, double value)
 {
     if (isnan(value))
@@ -120,7 +122,9 @@ const char *ug_verdict_text(struct ug_arena *arena, const struct ug_result *resu
 const char *ug_gate_text(struct ug_arena *arena, const struct ug_result *result)
 {
     if (result->expect && !ug_result_as_expected(result))
-        return ug_format(arena, "but %s was expected", result->expect);
+        return ug_result_is_mishap(result)
+                   ? "which no `expect` accepts"
+                   : ug_format(arena, "but %s was expected", result->expect);
     if (result->regressions.count)
         return "worse than the baseline";
     return result->expect ? "as expected" : NULL;
@@ -175,6 +179,7 @@ const char *ug_file_from_here(struct ug_arena *arena, const struct ug_result *re
     char here[PATH_MAX];
     if (file[0] != '/' && result->root)
         file = ug_format(arena, "%s/%s", result->root, file);
+    file = ug_canonical_path(arena, file);
     size_t length = getcwd(here, sizeof here) ? strlen(here) : 0;
     return length && !strncmp(file, here, length) && file[length] == '/' ? file + length + 1 : file;
 }
@@ -230,4 +235,44 @@ const char *ug_summary_text(struct ug_arena *arena, const struct ug_results *res
     }
     return failed ? ug_format(arena, "%s. %zu failed.", text, failed)
                   : ug_format(arena, "%s. None failed.", text);
+}
+
+static const char *whereabouts(struct ug_arena *arena, const struct ug_result *result)
+{
+    const char *device = ug_device_text(result);
+    if (!device)
+        return "without a verdict";
+    if (strcmp(result->device, "emulated") != 0)
+        return ug_format(arena, "on %s", device);
+    return result->why_emulated ? ug_format(arena, "emulated (%s)", result->why_emulated)
+                                : "emulated";
+}
+
+struct ug_strings ug_summary_notes(struct ug_arena *arena, const struct ug_results *results)
+{
+    struct ug_strings notes = {0}, places = {0};
+    size_t *counts = UG_NEW(arena, size_t, results->count);
+    bool any_ran = false, any_gpu = false;
+    UG_EACH (result, *results) {
+        if (result->from_dumps)
+            continue;
+        const char *place = whereabouts(arena, result);
+        size_t k = 0;
+        while (k < places.count && strcmp(places.items[k], place) != 0)
+            k++;
+        if (!counts[k]++)
+            UG_PUSH(arena, places, place);
+        any_ran |= ug_device_text(result) != NULL;
+        any_gpu |= result->device && !strcmp(result->device, "gpu");
+    }
+    for (size_t k = 0; k < places.count; k++)
+        places.items[k] = ug_format(arena, "%zu case%s %s", counts[k], counts[k] == 1 ? "" : "s",
+                                    places.items[k]);
+    if (any_ran)
+        UG_PUSH(arena, notes,
+                ug_format(arena, "device: %s%s", any_gpu ? "" : "emulated (no GPU ran): ",
+                          UG_JOINED(arena, places, "; ")));
+    UG_EACH (warning, results->warnings)
+        UG_PUSH(arena, notes, ug_format(arena, "warning: %s", *warning));
+    return notes;
 }

@@ -32,10 +32,13 @@ const char *ug_reason_text(const struct ug_result *result);
 /* One sentence, for a reader who is new to all this. */
 const char *ug_verdict_meaning(enum ug_verdict verdict);
 const char *ug_cause_meaning(enum ug_cause cause);
+const char *ug_cause_consequence(enum ug_cause cause);
+const char *ug_cause_advice(enum ug_cause cause);
 /* "emulated (no GPU ran)", or the GPU's model; NULL where nothing ran. */
 const char *ug_device_text(const struct ug_result *result);
 const char *ug_path_text(const struct ug_result *result, enum ug_path path);
-/* The path of a place's file from the working folder if it lies under it, or else absolute. */
+/* The path of a place's file from the working folder if it lies under it, or else absolute. It has
+ * no link, "." or "..". */
 const char *ug_file_from_here(struct ug_arena *arena, const struct ug_result *result,
                               const char *file);
 /* The stored source line, or NULL. */
@@ -49,6 +52,9 @@ const char *ug_used_text(struct ug_arena *arena, const struct ug_output *output)
 const char *ug_reason_sentence(struct ug_arena *arena, const struct ug_result *result);
 /* "12 cases: 10 pass, 2 bug (1 expected). 1 failed.". */
 const char *ug_summary_text(struct ug_arena *arena, const struct ug_results *results);
+/* The lines that go with the summary: "device: 9 cases on NVIDIA H200; 1 case emulated (why)", and
+ * the suite's warnings. */
+struct ug_strings ug_summary_notes(struct ug_arena *arena, const struct ug_results *results);
 
 /* The first row is the header. */
 struct ug_table {

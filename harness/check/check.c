@@ -63,6 +63,7 @@ static bool hear(struct sitting *size, enum ug_stage stage, struct ug_error *err
         }
         if (ruling.launched) {
             result->device = "gpu";
+            result->why_emulated = NULL;
             result->device_name = ug_strdup(&result->arena, runs->built.means.device->name);
             result->driver = ug_strdup(&result->arena, runs->built.means.device->driver);
         }
@@ -103,6 +104,12 @@ static bool judge(struct sitting *first, struct sitting *full, const struct ug_c
     struct ug_means means;
     bool found = ug_find_means(&first->runs.arena, subject, options, deadline, &means, err);
     result->toolkit = ug_strdup(&result->arena, means.tools.version);
+    if (found)
+        result->why_emulated =
+            means.device
+                ? "a fault kept the port off the GPU"
+                : ug_strdup(&result->arena,
+                            options->device == UG_DEVICE_EMULATED ? "as asked" : err->message);
     if (!found || !build(first, &means, NULL, result, err))
         return false;
     if (options->launches_only)

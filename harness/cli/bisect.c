@@ -138,6 +138,7 @@ static bool choose_task(struct bisection *search)
             "bisect takes one case, and this is %zu; name one, and --set each param "
             "that has a list",
             tasks.count);
+    ug_claim_cases(&options->claims, &tasks);
     search->task = tasks.items[0];
     search->task.outline = NULL; /* each probe sets another value */
     return true;
@@ -154,6 +155,11 @@ static int bisect(struct ug_options *options)
     if (outcome == FAILS && probe(&search, search.bad) == STOPPED)
         outcome = STOPPED;
     conclude(&search, outcome);
+    struct ug_results last = {&search.last, 1};
+    if (outcome == PASSES && !ug_publish_expect(&search.publisher, &last, &last, &last)) {
+        ug_results_free(&last);
+        return UG_ERROR;
+    }
     if (!ug_interrupted())
         ug_publish(&search.publisher, &search.last);
     return ug_publish_end(&search.publisher);

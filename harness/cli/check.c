@@ -2,11 +2,13 @@
 #include "harness/cli/journal.h"
 #include "harness/cli/publish.h"
 #include "harness/cli/ranks.h"
+#include "harness/suite/shards.h"
 #include "reports/escape.h"
 
 struct suite {
-    struct ug_tasks tasks;
-    struct ug_result *results; /* one for each task; it has no name until the task is done */
+    struct ug_tasks found, chosen; /* before and after the selection */
+    struct ug_tasks tasks;         /* of this shard */
+    struct ug_result *results;     /* one for each task; it has no name until the task is done */
     size_t published, finished;
     struct ug_publisher publisher;
     struct ug_journal journal;
@@ -42,17 +44,21 @@ static void separate_dumps(struct ug_arena *arena, struct ug_tasks *tasks)
     }
 }
 
-static bool select_tasks(struct ug_options *options, struct ug_tasks *shard)
+static bool select_tasks(struct ug_options *options, struct suite *suite)
 {
-    struct ug_tasks all = {0};
+    struct ug_arena *arena = &options->arena;
+    struct ug_tasks *chosen = &suite->chosen;
     UG_EACH (path, options->operands)
-        ug_tasks_find(&options->arena, *path, &options->model, &options->selection, &all);
-    if (all.count > 1 && options->model.options.dump_folder)
-        separate_dumps(&options->arena, &all);
-    UG_EACH (task, all)
-        if ((task - all.items) % options->shard_count == options->shard - 1)
-            UG_PUSH(&options->arena, *shard, *task);
-    return all.count || !ug_complain("no case has the names and tags that were asked for");
+        ug_tasks_find(arena, *path, &options->model, &options->selection, &suite->found);
+    UG_EACH (task, suite->found)
+        if (!task->is_skipped)
+            UG_PUSH(arena, *chosen, *task);
+    if (chosen->count > 1 && options->model.options.dump_folder)
+        separate_dumps(arena, chosen);
+    UG_EACH (task, *chosen)
+        if ((task - chosen->items) % options->shard_count == options->shard - 1)
+            UG_PUSH(arena, suite->tasks, *task);
+    return chosen->count || !ug_complain("no case has the names and tags that were asked for");
 }
 
 static int list_tasks(const struct ug_tasks *tasks)
@@ -76,9 +82,53 @@ static void resume(struct suite *suite)
     publish_ready(suite);
 }
 
+/* As much of each task's result as a baseline is matched by. */
+static struct ug_results titles_of(struct ug_arena *arena, const struct ug_tasks *tasks)
+{
+    struct ug_results titles = {0};
+    UG_EACH (task, *tasks) {
+        const char *variant = task->file ? ug_task_outline(arena, task)->variant_label : NULL;
+        UG_PUSH(arena, titles,
+                (struct ug_result){.name = task->name, .path = task->path, .variant = variant});
+    }
+    return titles;
+}
+
+static bool claim_dumps(struct ug_options *options, struct suite *suite)
+{
+    struct ug_error err;
+    UG_EACH (task, suite->tasks)
+        if (!ug_claim_dumps(&options->claims, task, &err)) {
+            ug_results_free(&suite->publisher.baseline);
+            return !ug_complain_of(&err);
+        }
+    return true;
+}
+
+static bool begin_suite(struct ug_options *options, struct suite *suite)
+{
+    struct ug_arena *arena = &options->arena;
+    struct ug_publisher *publisher = &suite->publisher;
+    ug_claim_cases(&options->claims, &suite->found);
+    if (!ug_publish_begin(publisher, options) || !claim_dumps(options, suite))
+        return false;
+    if (options->shard_count > 1)
+        publisher->results.shard = (struct ug_shard){options->shard, options->shard_count,
+                                                     ug_suite_digest(arena, &suite->chosen)};
+    struct ug_strings idle = ug_idle_patterns(arena, &options->selection, &suite->found);
+    UG_EACH (pattern, idle)
+        ug_publish_warning(publisher, ug_format(arena, "%s selects no case", *pattern));
+    if (!options->baseline)
+        return true;
+    struct ug_results found = titles_of(arena, &suite->found),
+                      chosen = titles_of(arena, &suite->chosen),
+                      own = titles_of(arena, &suite->tasks);
+    return ug_publish_expect(publisher, &found, &chosen, &own);
+}
+
 static int run_suite(struct ug_options *options, struct suite *suite, struct ug_ranks *ranks)
 {
-    if (!ug_publish_begin(&suite->publisher, options))
+    if (!begin_suite(options, suite))
         return UG_ERROR;
     suite->results = UG_NEW(&options->arena, struct ug_result, suite->tasks.count);
     suite->publisher.is_suite = suite->tasks.count != 1;
@@ -108,10 +158,10 @@ static int check(struct ug_options *options)
     struct suite suite = {0};
     struct ug_ranks *ranks;
     if (options->list)
-        return select_tasks(options, &suite.tasks) ? list_tasks(&suite.tasks) : UG_ERROR;
+        return select_tasks(options, &suite) ? list_tasks(&suite.tasks) : UG_ERROR;
     if (!ug_ranks_join(options, &ranks))
         return UG_ERROR;
-    bool selected = select_tasks(options, &suite.tasks);
+    bool selected = select_tasks(options, &suite);
     bool leads = ug_ranks_divide(ranks, &suite.tasks);
     return ug_ranks_leave(ranks, leads && selected ? run_suite(options, &suite, ranks) : UG_ERROR);
 }

@@ -5,10 +5,15 @@
 static int compare(struct ug_options *options)
 {
     struct ug_publisher publisher;
-    if (!ug_publish_begin(&publisher, options))
-        return UG_ERROR;
     options->got.path = options->operands.items[0];
     options->want.path = options->operands.items[1];
+    UG_EACH (path, options->operands)
+        ug_claim_input(&options->claims, *path, "the array");
+    struct ug_results title = {
+        &(struct ug_result){.name = basename(options->got.path), .path = options->got.path}, 1};
+    if (!ug_publish_begin(&publisher, options) ||
+        !ug_publish_expect(&publisher, &title, &title, &title))
+        return UG_ERROR;
     if (!options->want.column)
         options->want.column = options->got.column;
     struct ug_result result;

@@ -60,7 +60,7 @@ static int init(struct ug_options *options)
 {
     const char *output = options->output ? options->output : "case.yaml";
     bool to_file = strcmp(output, "-") != 0;
-    if (to_file && access(output, F_OK) == 0)
+    if (to_file && access(ug_canonical_path(&options->arena, output), F_OK) == 0)
         return ug_complain("%s exists; remove it, or name another file with --output", output);
     struct ug_error err;
     const char *text = draft(options, output, &err);

@@ -1,80 +1,30 @@
 #include "harness/cli/journal.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <stdlib.h>
 
 #include "base/file.h"
 #include "gpu/cache.h"
 #include "harness/cli/pool.h"
+#include "harness/suite/inputs.h"
 
 enum { MAX_FILE_BYTES = 256 << 20 };
 
-struct fingerprint {
-    struct ug_arena arena;
-    struct ug_strings sources, include_folders, parts;
-};
-
-static void add_source(struct fingerprint *print, const char *folder, const char *name)
-{
-    char path[PATH_MAX];
-    if (!realpath(name[0] == '/' ? name : ug_format(&print->arena, "%s/%s", folder, name), path))
-        return;
-    if (!ug_strings_have(print->sources, path))
-        UG_PUSH(&print->arena, print->sources, ug_strdup(&print->arena, path));
-}
-
-/* Follows every #include, whatever the conditions around it: too many files do no harm. */
-static void add_text(struct fingerprint *print, const char *folder, const char *text)
-{
-    UG_ADD(&print->arena, &print->parts, text ? text : "");
-    for (const char *at = text; at && (at = strstr(at, "include"));) {
-        at += strlen("include");
-        at += strspn(at, " \t");
-        if (*at != '"' && *at != '<')
-            continue;
-        const char *name = ug_strndup(&print->arena, at + 1, strcspn(at + 1, "\">\n"));
-        add_source(print, folder, name);
-        UG_EACH (other, print->include_folders)
-            add_source(print, *other, name);
-    }
-}
-
-/* Any flag may name a folder or a file, alone or after -I. */
-static void add_code(struct fingerprint *print, const struct ug_code *code)
-{
-    UG_EACH (file, code->files)
-        add_source(print, code->root, *file);
-    UG_EACH (flag, code->flags) {
-        const char *name = *flag + (strncmp(*flag, "-I", 2) ? 0 : 2);
-        add_source(print, code->root, name);
-        UG_PUSH(&print->arena, print->include_folders,
-                name[0] == '/' ? name : ug_format(&print->arena, "%s/%s", code->root, name));
-    }
-}
-
 static const char *entry_for(const struct ug_journal *journal, struct ug_task *task)
 {
-    struct fingerprint print = {0};
-    struct ug_arena *arena = &print.arena;
-    struct ug_error ignored;
+    struct ug_arena scratch = {0};
+    struct ug_strings parts = {0};
     if (!task->problem) {
         const struct ug_case *outline = ug_task_outline(journal->arena, task);
-        for (int side = 0; side < UG_SIDE_COUNT; side++)
-            add_code(&print, &outline->code[side]);
-        add_text(&print, task->file->folder, task->file->text);
+        struct ug_strings sources = ug_sources_of(&scratch, task->file, outline);
+        UG_ADD(&scratch, &parts, task->file->text ? task->file->text : "");
         UG_EACH (file, outline->data_files)
-            UG_ADD(arena, &print.parts, ug_file_stamp(arena, *file));
+            UG_ADD(&scratch, &parts, ug_file_stamp(&scratch, *file));
+        UG_EACH (file, sources)
+            UG_ADD(&scratch, &parts, *file, ug_file_digest(&scratch, *file));
     }
-    for (size_t k = 0; k < print.sources.count; k++) {
-        const char *path = print.sources.items[k];
-        add_text(&print, ug_folder_of(arena, path),
-                 ug_file_read(arena, path, MAX_FILE_BYTES, NULL, &ignored));
-    }
-    const char *entry =
-        ug_format(journal->arena, "%s/%td-%s.json", journal->folder, task - journal->tasks->items,
-                  ug_strings_digest(arena, print.parts));
-    ug_arena_free(arena);
+    const char *entry = ug_format(journal->arena, "%s/%td-%s.json", journal->folder,
+                                  task - journal->tasks->items, ug_strings_digest(&scratch, parts));
+    ug_arena_free(&scratch);
     return entry;
 }
 

@@ -227,6 +227,7 @@ static const struct row {
 
     {"side-by-side", NULL, "treat the files as runs, even if they share no case", UG_FOR_SHOW,
      read_flag, AT(side_by_side)},
+    {"partial", NULL, "only warn of shards that are missing", UG_FOR_SHOW, read_flag, AT(partial)},
     {"baseline", "FILE", "fail a case whose error has grown since this result", UG_FOR_REPORTS,
      read_text, AT(baseline)},
     {"factor", "X", "the growth that --baseline allows (2)", UG_FOR_REPORTS, read_factor,
@@ -324,6 +325,7 @@ int ug_run_command(const struct ug_command *command, int argc, char **argv)
 {
     struct ug_options options = {
         .argv = argv,
+        .claims = {&options.arena},
         .jobs = core_count(),
         .shard = 1,
         .shard_count = 1,

@@ -1,7 +1,7 @@
 /* harness/cli/options.h: the options of the commands that check cases or make reports. */
 #pragma once
 #include "harness/suite/dumps.h"
-#include "harness/suite/task.h"
+#include "harness/suite/inputs.h"
 #include "reports/formats.h"
 
 /* A command takes the options of some groups. */
@@ -31,10 +31,11 @@ struct ug_options {
     struct ug_strings settings;
     struct ug_selection selection;
     int jobs, shard, shard_count, seeds;
-    bool help, names_gpu, resume, list, verbose, quiet, side_by_side;
+    bool help, names_gpu, resume, list, verbose, quiet, side_by_side, partial;
 
     const char *reports[UG_REPORT_COUNT]; /* "-" for standard output */
     const char *baseline;
+    struct ug_claims claims; /* the files that no report may replace */
     double factor, margin;
 
     const char *param;

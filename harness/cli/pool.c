@@ -137,7 +137,7 @@ static void start(struct crew *crew, struct worker *worker, const struct ug_task
     struct ug_result result;
     close(ends[0]);
     snprintf(message, sizeof message, "cannot start a process: %s", strerror(code));
-    ug_task_fail(task, UG_CAUSE_LIMIT, message, &result);
+    ug_task_fail(task, UG_CAUSE_MACHINE, message, &result);
     deliver(crew, worker, &result);
     worker->task = NULL;
 }

@@ -120,6 +120,8 @@ static int sweep(struct ug_options *options)
 {
     struct ug_sweep_request request;
     struct ug_publisher publisher;
+    UG_EACH (source, options->sources)
+        ug_claim_input(&options->claims, *source, "the source");
     if (!read_request(options, &request) || !ug_publish_begin(&publisher, options))
         return UG_ERROR;
     const char *operand = request.text.expression;

@@ -67,7 +67,38 @@ void ug_hold_to_baseline(struct ug_result *result, const struct ug_results *base
                            "the baseline has no errors for %s, so their growth is not gated",
                            output->name));
     }
+    UG_EACH (earlier, before->outputs)
+        if (result->verdict <= UG_DRIFT && !ug_result_output(result, earlier->name))
+            warn(result, ug_format(&result->arena,
+                                   "the baseline has errors for %s, which this case does not check",
+                                   earlier->name));
     if (result->regressions.count && !same_inputs(result, before))
         UG_PUSH(&result->arena, result->remarks,
                 "The baseline ran with other params or another seed.");
+}
+
+bool ug_baseline_applies(const struct ug_results *baseline, const struct ug_results *cases)
+{
+    UG_EACH (result, *cases) {
+        const struct ug_result *before = ug_results_match(baseline, result);
+        if (before && (before->verdict != UG_ERROR || ug_result_as_expected(before)))
+            return true;
+    }
+    return false;
+}
+
+struct ug_results ug_baseline_strays(struct ug_arena *arena, const struct ug_results *baseline,
+                                     const struct ug_results *cases)
+{
+    bool *matched = UG_NEW(arena, bool, baseline->count);
+    UG_EACH (result, *cases) {
+        const struct ug_result *before = ug_results_match(baseline, result);
+        if (before)
+            matched[before - baseline->items] = true;
+    }
+    struct ug_results strays = {0};
+    UG_EACH (before, *baseline)
+        if (!matched[before - baseline->items])
+            UG_PUSH(arena, strays, *before);
+    return strays;
 }

@@ -1,1 +1,2 @@
-sources += files('baseline.c', 'dumps.c', 'find.c', 'propose.c', 'quote.c', 'task.c')
+sources += files('baseline.c', 'dumps.c', 'find.c', 'inputs.c', 'propose.c', 'quote.c',
+                 'shards.c', 'task.c')

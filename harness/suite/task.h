@@ -9,6 +9,7 @@ struct ug_task {
     const struct ug_case *outline;   /* see ug_task_outline; whoever changes `choice` clears it */
     const char *name;
     const char *problem; /* why there is no case to check at `path`, or NULL */
+    bool is_skipped;     /* by the selection */
     size_t title_width;  /* of its name and params, about */
     double timeout;
     struct ug_case_choice choice;
@@ -25,10 +26,16 @@ struct ug_selection {
     struct ug_strings names, tags, skipped_names, skipped_tags;
 };
 
-/* Appends a copy of `model` for each selected case at or under `path` and each combination of its
- * params, in the order of their paths. A case that is listed already is not listed again. */
+/* Appends a copy of `model` for each case at or under `path` and each combination of its
+ * params, in the order of their paths. A case that is listed already is not listed again. Whatever
+ * may hide a case, such as a dangling link, is a task with a problem. */
 void ug_tasks_find(struct ug_arena *arena, const char *path, const struct ug_task *model,
                    const struct ug_selection *selection, struct ug_tasks *tasks);
+/* The patterns of `names` and `tags` that match none of the tasks. */
+struct ug_strings ug_idle_patterns(struct ug_arena *arena, const struct ug_selection *selection,
+                                   const struct ug_tasks *tasks);
+/* case.yaml or case.yml, in any letter case. */
+bool ug_names_a_case(const char *name);
 
 /* The case at full size without its data, as far as it loads; evaluated at the first call. */
 const struct ug_case *ug_task_outline(struct ug_arena *arena, struct ug_task *task);

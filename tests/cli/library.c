@@ -86,6 +86,8 @@ TEST(a_written_result_reads_back)
     const struct ulpgate_result *written = ulpgate_read("stored.json");
     assert_true(ulpgate_write(written, ULPGATE_JSON, path, NULL, 0));
     const struct ulpgate_result *again = ulpgate_read(path);
+    assert_false(ulpgate_write(again, ULPGATE_HTML, path, why, sizeof why));
+    assert_non_null(strstr(why, "would overwrite the result"));
     unlink(path);
     assert_int_equal(again->case_count, 4);
     assert_string_equal(again->text, written->text);

@@ -84,7 +84,31 @@ class Reports(CommandTest):
         self.assertTrue(urllib.parse.unquote(place["artifactLocation"]["uri"]).endswith(HOSTILE))
         self.assertIn("=", place["region"]["snippet"]["text"])
         self.assertEqual(race["level"], "error")
-        self.assertTrue(any("suppressions" in entry for entry in run["results"]))
+        self.assertEqual({len(entry["suppressions"]) for entry in run["results"]}, {0, 1})
+
+    def test_sarif_has_canonical_uris_and_what_code_scanning_requires(self):
+        (self.folder / "deep/case").mkdir(parents=True)
+        (self.folder / "link").symlink_to("deep/case")
+        stored = json.loads(STORED.read_text())
+        for case in stored["cases"]:
+            case["root"] = str(self.folder / "link")
+            for finding in case["findings"]:
+                finding["file"] = ".././/k.cu" if finding["cause"] == "race" else "/no/../k.cu"
+        (self.folder / "in.json").write_text(json.dumps(stored))
+        (run,) = json.loads(self.ulpgate(3, "report", "in.json", "--sarif", "-").stdout)["runs"]
+        for rule in run["tool"]["driver"]["rules"]:
+            for key in "shortDescription", "fullDescription", "help":
+                self.assertTrue(0 < len(rule[key]["text"]) <= 1024)
+        places = {e["ruleId"]: e["locations"][0]["physicalLocation"] for e in run["results"]}
+        self.assertEqual(places["rounding"]["artifactLocation"], {"uri": "file:///k.cu"})
+        file = places["race"]["artifactLocation"]
+        self.assertEqual(file["uri"], "deep/k.cu")
+        base = run["originalUriBaseIds"][file["uriBaseId"]]["uri"]
+        self.assertEqual(base, self.folder.as_uri() + "/")
+        region = {"startLine", "startColumn", "endLine", "endColumn"}
+        self.assertLessEqual(region, set(places["race"]["region"]))
+        prints = {e["partialFingerprints"]["primaryLocationLineHash"] for e in run["results"]}
+        self.assertEqual(len(prints), len(run["results"]))
 
     def test_the_page_loads_nothing_and_sorts_and_filters(self):
         page = self.render("html")

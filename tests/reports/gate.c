@@ -53,11 +53,17 @@ TEST(only_the_expected_verdict_is_success)
     assert_int_equal(status_of(UG_CAUSE_NONE, "pass"), 0);
 }
 
-TEST(a_crash_or_a_missing_gpu_is_not_the_expected_error)
+TEST(a_fault_of_the_machine_is_not_the_expected_error)
 {
     assert_int_equal(status_of(UG_CAUSE_COMPILE, "error"), 0);
-    assert_int_equal(status_of(UG_CAUSE_INTERNAL, "error"), UG_ERROR);
-    assert_int_equal(status_of(UG_CAUSE_NO_GPU, "error"), UG_ERROR);
+    const enum ug_cause mishaps[] = {UG_CAUSE_INTERNAL, UG_CAUSE_NO_GPU, UG_CAUSE_LIMIT,
+                                     UG_CAUSE_MACHINE};
+    for (size_t k = 0; k < UG_COUNT(mishaps); k++) {
+        assert_int_equal(status_of(mishaps[k], "error"), UG_ERROR);
+        assert_int_equal(
+            status_of(mishaps[k], ug_format(&arena, "error/%s", ug_cause_name(mishaps[k]))),
+            UG_ERROR);
+    }
 }
 
 TEST(a_suites_status_is_the_first_of_2_3_4_5_1)
@@ -106,6 +112,13 @@ TEST(a_case_that_the_baseline_lacks_gets_a_warning)
     assert_int_equal(ug_result_status(&now), 0);
 }
 
+TEST(an_output_that_has_left_the_case_gets_a_warning)
+{
+    struct ug_result now = held(judged(UG_CAUSE_NONE, NULL), measured(1, 1), 2);
+    assert_int_equal(now.warnings.count, 1);
+    assert_non_null(strstr(now.warnings.items->message, "errors for u"));
+}
+
 TEST(namesakes_are_matched_by_their_paths)
 {
     struct ug_result both[] = {{.name = "add", .path = "/old/int/add"},
@@ -140,12 +153,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_expected_verdict_is_success),
-        cmocka_unit_test(a_crash_or_a_missing_gpu_is_not_the_expected_error),
+        cmocka_unit_test(a_fault_of_the_machine_is_not_the_expected_error),
         cmocka_unit_test(a_suites_status_is_the_first_of_2_3_4_5_1),
         cmocka_unit_test(growth_past_the_factor_fails_inside_the_budget),
         cmocka_unit_test(the_spread_of_repeats_widens_the_factor),
         cmocka_unit_test(a_narrower_type_is_growth_even_at_equal_ulps),
         cmocka_unit_test(a_case_that_the_baseline_lacks_gets_a_warning),
+        cmocka_unit_test(an_output_that_has_left_the_case_gets_a_warning),
         cmocka_unit_test(namesakes_are_matched_by_their_paths),
         cmocka_unit_test(a_proposal_covers_the_worst_envelope_with_its_margin),
         cmocka_unit_test(cancellation_gets_a_norm_and_chaos_no_budget),
