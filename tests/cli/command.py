@@ -35,11 +35,10 @@ class CommandTest(unittest.TestCase):
         return json.loads(self.ulpgate(status, *words, "--json", "-").stdout)["cases"]
 
     def add_case(self, name, *edits):
-        """A case on the sources in scale/, which the cache then has to compile only once."""
+        """A copy of scale/, which the cache then has to compile only once."""
         text = (ROOT / "tests/cli/scale/case.yaml").read_text()
         for old, new in edits:
             self.assertIn(old, text)
             text = text.replace(old, new)
-        path = self.folder / name / "case.yaml"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text + f"root: {json.dumps(str(ROOT / 'tests/cli/scale'))}\n")
+        shutil.copytree(ROOT / "tests/cli/scale", self.folder / name, dirs_exist_ok=True)
+        (self.folder / name / "case.yaml").write_text(text)
