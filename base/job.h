@@ -12,6 +12,8 @@ struct ug_code {
     const char *run;
     struct ug_place run_place; /* the case file's line that holds the first line of `run` */
     bool is_port;
+    struct ug_place flags_place; /* may be nowhere */
+    bool shares_flags;           /* they are written once for both sides */
 };
 
 struct ug_param {

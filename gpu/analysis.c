@@ -19,9 +19,9 @@ static struct ug_strings preprocessor(struct ug_arena *arena, const struct ug_dr
     const struct ug_toolchain *tools = driver->build->tools;
     struct ug_strings command = {0};
     if (driver->language == UG_LANGUAGE_CUDA) {
-        command = ug_nvcc_command(arena, driver, driver->flags.arch);
-        ug_strings_join(arena, &command, driver->flags.dialect);
-        UG_ADD(arena, &command, "-rdc=true", "-Xcompiler=-fno-exceptions");
+        command = ug_nvcc_command(arena, tools, &driver->flags);
+        /* Under -O, the C library would put inline bodies in place of the calls that we answer. */
+        UG_ADD(arena, &command, "-rdc=true", "-Xcompiler=-fno-exceptions,-fno-inline");
         if (driver->flags.fast_math)
             UG_ADD(arena, &command, "-use_fast_math");
     } else {
@@ -121,8 +121,10 @@ static bool compile_marked(struct ug_workshop *shop, const struct ug_driver *dri
 {
     struct ug_arena *arena = shop->arena;
     const char *source = ug_save(arena, shop->scratch, "driver.cup", text, err);
-    struct ug_strings command = ug_nvcc_command(arena, driver, driver->flags.arch);
-    ug_strings_join(arena, &command, driver->flags.dialect);
+    /* The preprocessor went by the user's standard, but the rewrites need C++17. */
+    struct ug_choices flags = driver->flags;
+    flags.cxx_standard = UG_MAX(flags.cxx_standard, 17);
+    struct ug_strings command = ug_nvcc_command(arena, driver->build->tools, &flags);
     /* No GPU will run this PTX, so ptxas is given nothing to do. */
     UG_ADD(arena, &command, "-rdc=true", "-G", "-ptx", "-Xptxas=--version", "-o",
            ug_format(arena, "%s/driver.ptx", shop->scratch), source);

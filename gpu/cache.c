@@ -16,8 +16,14 @@
 #include "base/file.h"
 #include "gpu/diagnostics.h"
 #include "gpu/paths.h"
+#include "gpu/search.h"
 
 enum { FILE_LIMIT = 1 << 30, DAY = 24 * 60 * 60, DAYS_KEPT = 30 };
+
+/* All but the first two are those that nvcc.profile adds to. */
+const char *const ug_nvcc_variables[] = {
+    "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "INCLUDES",    "SYSTEM_INCLUDES",
+    "LIBRARIES",          "CUDAFE_FLAGS",      "PTXAS_FLAGS", NULL};
 
 const char *ug_digest(struct ug_arena *arena, const void *bytes, size_t size)
 {
@@ -63,38 +69,73 @@ static const char *entry_path(struct ug_arena *arena, const struct ug_recipe *re
 static bool could_hide(struct ug_arena *arena, const char *folder, const char *path)
 {
     const char *tail = path + strlen(path);
-    for (int parts = 0; parts < 2 && (tail = memrchr(path, '/', (size_t)(tail - path))); parts++)
+    while ((tail = memrchr(path, '/', (size_t)(tail - path))) && !ug_starts_with(tail, "/include/"))
         if (access(ug_format(arena, "%s%s", folder, tail), F_OK) == 0)
             return true;
     return false;
 }
 
-/* No compiler lists the files that these words name, so a source with them is tied to its place. */
-static const char *source_digest(struct ug_arena *arena, const char *path)
+static struct ug_strings searched_folders(struct ug_arena *arena, const struct ug_recipe *recipe)
 {
-    struct ug_arena scratch = {0};
-    struct ug_error ignored;
-    const char *text = ug_file_read(&scratch, path, FILE_LIMIT, NULL, &ignored);
-    bool is_tied = text && (strstr(text, "__has_include") || strstr(text, ".incbin"));
-    ug_arena_free(&scratch);
-    return is_tied ? ug_format(arena, "%s %s", path, ug_file_digest(arena, path))
-                   : ug_file_digest(arena, path);
+    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+    struct ug_strings folders = {0};
+    ug_strings_join(arena, &folders, recipe->folders);
+    for (size_t k = 0; recipe->root && k < UG_COUNT(variables); k++) {
+        struct ug_strings more = ug_path_variable(arena, variables[k]);
+        UG_EACH (folder, more)
+            UG_ADD(arena, &folders, ug_path_from(arena, recipe->root, *folder));
+    }
+    return folders;
+}
+
+/* The files that a build read, and then those that it may have looked for and that exist. */
+static struct ug_strings with_sought(struct ug_arena *arena, const struct ug_recipe *recipe,
+                                     struct ug_strings files)
+{
+    if (!recipe->folders.count)
+        return files;
+    struct ug_search search = {arena, searched_folders(arena, recipe)};
+    struct ug_strings all = {0};
+    ug_strings_join(arena, &all, files);
+    UG_EACH (part, recipe->key)
+        ug_search_text(&search, NULL, *part);
+    UG_EACH (name, files) {
+        struct ug_arena scratch = {0};
+        struct ug_error ignored;
+        const char *path = ug_true_paths(arena, recipe->root, *name);
+        const char *text = ug_is_installed(recipe->tools, *name)
+                               ? NULL
+                               : ug_file_read(&scratch, path, FILE_LIMIT, NULL, &ignored);
+        if (text)
+            ug_search_text(&search, ug_folder_of(arena, path), text);
+        /* The assembler looks where it runs. */
+        if (text && strstr(text, ".incbin"))
+            UG_ADD(arena, &search.folders, recipe->root);
+        ug_arena_free(&scratch);
+    }
+    struct ug_strings found = ug_search_results(&search, recipe->tools->home);
+    UG_EACH (path, found) {
+        const char *name = ug_portable_path(arena, recipe->root, *path);
+        if (!ug_strings_have(all, name))
+            UG_ADD(arena, &all, name);
+    }
+    return all;
 }
 
 /* `key`, and the present state of the files, whose names are portable. */
 static const char *fingerprint(struct ug_arena *arena, const struct ug_recipe *recipe,
                                const char *key, struct ug_strings files)
 {
-    struct ug_strings parts = {0}, resolved = {0};
+    struct ug_strings parts = {0}, resolved = {0}, folders = searched_folders(arena, recipe);
     UG_ADD(arena, &parts, key);
-    UG_EACH (folder, recipe->folders)
+    UG_EACH (folder, folders)
         UG_ADD(arena, &resolved, ug_resolved_path(arena, *folder));
     UG_EACH (name, files) {
         const char *path = ug_true_paths(arena, recipe->root, *name);
         /* Installed headers are many and change only by being replaced; all others are read. */
         bool is_installed = ug_is_installed(recipe->tools, *name);
         UG_ADD(arena, &parts, *name,
-               is_installed ? ug_file_stamp(arena, path) : source_digest(arena, path));
+               is_installed ? ug_file_stamp(arena, path) : ug_file_digest(arena, path));
         /* gcc may resolve the names under -isystem, and such a name holds for no copy of the case.
          */
         UG_EACH (folder, resolved)
@@ -114,6 +155,7 @@ static const char *look_up(struct ug_arena *arena, const struct ug_recipe *recip
     struct ug_strings files = {0};
     for (char *path; (path = strsep(&list, "\n")) && *path;)
         UG_PUSH(arena, files, path);
+    files = with_sought(arena, recipe, files);
     const char *folder = entry_path(arena, recipe, fingerprint(arena, recipe, key, files), "");
     if (access(folder, X_OK) != 0)
         return NULL;
@@ -216,11 +258,11 @@ static void trim(struct ug_arena *arena, const char *cache)
 static const char *publish(const struct ug_workshop *shop, const char *key, struct timespec start)
 {
     struct ug_arena *arena = shop->arena;
-    struct ug_strings files = ug_files_read(shop);
+    struct ug_strings files = ug_files_read(shop), all = with_sought(arena, shop->recipe, files);
     const char *folder =
-        entry_path(arena, shop->recipe, fingerprint(arena, shop->recipe, key, files), "");
+        entry_path(arena, shop->recipe, fingerprint(arena, shop->recipe, key, all), "");
     ug_remove_tree(shop->scratch);
-    if (changed_since(shop, files, start))
+    if (changed_since(shop, all, start))
         return shop->folder;
     if (rename(shop->folder, folder) != 0) {
         if (access(folder, X_OK) != 0)
@@ -322,7 +364,10 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
     struct ug_process compiler = {command, .folder = shop->recipe->root, .shared = shop->headers};
     /* Every gcc that nvcc starts appends to this list, so it covers host and device passes. */
     UG_ADD(shop->arena, &compiler.settings, "SUNPRO_DEPENDENCIES=/dev/fd/3 target", "LC_ALL=C",
-           ("PWD=" UG_ROOT), ug_format(shop->arena, "TMPDIR=%s", shop->scratch));
+           ("PWD=" UG_ROOT), ug_format(shop->arena, "TMPDIR=%s", shop->scratch),
+           "DEPENDENCIES_OUTPUT");
+    if (!shop->heeds_nvcc_variables)
+        ug_strings_add(shop->arena, &compiler.settings, ug_nvcc_variables);
     if (log)
         *log = NULL;
     if (!ug_process_run(shop->arena, &compiler, shop->recipe->deadline, err))

@@ -1,7 +1,8 @@
 /* gpu/cache.h: compiled results, found again without running a compiler.
  *
  * A recipe's key names the list of files that its last build read. The key and the present state
- * of those files together name the folder of results, which appears whole or not at all.
+ * of those files, and of any that it may have looked for (gpu/search.h), together name
+ * the folder of results, which appears whole or not at all.
  * Keys, lists and results name files as gpu/paths.h does, so they serve a copy of the case too. */
 #pragma once
 #include "gpu/gpu.h"
@@ -14,7 +15,7 @@ struct ug_recipe {
     struct ug_deadline deadline;
     const char *root;          /* where the compilers run; may be NULL */
     struct ug_strings key;     /* everything but files that the result depends on; portable */
-    struct ug_strings folders; /* where a new header could hide one that was used */
+    struct ug_strings folders; /* searched for headers */
     struct ug_strings inputs;  /* files that matter though no compiler lists them */
     /* Leaves the results in the workshop's folder. */
     bool (*make)(struct ug_workshop *shop, const void *context, struct ug_error *err);
@@ -27,7 +28,12 @@ struct ug_workshop {
     const char *folder;  /* kept */
     const char *scratch; /* deleted */
     int headers;         /* a descriptor on which gcc lists the files that it reads */
+    bool heeds_nvcc_variables;
 };
+
+/* The variables from which nvcc takes flags, in its order; NULL ends them. Only the question of
+ * what the flags mean sees them, so that no build gets them twice. */
+extern const char *const ug_nvcc_variables[];
 
 /* The folder of the recipe's results, made if need be, or NULL. */
 const char *ug_cached(struct ug_arena *arena, const struct ug_recipe *recipe, struct ug_error *err);

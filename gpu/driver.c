@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "gpu/diagnostics.h"
@@ -12,6 +11,7 @@
 
 enum { SOURCE_LIMIT = 16 << 20 };
 
+#define PER_THREAD "CUDA_API_PER_THREAD_DEFAULT_STREAM"
 #define OUR_LINES "\n#line 1 \"" UG_DRIVER_FILE "\"\n"
 
 /* Spelt so that no header is needed, which the user's own names could clash with. */
@@ -129,14 +129,6 @@ static void put_sources(struct author *author)
     }
 }
 
-static void put_macros(struct ug_writer *out, struct ug_strings macros)
-{
-    UG_EACH (macro, macros) {
-        int name = (int)strcspn(*macro, "=");
-        ug_putf(out, "#define %.*s %s\n", name, *macro, (*macro)[name] ? *macro + name + 1 : "1");
-    }
-}
-
 static void put_headers(struct author *author, bool from_c)
 {
     UG_EACH (header, author->block.headers)
@@ -163,6 +155,19 @@ static void put_forgotten_headers(struct author *author)
         for (size_t k = 0; ug_ends_with(source->path, ".c") && k < UG_COUNT(calls); k++)
             if (strstr(source->text, calls[k][0]))
                 ug_putf(&author->out, "#include <%s>\n", calls[k][1]);
+}
+
+/* The toolkit's headers get other macros in the analysis build than the user's code must see: it is
+ * relocatable, and calls the runtime by its plain names. */
+static void put_users_macros(struct author *author, struct ug_choices *flags)
+{
+    if (!flags->is_relocatable && any_source_has(author, "__CUDACC_RDC__"))
+        ug_put(&author->out, "#undef __CUDACC_RDC__\n");
+    if (ug_strings_have(flags->preprocessor, "-D" PER_THREAD "=1") ||
+        ug_strings_have(flags->preprocessor, "-D" PER_THREAD)) {
+        UG_ADD(author->out.arena, &flags->preprocessor, "-U" PER_THREAD);
+        ug_put(&author->out, "#define " PER_THREAD " 1\n");
+    }
 }
 
 static void put_preamble(struct author *author, enum ug_language language)
@@ -274,12 +279,15 @@ bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum u
     struct author author = {{arena}, build, target};
     if (!ug_read_run_block(arena, build, target, &author.block, err) || !read_sources(&author, err))
         return false;
-    *driver = (struct ug_driver){build, ug_sort_flags(arena, build->tools, build->code),
-                                 language_of(build)};
+    *driver = (struct ug_driver){build, .language = language_of(build)};
+    if (!ug_read_choices(arena, build, driver->language != UG_LANGUAGE_CUDA, &driver->flags, err))
+        return false;
     driver->has_generic_math = any_source_has(&author, "<tgmath.h>");
     put_preamble(&author, driver->language);
     put_headers(&author, false);
-    put_macros(&author.out, driver->flags.late_macros);
+    if (target == UG_FOR_ANALYSIS)
+        put_users_macros(&author, &driver->flags);
+    ug_put(&author.out, driver->flags.prologue);
     put_sources(&author);
     put_headers(&author, true);
     if (target == UG_FOR_ANALYSIS)
@@ -295,18 +303,12 @@ struct ug_recipe ug_driver_recipe(struct ug_arena *arena, const struct ug_driver
     const struct ug_build *build = driver->build;
     struct ug_recipe recipe = {build->tools, build->deadline, build->code->root,
                                .folders = driver->flags.folders, .context = driver};
-    UG_ADD(arena, &recipe.key, UG_VERSION, step, driver->text, driver->flags.arch,
+    UG_ADD(arena, &recipe.key, UG_VERSION, step, driver->text,
+           ug_format(arena, "sm_%s", driver->flags.target.source),
            ug_format(arena, "%d", (int)driver->language));
-    UG_EACH (flag, build->code->flags) {
-        UG_ADD(arena, &recipe.key, *flag);
-        /* A flag that is only passed on may name a file too, as in -Wl,lib.a or @options. */
-        for (char *rest = ug_strdup(arena, *flag), *word; (word = strsep(&rest, ",=@ "));) {
-            struct stat info;
-            const char *path = ug_format(arena, "%s/%s", build->code->root, word);
-            if (stat(path, &info) == 0 && S_ISREG(info.st_mode))
-                UG_ADD(arena, &recipe.inputs, path);
-        }
-    }
+    if (driver->flags.identity)
+        UG_ADD(arena, &recipe.key, driver->flags.identity, driver->flags.target.machine);
+    ug_strings_join(arena, &recipe.key, driver->flags.preprocessor);
     ug_strings_join(arena, &recipe.key, driver->flags.linker);
     UG_EACH (path, build->code->files)
         UG_ADD(arena, &recipe.inputs, *path);
@@ -316,16 +318,5 @@ struct ug_recipe ug_driver_recipe(struct ug_arena *arena, const struct ug_driver
 const char *ug_cxx_standard(struct ug_arena *arena, const struct ug_driver *driver,
                             const char *family)
 {
-    const char *chosen = driver->flags.cxx_standard;
-    return ug_format(arena, "-std=%s++%s", family, chosen && strstr(chosen, "++2") ? "20" : "17");
-}
-
-struct ug_strings ug_nvcc_command(struct ug_arena *arena, const struct ug_driver *driver,
-                                  const char *arch)
-{
-    struct ug_strings command = {0};
-    UG_ADD(arena, &command, driver->build->tools->nvcc, "-w", ug_format(arena, "-arch=%s", arch),
-           ug_cxx_standard(arena, driver, "c"));
-    ug_strings_join(arena, &command, driver->flags.preprocessor);
-    return command;
+    return ug_format(arena, "-std=%s++%d", family, UG_MAX(driver->flags.cxx_standard, 17));
 }

@@ -2,7 +2,7 @@
  * __ulp_run, whose contract is in base/lifted.h. */
 #pragma once
 #include "gpu/cache.h"
-#include "gpu/flags.h"
+#include "gpu/choices.h"
 #include "gpu/run_block.h"
 
 /* With this macro defined, the user's CUDA files take their paths for the host. */
@@ -12,7 +12,7 @@ enum ug_language { UG_LANGUAGE_C, UG_LANGUAGE_CXX, UG_LANGUAGE_CUDA };
 
 struct ug_driver {
     const struct ug_build *build;
-    struct ug_flags flags;
+    struct ug_choices flags;
     enum ug_language language;
     const char *text;
     bool has_generic_math; /* C whose exp(x) of a float is expf, as in C++ */
@@ -26,9 +26,6 @@ bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum u
 struct ug_recipe ug_driver_recipe(struct ug_arena *arena, const struct ug_driver *driver,
                                   const char *step);
 
-/* nvcc, with the target, the language standard and the user's macros and folders. */
-struct ug_strings ug_nvcc_command(struct ug_arena *arena, const struct ug_driver *driver,
-                                  const char *arch);
 /* "-std=c++17", or a later one that the user asks for. */
 const char *ug_cxx_standard(struct ug_arena *arena, const struct ug_driver *driver,
                             const char *family);

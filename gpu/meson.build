@@ -6,8 +6,9 @@ lifter = files(
 )
 lifter += files('sweep/source.c', 'sweep/widen.c')
 sources += lifter + files(
-  'cache.c', 'diagnostics.c', 'driver.c', 'flags.c', 'native.c', 'paths.c',
-  'process.c', 'program.c', 'run_block.c', 'setup.c', 'shipping.c', 'signatures.c', 'toolchain.c',
+  'cache.c', 'choices.c', 'diagnostics.c', 'driver.c', 'native.c', 'paths.c', 'process.c',
+  'program.c', 'run_block.c', 'search.c', 'setup.c', 'shipping.c', 'signatures.c', 'steps.c',
+  'targets.c', 'toolchain.c', 'words.c',
 )
 
 # Each of these becomes a C string, named as in embedded.h.

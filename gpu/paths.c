@@ -17,6 +17,21 @@ bool ug_is_within(const char *folder, const char *path)
     return ug_starts_with(path, folder) && strchr("/", path[strlen(folder)]);
 }
 
+const char *ug_path_from(struct ug_arena *arena, const char *folder, const char *name)
+{
+    return *name == '/' ? name : ug_format(arena, "%s/%s", folder, name);
+}
+
+struct ug_strings ug_path_variable(struct ug_arena *arena, const char *name)
+{
+    struct ug_strings folders = {0};
+    const char *value = getenv(name);
+    char *rest = value && *value ? ug_strdup(arena, value) : NULL;
+    for (const char *folder; (folder = strsep(&rest, ":"));)
+        UG_ADD(arena, &folders, *folder ? folder : ".");
+    return folders;
+}
+
 const char *ug_resolved_path(struct ug_arena *arena, const char *path)
 {
     char real[PATH_MAX];

@@ -12,6 +12,10 @@
 bool ug_is_plain_path(const char *path);
 /* By their names alone. */
 bool ug_is_within(const char *folder, const char *path);
+/* `name` itself, if it is absolute. */
+const char *ug_path_from(struct ug_arena *arena, const char *folder, const char *name);
+/* The folders in a variable such as CPATH, where an empty one is ".". */
+struct ug_strings ug_path_variable(struct ug_arena *arena, const char *name);
 /* With no link or `..` in it; or `path` itself, if there is no such file. */
 const char *ug_resolved_path(struct ug_arena *arena, const char *path);
 

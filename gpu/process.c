@@ -15,8 +15,9 @@ enum { OUTPUT_LIMIT = 4 << 20 };
 
 static bool is_overridden(const char *setting, struct ug_strings settings)
 {
+    size_t length = strcspn(setting, "=");
     UG_EACH (own, settings)
-        if (strncmp(setting, *own, strcspn(*own, "=") + 1) == 0)
+        if (strcspn(*own, "=") == length && strncmp(setting, *own, length) == 0)
             return true;
     return false;
 }
@@ -24,7 +25,9 @@ static bool is_overridden(const char *setting, struct ug_strings settings)
 static char **environment(struct ug_arena *arena, struct ug_strings settings)
 {
     struct ug_strings all = {0};
-    ug_strings_join(arena, &all, settings);
+    UG_EACH (setting, settings)
+        if (strchr(*setting, '='))
+            UG_PUSH(arena, all, *setting);
     for (char **setting = environ; *setting; setting++)
         if (!is_overridden(*setting, settings))
             UG_PUSH(arena, all, *setting);

@@ -8,7 +8,7 @@
 
 struct ug_process {
     struct ug_strings arguments; /* the first is the program's path */
-    struct ug_strings settings;  /* "NAME=VALUE", over this process's environment */
+    struct ug_strings settings;  /* "NAME=VALUE", or "NAME" to unset, over our environment */
     const char *folder;          /* NULL for the current one */
     int shared;                  /* becomes the child's descriptor 3; 0 for none */
     bool drop_stdout;

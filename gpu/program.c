@@ -7,6 +7,7 @@
 #include "gpu/diagnostics.h"
 #include "gpu/embedded.h"
 #include "gpu/paths.h"
+#include "gpu/words.h"
 
 enum { LOCATE_SECONDS = 10 };
 
@@ -54,23 +55,18 @@ static bool make_runtime(struct ug_workshop *shop, const void *device, struct ug
                           device ? ug_device_source : ug_host_source, err);
 }
 
-static void add_host_flags(struct ug_arena *arena, struct ug_strings *command,
-                           const char *const *flags)
-{
-    for (; *flags; flags++)
-        UG_ADD(arena, command, "-Xcompiler", *flags);
-}
-
 static struct ug_strings cuda_command(struct ug_arena *arena, const struct program *program)
 {
     const struct ug_driver *driver = &program->driver;
-    const char *arch = driver->flags.arch;
-    /* Code for the GPU at hand, keeping a suffix such as the `a` of sm_90a if it is that GPU's. */
-    if (program->device && !ug_starts_with(arch, program->device->arch))
-        arch = program->device->arch;
-    struct ug_strings command = ug_nvcc_command(arena, driver, arch);
-    add_host_flags(arena, &command, (const char *[]){"-O1", SEPARABLE, "-no-pie", NULL});
-    ug_strings_join(arena, &command, driver->flags.nvcc);
+    struct ug_choices flags = driver->flags;
+    if (program->device)
+        flags.target = ug_image_on_gpu(flags.images, program->device->arch + strlen("sm_"));
+    /* Our own -O must not show in the macros. */
+    if (!flags.optimises)
+        UG_ADD(arena, &flags.host, "-O1", "-U__OPTIMIZE__");
+    UG_ADD(arena, &flags.host, SEPARABLE, "-no-pie");
+    struct ug_strings command = ug_nvcc_command(arena, driver->build->tools, &flags);
+    ug_strings_join(arena, &command, flags.device);
     UG_ADD(
         arena, &command, "-Xlinker=--gc-sections",
         ug_format(arena, "-Xlinker=-rpath=%1$slib64,-rpath=%1$slib", driver->build->tools->home));
@@ -90,12 +86,33 @@ static struct ug_strings host_command(struct ug_arena *arena, const struct ug_dr
     if (!as_c && driver->language == UG_LANGUAGE_C)
         UG_ADD(arena, &command, "-fpermissive", "-Drestrict=__restrict__");
     /* Only the strict standards turn contraction off, and the `run` block needs GNU's. */
-    if (as_c && driver->flags.c_standard && driver->flags.c_standard[0] == 'c')
+    if (as_c && driver->flags.is_strict_c)
         UG_ADD(arena, &command, "-ffp-contract=off");
     ug_strings_join(arena, &command, driver->flags.preprocessor);
-    ug_strings_join(arena, &command, driver->flags.gcc);
+    ug_strings_join(arena, &command, driver->flags.host);
     UG_ADD(arena, &command, "-idirafter", ug_format(arena, "%sinclude", tools->home));
     return command;
+}
+
+/* Only through the host compiler does any word arrive as it is, but then before the objects. */
+static void add_nvcc_linker(struct ug_arena *arena, struct ug_strings *command,
+                            struct ug_strings words)
+{
+    bool are_plain = true;
+    UG_EACH (word, words)
+        are_plain &= ug_is_plain_word(*word) && !strchr(*word, ',');
+    for (size_t k = 0; k < words.count; k++) {
+        const char *word = words.items[k];
+        bool is_linkers = strcmp(word, "-Xlinker") == 0;
+        if (!are_plain && is_linkers) {
+            ug_pass_to_host(arena, command, word);
+            ug_pass_to_host(arena, command, words.items[++k]);
+        } else if (ug_starts_with(word, "-l") ? ug_is_plain_word(word) : ug_is_plain_path(word)) {
+            UG_ADD(arena, command, word);
+        } else {
+            ug_pass_to_host(arena, command, word);
+        }
+    }
 }
 
 static bool link_program(struct ug_workshop *shop, const struct program *program,
@@ -106,7 +123,10 @@ static bool link_program(struct ug_workshop *shop, const struct program *program
     UG_ADD(arena, &command, "-o", in_folder(arena, shop->folder, "program"),
            in_folder(arena, program->runtime, "runner.o"),
            in_folder(arena, program->runtime, "machine.o"), source);
-    ug_strings_join(arena, &command, program->driver.flags.linker);
+    if (program->driver.language == UG_LANGUAGE_CUDA)
+        add_nvcc_linker(arena, &command, program->driver.flags.linker);
+    else
+        ug_strings_join(arena, &command, program->driver.flags.linker);
     UG_ADD(arena, &command, "-lm");
     return source && ug_compile(shop, command, NULL, err);
 }
@@ -141,8 +161,8 @@ const char *ug_native_program(struct ug_arena *arena, const struct ug_build *bui
            device ? ug_device_source : ug_host_source);
     if (!(program.runtime = ug_cached(arena, &runtime, err)))
         return NULL;
-    struct ug_recipe recipe =
-        ug_driver_recipe(arena, &program.driver, device ? device->arch : "host");
+    struct ug_recipe recipe = ug_driver_recipe(
+        arena, &program.driver, device ? ug_format(arena, "on %s", device->arch) : "host");
     UG_ADD(arena, &recipe.key, basename(program.runtime));
     ug_strings_join(arena, &recipe.inputs, program.driver.flags.libraries);
     recipe.make = make_program;

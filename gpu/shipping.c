@@ -10,8 +10,8 @@ static bool make_shipping(struct ug_workshop *shop, const void *context, struct 
     const struct ug_driver *driver = context;
     struct ug_arena *arena = shop->arena;
     const char *source = ug_save(arena, shop->scratch, "driver.cu", driver->text, err), *log, *ptx;
-    struct ug_strings command = ug_nvcc_command(arena, driver, driver->flags.arch);
-    ug_strings_join(arena, &command, driver->flags.nvcc);
+    struct ug_strings command = ug_nvcc_command(arena, driver->build->tools, &driver->flags);
+    ug_strings_join(arena, &command, driver->flags.device);
     UG_ADD(arena, &command, "-lineinfo", "-Xptxas=-v", "-cubin", "--keep", "--keep-dir",
            shop->scratch, "-o", ug_format(arena, "%s/driver.cubin", shop->scratch), source);
     return source && ug_compile(shop, command, &log, err) &&

@@ -71,6 +71,12 @@ static const char *identify(struct ug_arena *arena, const struct ug_toolchain *t
                 ug_file_stamp(arena, programs[k]));
     for (size_t k = 0; k < UG_COUNT(variables); k++)
         ug_putf(&identity, "%s\n", setting(variables[k]) ? setting(variables[k]) : "");
+    struct ug_strings rare = {0};
+    UG_ADD(arena, &rare, "GCC_EXEC_PREFIX", "COMPILER_PATH", "SOURCE_DATE_EPOCH", "LD_RUN_PATH");
+    ug_strings_add(arena, &rare, ug_nvcc_variables);
+    UG_EACH (name, rare)
+        if (setting(*name))
+            ug_putf(&identity, "%s=%s\n", *name, setting(*name));
     return ug_written(&identity);
 }
 

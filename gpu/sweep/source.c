@@ -1,15 +1,15 @@
 #include "gpu/sweep/source.h"
 
 #include "gpu/cache.h"
+#include "gpu/choices.h"
 #include "gpu/embedded.h"
-#include "gpu/flags.h"
 #include "gpu/paths.h"
 #include "gpu/source/tokens.h"
 #include "gpu/sweep/widen.h"
 
 struct sweep_draft {
     const char *text;
-    const struct ug_flags *flags;
+    const struct ug_choices *flags;
     bool with_filter;
 };
 
@@ -46,12 +46,10 @@ static const char *wide_text(struct ug_workshop *shop, const struct sweep_draft 
 {
     struct ug_arena *arena = shop->arena;
     const struct ug_toolchain *tools = shop->recipe->tools;
-    const char *plain = ug_save(arena, shop->scratch, "sweep.cu", draft->text, err);
-    struct ug_strings command = {0};
-    UG_ADD(arena, &command, tools->nvcc, "-E", ug_format(arena, "-arch=%s", draft->flags->arch));
-    ug_strings_join(arena, &command, draft->flags->preprocessor);
-    ug_strings_join(arena, &command, draft->flags->dialect);
-    UG_ADD(arena, &command, "-o", ug_format(arena, "%s/plain.ii", shop->scratch), plain);
+    const char *plain = ug_save(arena, shop->scratch, "sweep.cu",
+                                ug_format(arena, "%s%s", draft->flags->prologue, draft->text), err);
+    struct ug_strings command = ug_nvcc_command(arena, tools, draft->flags);
+    UG_ADD(arena, &command, "-E", "-o", ug_format(arena, "%s/plain.ii", shop->scratch), plain);
     const char *expanded = plain && ug_compile(shop, command, NULL, err)
                                ? ug_load(arena, shop->scratch, "plain.ii", err)
                                : NULL;
@@ -76,7 +74,10 @@ bool ug_sweep_code(struct ug_arena *arena, const struct ug_toolchain *tools,
                    const struct ug_sweep_text *text, bool with_filter, struct ug_deadline deadline,
                    struct ug_code *code, struct ug_error *err)
 {
-    struct ug_flags flags = ug_sort_flags(arena, tools, &text->code);
+    struct ug_choices flags;
+    if (!ug_read_choices(arena, &(struct ug_build){tools, &text->code, .deadline = deadline}, false,
+                         &flags, err))
+        return false;
     struct sweep_draft draft = {plain_text(arena, text), &flags, with_filter};
     struct ug_recipe recipe = {tools,
                                deadline,
@@ -85,9 +86,9 @@ bool ug_sweep_code(struct ug_arena *arena, const struct ug_toolchain *tools,
                                .make = make_source,
                                .context = &draft};
     UG_ADD(arena, &recipe.key, "sweep", ug_lifter_checksum, draft.text,
-           with_filter ? ug_filter_source : "", flags.arch);
+           with_filter ? ug_filter_source : "", flags.target.source, flags.prologue,
+           flags.identity ? flags.identity : "");
     ug_strings_join(arena, &recipe.key, flags.preprocessor);
-    ug_strings_join(arena, &recipe.key, flags.dialect);
     const char *folder = ug_cached(arena, &recipe, err);
     if (!folder)
         return false;

@@ -62,6 +62,8 @@ static bool read_side(struct ug_loader *loader, const struct ug_yaml *side, stru
             return ug_reject(loader, ug_item(sources, k), "%s is not a file", path);
         UG_PUSH(loader->arena, code->files, path);
     }
+    code->flags_place = (struct ug_place){loader->loaded->path, (flags ? flags : side)->line};
+    code->shares_flags = !ug_yaml_get(side, "flags");
     for (size_t k = 0; k < ug_item_count(flags); k++)
         if (!add_flags(loader, ug_item(flags, k), flags->kind != UG_YAML_LIST, code))
             return false;

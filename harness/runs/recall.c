@@ -3,11 +3,13 @@
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <link.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "gpu/cache.h"
 #include "gpu/diagnostics.h"
 #include "gpu/paths.h"
+#include "gpu/program.h"
 #include "harness/runs/record.h"
 
 /* A quicker run is not worth the disk. */
@@ -127,6 +129,12 @@ static bool recall(struct slow_run *slow, const char *kind)
     struct ug_recipe recipe = {&built->means.tools, built->means.deadline,
                                .key = key_of(&scratch, built, kind), .make = make_and_keep,
                                .context = slow};
+    /* The native compiler may read headers and libraries that the analysis build does not. */
+    const char *program =
+        slow->build ? ug_native_program(&scratch, slow->build, slow->options->device, &ignored)
+                    : NULL;
+    if (program)
+        UG_ADD(&scratch, &recipe.key, basename(ug_folder_of(&scratch, program)));
     const char *folder = ug_cached(&scratch, &recipe, &ignored);
     bool found =
         folder && !slow->made &&

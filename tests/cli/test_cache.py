@@ -109,6 +109,18 @@ class Copies(unittest.TestCase):
         for name, entries in before.items():
             self.assertGreater(self.entries(name), entries, name)
 
+    def test_a_header_of_the_native_build_alone_misses_the_kept_run(self):
+        # The analysis build reads C as C++. The pause makes the native run worth keeping.
+        header = self.copy / "src/native.h"
+        native_only = '#ifdef __cplusplus\n#define FINISH\n#else\n#include "native.h"\n#endif\n'
+        self.edit("src/original.c", "void scale", native_only + "void scale")
+        self.edit("src/original.c", "    }\n}", "    }\n    FINISH;\n}")
+        self.edit("kernels/port.cu", "1.2345876f", "1.2345678f")
+        header.write_text("#include <unistd.h>\n#define FINISH usleep(250000)\n")
+        self.assertEqual(self.check(self.copy)["verdict"], "pass")
+        header.write_text("#define FINISH y[0] = 0\n")
+        self.assertEqual(self.check(self.copy)["verdict"], "undecided")
+
     def test_a_compile_error_names_the_copy(self):
         self.edit("src/include/steps.h", "#define", "#error")
         result = self.check(self.copy)

@@ -1,11 +1,10 @@
-/* Child processes, the user's flags, the toolchain and the cache. */
+/* Child processes, the toolchain and the cache. */
 #include <pthread.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "gpu/cache.h"
-#include "gpu/flags.h"
 #include "tests/gpu/bench.h"
 
 static struct ug_process run_script(struct folder *folder, const char *script, const char *argument,
@@ -48,45 +47,6 @@ TEST(what_a_child_leaves_running_is_killed)
     close(ends[0]);
 }
 
-static void assert_list(struct ug_arena *arena, struct ug_strings list, const char *wanted)
-{
-    struct ug_writer joined = {arena};
-    UG_EACH (item, list)
-        ug_putf(&joined, "%s%s", joined.length ? " " : "", *item);
-    assert_string_equal(ug_written(&joined), wanted);
-}
-
-TEST(each_flag_goes_to_the_compiler_that_takes_it)
-{
-    struct ug_arena *arena = &((struct folder *)*state)->arena;
-    const char *given[] = {"-Iinc",
-                           "-D",
-                           "N=4",
-                           "--use_fast_math",
-                           "--fmad=false",
-                           "-O3",
-                           "-o",
-                           "a.out",
-                           "-lcublas",
-                           "-gencode",
-                           "arch=compute_80,code=sm_80",
-                           "-Xcompiler",
-                           "-fopenmp,-Wall",
-                           "-std=c++20"};
-    struct ug_flags flags =
-        ug_sort_flags(arena, &(struct ug_toolchain){.home = "/cuda/"},
-                      &(struct ug_code){"/root", .flags = {given, UG_COUNT(given)}});
-    assert_list(arena, flags.preprocessor, "-I /proc/self/cwd/inc");
-    assert_list(arena, flags.late_macros, "N=4");
-    assert_list(arena, flags.gcc, "-O3 -fopenmp -Wall");
-    assert_list(arena, flags.nvcc,
-                "-use_fast_math -fmad=false -Xcompiler -O3 -Xcompiler -fopenmp -Xcompiler -Wall");
-    assert_list(arena, flags.linker, "-lcublas");
-    assert_string_equal(flags.arch, "sm_80");
-    assert_string_equal(flags.cxx_standard, "c++20");
-    assert_true(flags.fast_math && flags.no_contraction);
-}
-
 TEST(a_wrong_choice_of_nvcc_is_named)
 {
     struct folder *folder = *state;
@@ -127,6 +87,44 @@ TEST(the_cache_notices_a_changed_header_a_new_header_and_a_changed_flag)
     put_text(folder, "near/scale.h", "#define SCALE 5\n");
     assert_true(first_value(folder, "-DEXTRA=1") == 5);
     assert_true(first_value(folder, "-DEXTRA=2") == 10);
+}
+
+/* Each source has a fallback of 1, and the file that comes and goes makes it 2. */
+TEST(the_cache_notices_a_header_that_appears_or_vanishes_wherever_it_was_sought)
+{
+    static const char *const rows[][3] = {
+        {"#if __has_include(\"new.h\")\n#define SCALE 2\n#endif\n", "new.h", ""},
+        {"#define NAME <a/b/new.h>\n#if __has_include(NAME)\n#include NAME\n#endif\n",
+         "far/a/b/new.h", ""},
+        {"#if __has_include(_NAME)\n#include _NAME\n#endif\n", "near/named", "-D_NAME=<named>"},
+        {"#include <a/b/old.h>\n", "near/a/b/old.h", ""},
+        {"#include <a/beside.h>\n", "far/a/next.h", ""},
+        {"#include <a/b/old.h>\n#if __has_include(<set.h>)\n#include <set.h>\n#endif\n",
+         "variable/set.h", ""},
+        {"", "next.h", "-include next.h"},
+    };
+    struct folder *folder = *state;
+    struct ug_error err;
+    assert_true(ug_make_folders(path_in(folder, "near/a/b"), &err) &&
+                ug_make_folders(path_in(folder, "far/a/b"), &err) &&
+                ug_make_folders(path_in(folder, "variable"), &err));
+    put_text(folder, "far/a/b/old.h", "");
+    put_text(folder, "far/a/beside.h", "#include \"next.h\"\n");
+    put_text(folder, "far/next.h", "");
+    setenv("CPATH", "variable", 1);
+    for (size_t k = 0; k < UG_COUNT(rows); k++) {
+        put_text(folder, "a.c",
+                 ug_format(&folder->arena,
+                           "%s#ifndef SCALE\n#define SCALE 1\n#endif\n"
+                           "void f(float *y) { y[0] = SCALE; }\n",
+                           rows[k][0]));
+        assert_true(first_value(folder, rows[k][2]) == 1);
+        const char *header = put_text(folder, rows[k][1], "#define SCALE 2\n");
+        assert_true(first_value(folder, rows[k][2]) == 2);
+        unlink(header);
+        assert_true(first_value(folder, rows[k][2]) == 1);
+    }
+    unsetenv("CPATH");
 }
 
 TEST(a_cached_result_needs_no_compiler_until_the_toolkit_changes)
@@ -250,9 +248,10 @@ int main(void)
         cmocka_unit_test(an_argument_reaches_the_child_as_it_is),
         cmocka_unit_test(a_child_is_killed_at_the_deadline),
         cmocka_unit_test(what_a_child_leaves_running_is_killed),
-        cmocka_unit_test(each_flag_goes_to_the_compiler_that_takes_it),
         cmocka_unit_test(a_wrong_choice_of_nvcc_is_named),
         cmocka_unit_test(the_cache_notices_a_changed_header_a_new_header_and_a_changed_flag),
+        cmocka_unit_test(
+            the_cache_notices_a_header_that_appears_or_vanishes_wherever_it_was_sought),
         cmocka_unit_test(a_cached_result_needs_no_compiler_until_the_toolkit_changes),
         cmocka_unit_test(a_copy_needs_no_compiler_and_is_named_by_its_own_crash),
         cmocka_unit_test(a_copy_does_not_take_the_first_folders_header_for_its_own),
