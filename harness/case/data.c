@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "harness/case/npy.h"
 #include "harness/case/table.h"
 #include "harness/case/text.h"
@@ -25,10 +26,15 @@ static bool is_text(const char *path, const char *bytes, size_t size)
         return true;
     if (has_extension(path, ".bin") || has_extension(path, ".raw"))
         return false;
-    for (size_t i = 0; i < size; i++)
-        if ((bytes[i] < ' ' || bytes[i] > '~') && !(bytes[i] && strchr("\t\r\n", bytes[i])))
+    bool is_ascii = true;
+    for (const char *at = bytes, *next; at < bytes + size; at = next) {
+        next = ug_next_character(at);
+        is_ascii &= next == at + 1;
+        if (next == at + 1 && (*at < ' ' || *at > '~') && !(*at && strchr("\t\r\n", *at)))
             return false;
-    return true;
+    }
+    /* A few raw values can be UTF-8 by chance. */
+    return is_ascii || (strpbrk(bytes, "\r\n") && strpbrk(bytes, "0123456789"));
 }
 
 static bool read_raw(struct ug_place place, char *bytes, size_t size,

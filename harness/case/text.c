@@ -40,7 +40,7 @@ char *ug_text_decode(struct ug_arena *arena, const char *path, char *bytes, size
 
 char *ug_text_plain(char *text)
 {
-    enum { MINUS_SIGN = 0x2212 };
+    enum { MINUS_SIGN = 0x2212, FULL_WIDTH_OFFSET = 0xfee0 };
     char *to = text;
     for (const char *from = text; *from;) {
         int32_t code;
@@ -57,6 +57,8 @@ char *ug_text_plain(char *text)
             *to++ = ' ';
         else if (category == UTF8PROC_CATEGORY_PD || code == MINUS_SIGN)
             *to++ = '-';
+        else if (code >= FULL_WIDTH_OFFSET + '!' && code <= FULL_WIDTH_OFFSET + '~')
+            *to++ = (char)(code - FULL_WIDTH_OFFSET);
         else if (category != UTF8PROC_CATEGORY_CF)
             to = (char *)memmove(to, from, length) + length;
         from += length;

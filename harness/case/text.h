@@ -12,8 +12,8 @@ char *ug_text_decode(struct ug_arena *arena, const char *path, char *bytes, size
 #define UG_DIGIT_GAP "\u00a0"
 
 /* Respells typeset text in place, and returns it: any dash or minus sign as -, any space as a
- * blank, and invisible characters as nothing. A space that may group digits, as in 1 000, is
- * UG_DIGIT_GAP. */
+ * blank, full-width forms as ASCII, and invisible characters as nothing. A space that may group
+ * digits, as in 1 000, is UG_DIGIT_GAP. */
 char *ug_text_plain(char *text);
 
 /* For strtod_l: the program that calls us may have chosen a locale with a decimal comma. */

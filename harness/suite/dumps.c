@@ -1,6 +1,7 @@
 #include "harness/suite/dumps.h"
 
 #include <math.h>
+#include <strings.h>
 
 #include "base/deadline.h"
 #include "harness/case/data.h"
@@ -90,6 +91,19 @@ static bool same_layout(const struct ug_data *a, const struct ug_data *b)
     return a->array.count == b->array.count && (same || flat);
 }
 
+/* Values are paired by their places, which is wrong where one name heads two different columns. */
+static bool has_moved_column(struct ug_arena *arena, const char *got, const char *want)
+{
+    if (!got || !want)
+        return false;
+    const char *listed = ug_format(arena, ", %s,", want);
+    char *ours = ug_format(arena, " %s", got), *theirs = ug_format(arena, " %s", want);
+    for (const char *name, *other; (name = strsep(&ours, ",")) && (other = strsep(&theirs, ","));)
+        if (strcasecmp(name, other) != 0 && strcasestr(listed, ug_format(arena, ",%s,", name)))
+            return true;
+    return false;
+}
+
 static void remark_on_text(struct ug_result *result, const struct ug_data *got,
                            const struct ug_data *want)
 {
@@ -120,6 +134,10 @@ static bool compare_files(struct ug_arena *scratch, const struct ug_dump *got_du
         return ug_fail(err, UG_CAUSE_CASE, UG_NOWHERE, "%s holds %s, but %s holds %s",
                        got_dump->path, shape_text(scratch, &got), want_dump->path,
                        shape_text(scratch, &want));
+    if (has_moved_column(scratch, got.columns, want.columns))
+        return ug_fail(err, UG_CAUSE_CASE, UG_NOWHERE,
+                       "%s has the columns %.300s, but %s has %.300s; compare each with --column",
+                       got_dump->path, got.columns, want_dump->path, want.columns);
     struct ug_output output = {got_dump->column ? got_dump->column : "got", .budget = budget};
     const struct ug_data *shaped = got.shape.count >= want.shape.count ? &got : &want;
     output.shape.items = shaped->shape.items;

@@ -66,9 +66,23 @@ TEST(folders_are_made_to_any_depth_but_not_over_a_file)
     assert_says(&err, "Not a directory");
 }
 
+TEST(a_canonical_path_follows_links_that_lead_nowhere)
+{
+    struct folder *folder = *state;
+    const char *target = ug_canonical_path(&folder->arena, path_in(folder, "far/target"));
+    assert_int_equal(symlink("far/away", path_in(folder, "ahead")), 0);
+    assert_int_equal(symlink("round", path_in(folder, "round")), 0);
+    assert_string_equal(ug_canonical_path(&folder->arena, path_in(folder, "./ahead//../target")),
+                        target);
+    assert_string_equal(basename(ug_canonical_path(&folder->arena, path_in(folder, "round"))),
+                        "round");
+    assert_string_equal(ug_canonical_path(&folder->arena, "/../absent/.."), "/");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_canonical_path_follows_links_that_lead_nowhere),
         cmocka_unit_test(a_write_that_runs_out_of_room_leaves_the_old_file_and_nothing_else),
         cmocka_unit_test(a_write_goes_through_a_link),
         cmocka_unit_test(a_read_refuses_what_is_too_large_missing_or_not_a_file),

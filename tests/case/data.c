@@ -46,6 +46,7 @@ TEST(a_column_is_the_same_however_the_table_was_saved)
         "T\n[\xb0K]\n1.5\n-2250\n",
         "P\u00a0T\n(Pa) (K)\n7\u00a0\u20091.5\n8 \u00a0-2250\n",
         "P;T\u00a0\n7;\"1,5\u00a0\"\n8;\u22122\u202f250\n",
+        "P,T\n7,\uff11\uff0e\uff15\n8,\uff0d2250\n",
         "```csv\nP,T\n7,1.5\n8,-2250\n```\n",
         "note,T\n\"two\nlines, one cell\",1.5\nx,-2250\n",
     };
@@ -94,7 +95,7 @@ TEST(a_doubtful_table_is_refused_with_its_line)
 
 TEST(a_whole_table_may_have_units_and_typeset_signs)
 {
-    const char *path = put_text(*state, "t.csv", "x,y\n1/s,-\n\u22121,2\n3,\u22124\n");
+    const char *path = put_text(*state, "t.dat", "x,y\n1/s,-\n\u22121,2\n3,\u22124\n");
     struct ug_data data = read_path(*state, path, (struct ug_data_request){0});
     assert_int_equal(data.array.count, 4);
     assert_memory_equal(data.array.data, ((int64_t[]){-1, 2, 3, -4}), 32);

@@ -190,6 +190,12 @@ class Reports(CommandTest):
         self.assertEqual((errors["max_ulp"], errors["worst_index"], errors["type"]), (3, 3, "half"))
         self.assertEqual(shlex.split(case["command"])[2], "it's got.npy")
 
+    def test_compare_refuses_columns_in_another_order(self):
+        for name, text in ("a", "x,y\n1,2\n"), ("b", "Y,X\n2,1\n"), ("c", "u,y\n1,2\n"):
+            (self.folder / name).write_text(text)
+        self.assertIn("--column", self.ulpgate(2, "compare", "a", "b").stderr)
+        self.ulpgate(0, "compare", "a", "c")
+
 
 class CommandLine(CommandTest):
     def test_a_mistake_says_what_was_wanted(self):
