@@ -119,6 +119,8 @@ static const char *machines_fault(struct ug_arena *arena, const char *log)
                                         "out of memory",
                                         "memory exhausted",
                                         "bad_alloc",
+                                        "allocation failure",
+                                        "died with",
                                         "signal terminated",
                                         "due to signal",
                                         "terminated with signal",
@@ -128,15 +130,11 @@ static const char *machines_fault(struct ug_arena *arena, const char *log)
                                         "error while loading",
                                         "unsupported GNU version",
                                         "<command-line>: fatal error: cuda_runtime.h"};
-    if (!*log)
-        return "it failed, and printed nothing";
     char *rest = ug_strdup(arena, log);
     for (const char *line; (line = strsep(&rest, "\n"));) {
         if (*line == ' ' || (strstr(line, "#error") && !strstr(line, "host_config.h")) ||
             strstr(line, "assert"))
             continue;
-        if (ug_listed(line, "Killed Terminated")) /* says nvcc's shell */
-            return line;
         for (size_t k = 0; k < UG_COUNT(signs); k++)
             if (strcasestr(line, signs[k]))
                 return line;
@@ -151,8 +149,10 @@ bool ug_fail_compile(struct ug_arena *arena, const struct ug_toolchain *tools, c
     if (fault)
         return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE, "the compiler could not work: %s", fault);
     struct ug_diagnostics errors = ug_read_errors(arena, tools, log);
+    /* Only the linker refuses code without naming an error in it: any other tool has crashed. */
     if (!errors.count)
-        return ug_fail(err, UG_CAUSE_COMPILE, UG_NOWHERE, "the compiler failed: %.1000s", log);
+        return ug_fail(err, strstr(log, "ld returned") ? UG_CAUSE_COMPILE : UG_CAUSE_MACHINE,
+                       UG_NOWHERE, "the compiler failed: %.1000s", log);
     const struct ug_diagnostic *first = errors.items;
     const char *more =
         errors.count > 1 ? ug_format(arena, " (and %zu more)", errors.count - 1) : "";

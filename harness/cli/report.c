@@ -71,7 +71,7 @@ static bool begin_report(struct ug_publisher *publisher, struct ug_options *opti
 
 static int publish_files(struct ug_options *options, struct ug_results *files)
 {
-    struct ug_publisher publisher;
+    struct ug_publisher publisher = {0};
     if (!begin_report(&publisher, options, files))
         return UG_ERROR;
     label_runs(options, files);

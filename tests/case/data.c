@@ -132,8 +132,8 @@ TEST(an_npy_file_may_be_big_endian_and_in_fortran_order)
         "{'descr': '>i2', 'fortran_order': True, 'shape': (2, 3), }",
         "{'descr':'>i2','fortran_order':\tTrue,'shape':( 2, 3 )}\n",
         " {\"shape\" : (2L ,\r\n 0x3,), u'fortran_order'\t: (True), 'descr': '>' \"i2\"}",
-        "{ # 'shape': (6,)\n'fortran_order': False, 'descr': '>i2', 'shape': ((+2, 0b1_1)),"
-        "'fortran_order': True}",
+        ("{ # 'shape': (6,)\n'fortran_order': False, 'descr': '>i2', 'shape': ((+2, 0b1_1)),"
+         "'fortran_order': True}"),
     };
     for (size_t k = 0; k < UG_COUNT(spellings); k++) {
         const char *path = put_npy(*state, spellings[k], "\0\1\0\4\0\2\0\5\0\3\1\0", 12);

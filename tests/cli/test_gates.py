@@ -181,7 +181,7 @@ class Machines(GateTest):
             ("", {"PATH": "/absent"}, "machine"),
             ("", {"ULPGATE_CACHE": "/dev/null/cache"}, "machine"),
             ("exit 1", own, "machine"),
-            (f"{answers}; exit 1", own, "machine"),
+            (f"{answers}; echo Segmentation fault; exit 139", own, "machine"),
             (f"{answers}; kill -KILL $$", own, "machine"),
             (
                 f"{answers}; echo 'a.s: Fatal error: No space left on device'; exit 1",
