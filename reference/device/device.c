@@ -24,9 +24,11 @@ void ug_emulator_open(struct ug_emulator *device, const struct ug_program *progr
         UG_PUSH(&m->arena, device->numbering.spellings, spellings[k]);
     UG_EACH (literal, program->analysis->literals)
         UG_PUSH(&m->arena, device->numbering.spellings, *literal);
-    device->settings = (struct ug_device_settings){
-        options->limits.stack, UG_NEW(&m->arena, uint64_t, program->functions.count)};
-    UG_PUSH(&m->arena, m->externs.libraries, ug_libc(&m->arena));
+    device->settings =
+        (struct ug_device_settings){options->limits.stack,
+                                    {UG_DEFAULT_HEAP},
+                                    UG_NEW(&m->arena, uint64_t, program->functions.count)};
+    UG_PUSH(&m->arena, m->externs.libraries, ug_libc(&m->arena, &device->settings.heap));
     ug_seat_checkers(&device->log, &m->audience);
 }
 

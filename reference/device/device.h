@@ -3,6 +3,7 @@
  * Addresses are its own, and mean nothing to this process. A fault in the program is a finding in
  * the run. After one, or after an error, every call does nothing. */
 #pragma once
+#include "reference/device/heap.h"
 #include "reference/device/streams.h"
 #include "reference/exec/crew.h"
 #include "reference/observe/log.h"
@@ -10,6 +11,7 @@
 /* What a program may change through the runtime. */
 struct ug_device_settings {
     uint64_t stack_limit;
+    struct ug_device_heap heap;
     uint64_t
         *opted_shared; /* by ug_function.index: the dynamic shared memory that a kernel may have */
 };

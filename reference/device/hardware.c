@@ -40,7 +40,7 @@ static bool refuse(struct ug_machine *m, const struct ug_launch *launch, const c
     va_list args;
     va_start(args, format);
     ug_raise(m, &(struct ug_fault){UG_FAULT_LAUNCH, .launch = launch,
-                                   ug_vformat(&m->arena, format, args), hint});
+                                   .text = ug_vformat(&m->arena, format, args), hint});
     va_end(args);
     return false;
 }
@@ -97,6 +97,12 @@ bool ug_launch_is_legal(struct ug_machine *m, const struct ug_launch *launch, ui
         return refuse(m, launch, "use smaller blocks, or cap the registers with __launch_bounds__",
                       "%lu threads of %u registers each need more than a block's %d", threads,
                       built->resources.registers, UG_REGISTERS);
+    uint64_t local = UG_MAX(built->resources.frame_bytes, launch->stack_limit);
+    if (local >= UG_LOCAL_BYTES)
+        return refuse(m, launch,
+                      "move the large local arrays to global memory, with a slice for each thread",
+                      "each thread needs %lu bytes of local memory, and must have less than %d",
+                      local, UG_LOCAL_BYTES);
     uint64_t blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
     uint64_t resident = UG_MULTIPROCESSORS * ug_resident_blocks(&m->options->limits, kernel,
                                                                 threads, launch->dynamic_shared);

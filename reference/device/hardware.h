@@ -14,6 +14,8 @@ enum {
     UG_BLOCK_SHARED = 48 << 10,
     UG_OPTED_SHARED = UG_SHARED_BYTES - UG_RESERVED_BYTES,
     UG_BLOCK_DEPTH = 64,
+    /* Of a thread. The documents say 512 KiB, and an H200 refuses 511. */
+    UG_LOCAL_BYTES = 511 << 10,
 };
 
 /* Every run of a case must get the same answers, so all of them describe the shipping build. */

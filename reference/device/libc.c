@@ -11,6 +11,7 @@ struct ug_libc {
     char random_state[128];
     struct drand48_data drand48;
     uint64_t errno_address;
+    struct ug_device_heap *heap;
 };
 
 static struct ug_libc *libc_of(const struct ug_call *call)
@@ -44,7 +45,14 @@ static uint64_t run_srand48(const struct ug_call *call)
 
 static uint64_t allocate(const struct ug_call *call, uint64_t size)
 {
-    return ug_allocate(call->m, size, call->m->now.launch ? UG_ON_DEVICE : UG_ON_HOST);
+    return call->m->now.launch ? ug_heap_allocate(call->m, libc_of(call)->heap, size)
+                               : ug_allocate(call->m, size, UG_ON_HOST);
+}
+
+static uint64_t run_free(const struct ug_call *call)
+{
+    ug_heap_return(call->m, libc_of(call)->heap, call->x[0]);
+    return ug_extern_free(call);
 }
 
 /* The variant is the argument that holds the size. */
@@ -69,7 +77,7 @@ static uint64_t run_realloc(const struct ug_call *call)
     const struct ug_storage *old = ug_allocation_at(call->m, call->x[0]);
     if (address && old)
         ug_copy_memory(call->m, call->lane, address, call->x[0], UG_MIN(old->size, call->x[1]));
-    ug_extern_free(call);
+    run_free(call);
     return address;
 }
 
@@ -83,7 +91,8 @@ static uint64_t run_errno(const struct ug_call *call)
 {
     struct ug_libc *libc = libc_of(call);
     if (!libc->errno_address)
-        libc->errno_address = run_calloc(&(struct ug_call){call->m, .x = {1, sizeof(int)}});
+        libc->errno_address =
+            run_calloc(&(struct ug_call){call->m, .x = {1, sizeof(int)}, .state = libc});
     return libc->errno_address;
 }
 
@@ -217,9 +226,9 @@ static const struct ug_extern rows[] = {
     {"calloc", run_calloc},
     {"realloc", run_realloc},
     {"posix_memalign", run_posix_memalign},
-    {"free", ug_extern_free},
-    {"_ZdlPv*", ug_extern_free},
-    {"_ZdaPv*", ug_extern_free},
+    {"free", run_free},
+    {"_ZdlPv*", run_free},
+    {"_ZdaPv*", run_free},
     {"strlen", run_strlen},
     {"strcmp", run_strcmp},
     {"strncmp", run_strcmp, true},
@@ -282,9 +291,10 @@ static const struct ug_extern rows[] = {
     {0},
 };
 
-struct ug_library ug_libc(struct ug_arena *arena)
+struct ug_library ug_libc(struct ug_arena *arena, struct ug_device_heap *heap)
 {
     struct ug_libc *libc = UG_NEW(arena, struct ug_libc, 1);
+    libc->heap = heap;
     initstate_r(1, libc->random_state, sizeof libc->random_state, &libc->random);
     return (struct ug_library){rows, libc};
 }

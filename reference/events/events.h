@@ -39,6 +39,14 @@ struct ug_position {
     const struct ug_insn *pc;
 };
 
+/* One that warps of the present block pass. */
+struct ug_barrier {
+    struct ug_position first;
+    uint32_t number, warps;  /* as bits: those that it orders, besides any that only arrived */
+    uint32_t absent;         /* threads that should have come, and have exited */
+    bool has_later_arrivals; /* some that only arrived are left for its next turn */
+};
+
 /* What no GPU would let a program do. The comments name the fields that each has. */
 enum ug_fault_kind {
     UG_FAULT_OUTSIDE,        /* area, address, size, writes; also misaligned, or freed */
@@ -53,6 +61,7 @@ enum ug_fault_kind {
     UG_FAULT_DEADLOCK,          /* at[0], and then at[count]: the groups of its warp */
     UG_FAULT_TOO_MANY_STEPS,    /* at[0] */
     UG_FAULT_ENDLESS_LOOP,      /* at[0] */
+    UG_FAULT_CONDITION,         /* condition */
     UG_FAULT_ABORT,             /* text: a failed assert, a trap, or exit() */
     UG_FAULT_LAUNCH,            /* launch, text, hint */
 };
@@ -66,6 +75,7 @@ struct ug_fault {
     uint32_t members, count;
     struct ug_position at[4];
     const struct ug_launch *launch;
+    const struct ug_condition *condition;
     const char *text, *hint;
 };
 
@@ -80,11 +90,16 @@ struct ug_listener {
     void (*copy)(void *self, const struct ug_area *to, uint64_t to_offset,
                  const struct ug_area *from, uint64_t from_offset, uint64_t size);
     void (*release)(void *self, const struct ug_area *area);
-    /* A block passes it. `absent` threads should have come, and have exited. */
-    void (*barrier)(void *self, struct ug_position first, uint32_t absent);
+    void (*arrival)(void *self, uint32_t number, uint32_t mask); /* at a barrier, without waiting */
+    void (*barrier)(void *self, const struct ug_barrier *barrier);
     void (*warp_sync)(void *self, uint32_t members);
     void (*fence)(void *self, uint32_t mask);
-    void (*overflow)(void *self); /* of signed 32-bit arithmetic */
+    /* Of asynchronous copies: a group ends; all groups but the last few, or all that an mbarrier is
+     * to track, are waited for. */
+    void (*copies_committed)(void *self, uint32_t mask);
+    void (*copies_awaited)(void *self, uint32_t mask, uint32_t groups_left, bool by_barrier);
+    void (*doubt)(void *self, const char *message); /* the run may differ from a GPU's here */
+    void (*overflow)(void *self);                   /* of signed 32-bit arithmetic */
     void (*fault)(void *self, const struct ug_fault *fault);
     /* Between launches, the view's elements are about to be read from `start` bytes into the area.
      */

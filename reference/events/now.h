@@ -38,9 +38,10 @@ enum { UG_MAX_FAULTS = 1 << 14 };
 
 struct ug_status {
     struct ug_error *err;
-    bool failed;  /* `err` is set */
-    bool stopped; /* no more instructions run */
-    bool faulted; /* the run ends with this launch */
+    bool failed;       /* `err` is set */
+    bool stopped;      /* no more instructions run */
+    bool faulted;      /* the run ends with this launch */
+    bool heap_ran_out; /* malloc has given a kernel a null pointer */
     uint64_t faults;
 };
 

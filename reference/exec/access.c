@@ -16,18 +16,34 @@ struct aimed_lanes {
 UG_INLINE uint32_t strays(struct aimed_lanes *target, const uint64_t *bases, uint64_t size,
                           const int width, const struct ug_insn *insn)
 {
-    uint64_t misalignment =
-        width == 1 || (insn->flags & UG_UNALIGNED) || target->region.stride ? 0 : size - 1;
+    uint64_t misalignment = width == 1 || (insn->flags & UG_UNALIGNED) ? 0 : size - 1;
+    uint64_t aligned_at = -target->region.skew & misalignment;
     uint64_t kept = insn->flags & UG_SHARED ? UINT32_MAX : UINT64_MAX, added = insn->offset;
     uint64_t base = target->region.base & kept, last = target->region.size - size;
     uint64_t outside = 0, scattered = 0, first = ((bases[0] + added) & kept) - base;
     for (uint64_t lane = 0; lane < (uint64_t)width; lane++) {
         uint64_t offset = target->offsets[lane] = ((bases[lane] + added) & kept) - base;
-        outside |= (uint64_t)((offset > last) | ((offset & misalignment) != 0)) << lane;
+        outside |= (uint64_t)((offset > last) | ((offset & misalignment) != aligned_at)) << lane;
         scattered |= offset ^ (first + lane * size);
     }
     target->in_a_row = !scattered && !outside && width > 1 && !target->region.stride;
     return (uint32_t)outside;
+}
+
+static const struct ug_condition not_local = {
+    UG_CAUSE_OUT_OF_BOUNDS, "this atomic is on a thread's local variable, and a GPU faults on that",
+    "atomics are for global and shared memory: a local needs none"};
+static const struct ug_condition only_global = {
+    UG_CAUSE_OUT_OF_BOUNDS,
+    "this access is for global memory, and its address is of shared or local memory",
+    "__ldg, its kin and the source of an asynchronous copy take global addresses only"};
+
+UG_INLINE bool is_in_wrong_space(const struct ug_machine *m, const struct ug_region *region)
+{
+    const struct ug_insn *insn = m->now.insn;
+    if (insn->flags & UG_GLOBAL)
+        return region->storage && (region->stride || region->storage->area.is_shared);
+    return insn->op == UG_OP_ATOMIC && region->stride && m->now.launch;
 }
 
 /* Takes from `*left` the lanes that use the same object as its first. False if that lane is at
@@ -44,6 +60,12 @@ UG_INLINE bool aim(struct ug_machine *m, uint32_t *left, uint64_t size, bool wri
         address = (uint32_t)address | ug_kind_bits(UG_AT_SHARED);
     target->region = ug_resolve(m, address, writes);
     target->mask = 0;
+    if (is_in_wrong_space(m, &target->region)) {
+        ug_violate(m, first,
+                   target->region.stride && insn->op == UG_OP_ATOMIC ? &not_local : &only_global);
+        *left = 0;
+        return false;
+    }
     if (target->region.storage && size <= target->region.size)
         target->mask =
             *left & ~(frame->file.width == 1 ? strays(target, bases, size, 1, insn)
@@ -238,8 +260,6 @@ UG_VECTORISED void ug_access_store(struct ug_machine *m, uint32_t mask)
     const struct ug_insn *insn = m->now.insn;
     unsigned size = ug_types[insn->type].size, count = insn->src_count - 1U;
     bool in_words = is_in_words(m, size);
-    if ((insn->flags & UG_RELEASE) && m->now.launch)
-        UG_ANNOUNCE(m->audience, fence, mask);
     for (struct aimed_lanes target; mask;) {
         if (!aim(m, &mask, (uint64_t)size * count, true, &target))
             continue;
@@ -272,8 +292,6 @@ void ug_access_atomic(struct ug_machine *m, uint32_t mask)
 {
     uint64_t size = ug_types[m->now.insn->type].size;
     m->run->facts.atomics = true;
-    if ((m->now.insn->flags & UG_RELEASE) && m->now.launch)
-        UG_ANNOUNCE(m->audience, fence, mask);
     for (struct aimed_lanes target; mask;) {
         if (!aim(m, &mask, size, true, &target))
             continue;

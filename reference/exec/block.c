@@ -1,6 +1,6 @@
 #include "reference/exec/block.h"
 
-#include "reference/exec/cycle.h"
+#include "reference/exec/barrier.h"
 #include "reference/exec/faults.h"
 #include "reference/exec/warp.h"
 
@@ -11,13 +11,6 @@ enum {
     IDLE_ROUNDS_BEFORE_ANOTHER = 16,
     BLOCKS_BETWEEN_CLOCKS = 64,
 };
-
-#define EACH_WAITING_GROUP(warp, group, block)                                                     \
-    for (struct ug_warp * (warp) = (block)->warps; (warp) < (block)->warps + (block)->warp_count;  \
-         (warp)++)                                                                                 \
-        for (struct ug_group * (group) = (warp)->groups;                                           \
-             (group) < (warp)->groups + (warp)->group_count; (group)++)                            \
-            if ((group)->state == UG_AWAITS_BLOCK)
 
 static struct ug_block *start_block(struct ug_machine *m, uint64_t ordinal)
 {
@@ -47,93 +40,6 @@ static struct ug_block *start_block(struct ug_machine *m, uint64_t ordinal)
     }
     UG_ANNOUNCE(m->audience, block_begins);
     return block;
-}
-
-static uint64_t operand(const struct ug_group *group, uint32_t reg)
-{
-    return ug_get(group->frame, reg, __builtin_ctz(group->mask)).bits;
-}
-
-static uint64_t barrier_of(const struct ug_group *group)
-{
-    return operand(group, group->pc->a) % UG_BARRIERS;
-}
-
-struct gathering {
-    struct ug_warp *first_warp;
-    struct ug_position first;
-    uint32_t threads, votes;
-    ug_tag tag;
-};
-
-static void pass_barrier(struct ug_machine *m, struct ug_warp *warp, struct ug_group *group,
-                         const struct gathering *gathering)
-{
-    const struct ug_insn *insn = group->pc;
-    uint64_t result = insn->mode == UG_MODE_POPC  ? gathering->votes
-                      : insn->mode == UG_MODE_AND ? gathering->votes == gathering->threads
-                                                  : gathering->votes != 0;
-    /* The optimiser may copy a barrier, so only the analysis build says where the user's are. */
-    bool must_be_same = (insn->flags & gathering->first.pc->flags & UG_ALIGNED) &&
-                        !operand(group, insn->b) && !m->options->shipping;
-    if (must_be_same && insn != gathering->first.pc) {
-        ug_enter_warp(m, warp);
-        ug_raise(m, &(struct ug_fault){UG_FAULT_SPLIT_BARRIER, __builtin_ctz(group->mask),
-                                       .at = {gathering->first, ug_position_of(warp, group)}});
-    }
-    UG_EACH_LANE (lane, insn->dst_count ? group->mask : 0)
-        ug_set(group->frame, insn->d, lane, (struct ug_cell){result, gathering->tag});
-    group->state = UG_READY;
-    group->pc++;
-}
-
-static bool release_barrier(struct ug_machine *m, struct ug_block *block, uint64_t number)
-{
-    struct gathering gathering = {0};
-    uint32_t live = 0;
-    uint64_t expected = 0;
-    for (uint32_t k = 0; k < block->warp_count; k++)
-        live += __builtin_popcount(block->warps[k].live);
-    EACH_WAITING_GROUP (warp, group, block) {
-        if (barrier_of(group) != number)
-            continue;
-        if (!gathering.threads) {
-            gathering = (struct gathering){warp, ug_position_of(warp, group)};
-            expected = operand(group, group->pc->b);
-        }
-        gathering.threads += __builtin_popcount(group->mask);
-        UG_EACH_LANE (lane, group->pc->dst_count ? group->mask : 0) {
-            struct ug_cell vote = ug_get(group->frame, group->pc->c, lane);
-            gathering.votes += vote.bits != 0;
-            gathering.tag = ug_marked(m, vote.tag) ? vote.tag | UG_MARKED_BYTES : gathering.tag;
-        }
-    }
-    if (!gathering.threads ||
-        gathering.threads + block->arrived[number] < (expected ? UG_MIN(expected, live) : live))
-        return false;
-    ug_enter_warp(m, gathering.first_warp);
-    UG_ANNOUNCE(m->audience, barrier, gathering.first,
-                expected ? 0 : m->now.launch->threads - live);
-    EACH_WAITING_GROUP (warp, group, block) {
-        if (barrier_of(group) == number)
-            pass_barrier(m, warp, group, &gathering);
-    }
-    block->arrived[number] = 0;
-    ug_enter_warp(m, gathering.first_warp);
-    ug_watch_for_cycle(m, block);
-    return true;
-}
-
-static bool release_any_barrier(struct ug_machine *m, struct ug_block *block)
-{
-    uint32_t tried = 0;
-    EACH_WAITING_GROUP (warp, group, block) {
-        uint64_t number = barrier_of(group);
-        if (!(tried >> number & 1) && release_barrier(m, block, number))
-            return true;
-        tried |= 1U << number;
-    }
-    return false;
 }
 
 /* Lanes that wait for their warp say more than threads that wait for those at a barrier. */
@@ -170,7 +76,7 @@ static enum ug_progress run_block(struct ug_machine *m, struct ug_block *block)
         }
         if (m->status.stopped || progress == UG_FINISHED)
             break;
-        if (release_any_barrier(m, block))
+        if (ug_release_a_barrier(m, block))
             continue;
         if (progress == UG_GAVE_WAY)
             return progress;

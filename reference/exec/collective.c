@@ -35,7 +35,7 @@ static void shuffle(struct ug_machine *m, const struct meeting *meeting, uint32_
                                       : (self & segment) | (given & ~segment);
     results[1].bits = mode == UG_MODE_UP ? from >= bound : from <= bound;
     from = results[1].bits ? from : self;
-    if (meeting->present >> from & 1)
+    if ((meeting->present & meeting->members[lane]) >> from & 1)
         results[0] = meeting->values[from];
     else if (m->audience.follower)
         results[0].tag = UG_FOLLOW(m->audience, absent, lane, from);
@@ -102,27 +102,58 @@ static void perform(struct ug_machine *m, const struct meeting *meeting)
     }
 }
 
+/* A lane that is outside its own mask waits for nobody, so that the fault is seen. */
+static uint32_t ready_lanes(struct ug_machine *m, const struct meeting *meeting)
+{
+    static const struct ug_condition same_mask = {
+        UG_CAUSE_BARRIER, "lanes of this warp operation name each other with different masks",
+        "every lane in a mask must name that same mask"};
+    uint32_t ready = 0, live = m->warp->live;
+    for (uint32_t left = meeting->present, alike; left; left &= ~alike) {
+        uint32_t members = meeting->members[__builtin_ctz(left)] & live;
+        alike = 0;
+        UG_EACH_LANE (lane, left)
+            alike |= (uint32_t)((meeting->members[lane] & live) == members) << lane;
+        const struct ug_group *group = meeting->groups[__builtin_ctz(left)];
+        if ((members & alike & group->mask) && (members & ~alike & group->mask))
+            ug_violate(m, __builtin_ctz(left), &same_mask);
+        ready |= members & ~alike ? alike & ~members : alike;
+    }
+    return ready;
+}
+
 bool ug_try_collective(struct ug_machine *m, struct ug_group *group, bool anywhere)
 {
+    static const struct ug_condition whole_warp = {
+        UG_CAUSE_BARRIER,
+        "this tensor-core instruction needs all 32 lanes of a warp, and some have exited or do not "
+        "exist",
+        "make the block a multiple of 32 threads, and let only whole warps leave early"};
     struct ug_warp *warp = m->warp;
     struct meeting meeting;
     uint32_t wanted = meeting.present = 0;
+    bool is_aligned = group->pc->flags & UG_ALIGNED;
+    group->state = UG_AWAITS_LANES;
+    if (is_aligned && warp->live != UINT32_MAX && group->mask == warp->live)
+        ug_violate(m, __builtin_ctz(group->mask), &whole_warp);
     attend(&meeting, group, &wanted);
     for (uint32_t k = 0; anywhere && k < warp->group_count; k++) {
         const struct ug_group *other = &warp->groups[k];
         if (other->state == UG_AWAITS_LANES && (other->mask & wanted & ~meeting.present) &&
-            other->pc->op == group->pc->op && other->pc->mode == group->pc->mode) {
+            other->pc->op == group->pc->op && other->pc->mode == group->pc->mode &&
+            (!is_aligned || other->pc == group->pc)) {
             attend(&meeting, other, &wanted);
             k = UINT32_MAX;
         }
     }
-    if (wanted & warp->live & ~meeting.present)
-        return false;
+    meeting.present = ready_lanes(m, &meeting);
     perform(m, &meeting);
-    for (struct ug_group *each = warp->groups; each < warp->groups + warp->group_count; each++)
-        if (each->mask & meeting.present) {
-            each->state = UG_READY;
-            each->pc++;
+    for (uint32_t k = warp->group_count; k--;)
+        if (warp->groups[k].mask & meeting.present) {
+            struct ug_group *done =
+                ug_split(warp, &warp->groups[k], warp->groups[k].mask & meeting.present);
+            done->state = UG_READY;
+            done->pc++;
         }
-    return true;
+    return meeting.present;
 }

@@ -16,7 +16,7 @@ struct ug_storage {
     uint64_t writable_size; /* 0 while the bytes are borrowed from the job or the program */
     ug_tag fill;
     uint8_t owner;
-    bool is_borrowed;
+    bool is_borrowed, is_of_heap;
     struct ug_area area;
 };
 
@@ -40,6 +40,7 @@ struct ug_warp {
     bool polled; /* it read memory that another thread may be about to change */
     uint32_t idle_polls, polls;
     uint64_t seen_writes;
+    uint32_t arrived[UG_BARRIERS]; /* lanes that did not wait, while the rest have yet to come */
 };
 
 struct ug_block {
@@ -48,7 +49,7 @@ struct ug_block {
     uint64_t ordinal;
     struct ug_storage *shared; /* by variable, made on first use */
     bool *shared_in_use;
-    uint32_t arrived[UG_BARRIERS];
+    uint32_t arrived[UG_BARRIERS]; /* the warps, as bits, that did not wait */
     uint64_t barriers_passed, watched_state;
     struct ug_block *next;
 };
@@ -122,6 +123,17 @@ static inline void ug_enter_warp(struct ug_machine *m, struct ug_warp *warp)
     m->now.warp = warp->index;
     m->now.block = warp->block ? warp->block->ordinal : 0;
     m->now.slot = warp->block ? warp->block->slot : 0;
+}
+
+/* Moves some of a group's lanes to a new group at the same place. */
+static inline struct ug_group *ug_split(struct ug_warp *warp, struct ug_group *group,
+                                        uint32_t lanes)
+{
+    if (lanes == group->mask)
+        return group;
+    group->mask &= ~lanes;
+    warp->groups[warp->group_count] = (struct ug_group){group->frame, group->pc, lanes};
+    return &warp->groups[warp->group_count++];
 }
 
 static inline struct ug_position ug_position_of(const struct ug_warp *warp,

@@ -116,6 +116,15 @@ UG_VECTORISED void ug_step(struct ug_machine *m, uint32_t mask)
         if (m->now.launch)
             UG_ANNOUNCE(m->audience, fence, mask);
         break;
+    case UG_OP_COMMIT:
+        if (m->now.launch)
+            UG_ANNOUNCE(m->audience, copies_committed, mask);
+        break;
+    case UG_OP_AWAIT:
+        if (m->now.launch)
+            UG_ANNOUNCE(m->audience, copies_awaited, mask, (uint32_t)m->now.insn->offset,
+                        m->now.insn->flags & UG_ASYNC);
+        break;
     case UG_OP_ALLOCA:
         UG_EACH_LANE (lane, mask)
             ug_set(m->now.frame, m->now.insn->d, lane,

@@ -163,7 +163,9 @@ static bool start_shared(struct ug_machine *m, struct ug_storage *storage, uint3
         ug_release(m, storage);
         *storage = (struct ug_storage){
             .owner = UG_ON_DEVICE,
-            .area = {object, .base = ug_kind_bits(UG_AT_SHARED) | ug_shared_address(variable),
+            .area = {object,
+                     .base =
+                         ug_kind_bits(UG_AT_SHARED) | (ug_shared_address(variable) + object.skew),
                      .id = 2 * (m->now.slot * program->shared.count + variable) + 1,
                      .is_shared = true, .is_reserved = variable == UG_RESERVED_SHARED}};
         if (!ug_provide(m, storage, object.size))
@@ -186,7 +188,9 @@ static struct ug_region resolve_shared(struct ug_machine *m, uint64_t address)
     if (!block->shared_in_use[variable] && !start_shared(m, storage, variable))
         return (struct ug_region){0};
     block->shared_in_use[variable] = true;
-    return (struct ug_region){storage, &storage->area.object, storage->area.base, storage->size};
+    const uint8_t *skews = m->now.launch->kernel->shared_skews;
+    return (struct ug_region){storage, &storage->area.object, storage->area.base, storage->size,
+                              .skew = storage->area.object.skew + (skews ? skews[variable] : 0)};
 }
 
 static struct ug_region resolve_local(struct ug_machine *m, uint64_t address)

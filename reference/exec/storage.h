@@ -20,6 +20,7 @@ struct ug_region {
     struct ug_storage *storage;
     const struct ug_object *object;
     uint64_t base, size, start, stride;
+    uint64_t skew; /* on a GPU, how far it starts past a multiple of UG_WIDEST_ACCESS */
 };
 
 /* Makes the heap, with the program's variables in it. */

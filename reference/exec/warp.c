@@ -3,6 +3,7 @@
  */
 #include "reference/exec/warp.h"
 
+#include "reference/exec/barrier.h"
 #include "reference/exec/collective.h"
 #include "reference/exec/collector.h"
 #include "reference/exec/externs.h"
@@ -34,6 +35,7 @@ void ug_start_warp(struct ug_machine *m, struct ug_warp *warp, const struct ug_f
         memset(warp->lane_steps, 0, sizeof warp->lane_steps);
     warp->steps = warp->polls = warp->idle_polls = 0;
     warp->polled = false;
+    memset(warp->arrived, 0, sizeof warp->arrived);
     warp->pause_at = pause_interval(m);
     warp->live = frame ? lanes : 0;
     warp->group_count = frame != NULL;
@@ -80,16 +82,6 @@ static struct ug_group *choose(struct ug_warp *warp, const struct ug_insn **stop
     return best;
 }
 
-/* Moves some of a group's lanes to a new group at the same place. */
-static struct ug_group *split(struct ug_warp *warp, struct ug_group *group, uint32_t lanes)
-{
-    if (lanes == group->mask)
-        return group;
-    group->mask &= ~lanes;
-    warp->groups[warp->group_count] = (struct ug_group){group->frame, group->pc, lanes};
-    return &warp->groups[warp->group_count++];
-}
-
 static void branch(struct ug_machine *m, struct ug_group *group)
 {
     const struct ug_insn *insn = group->pc++;
@@ -102,7 +94,7 @@ static void branch(struct ug_machine *m, struct ug_group *group)
                  << lane;
     }
     if (taken)
-        split(m->warp, group, taken)->pc = insn + insn->offset;
+        ug_split(m->warp, group, taken)->pc = insn + insn->offset;
 }
 
 /* For a call through a pointer, the group is cut down to the lanes that share the first's. */
@@ -115,7 +107,7 @@ static const struct ug_function *find_callee(struct ug_machine *m, struct ug_gro
              index = address - ug_kind_bits(UG_AT_FUNCTION);
     UG_EACH_LANE (lane, (*group)->mask)
         same |= (uint32_t)(ug_get(m->now.frame, reg, lane).bits == address) << lane;
-    *group = split(m->warp, *group, same);
+    *group = ug_split(m->warp, *group, same);
     if (index < m->now.program->functions.count &&
         !m->now.program->functions.items[index]->is_kernel)
         return m->now.program->functions.items[index];
@@ -166,18 +158,6 @@ static void return_to_caller(struct ug_machine *m, struct ug_group *group)
     ug_leave_frame(m, frame, group->mask);
 }
 
-static void reach_barrier(struct ug_machine *m, struct ug_group *group)
-{
-    uint64_t number =
-        ug_get(group->frame, m->now.insn->a, __builtin_ctz(group->mask)).bits % UG_BARRIERS;
-    if (m->now.insn->mode == UG_MODE_ARRIVE) {
-        m->warp->block->arrived[number] += __builtin_popcount(group->mask);
-        group->pc++;
-    } else {
-        group->state = UG_AWAITS_BLOCK;
-    }
-}
-
 static void control(struct ug_machine *m, struct ug_group *group)
 {
     enum ug_op op = m->now.insn->op;
@@ -193,6 +173,8 @@ static void control(struct ug_machine *m, struct ug_group *group)
     else if (op == UG_OP_TRAP)
         ug_raise(m, &(struct ug_fault){UG_FAULT_ABORT, __builtin_ctz(group->mask),
                                        .text = "a trap instruction is reached"});
+    else if (op == UG_OP_VIOLATION)
+        ug_violate(m, __builtin_ctz(group->mask), m->now.insn->condition);
     else if (op == UG_OP_UNSUPPORTED)
         ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
                    "the PTX instruction `%s` is not supported; `lift: false` compares "
@@ -202,9 +184,9 @@ static void control(struct ug_machine *m, struct ug_group *group)
         ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
                    "host code reaches a barrier or a warp operation");
     else if (op == UG_OP_BARRIER)
-        reach_barrier(m, group);
-    else if (!ug_try_collective(m, group, false))
-        group->state = UG_AWAITS_LANES;
+        ug_reach_barrier(m, group);
+    else
+        ug_try_collective(m, group, false);
 }
 
 static void count_steps(struct ug_machine *m, struct ug_group *group, uint64_t steps)

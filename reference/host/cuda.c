@@ -6,6 +6,7 @@
 /* Values from the toolkit's driver_types.h. */
 enum {
     LIMIT_STACK_SIZE = 0,
+    LIMIT_HEAP_SIZE = 2,
     ATTRIBUTE_MAX_DYNAMIC_SHARED = 8,
     PITCH_ALIGNMENT = 512,
     RUNTIME_VERSION = 13000,
@@ -153,6 +154,8 @@ static uint64_t run_set_limit(const struct ug_call *call)
 {
     if (call->x[0] == LIMIT_STACK_SIZE)
         settings_of(call)->stack_limit = call->x[1];
+    if (call->x[0] == LIMIT_HEAP_SIZE)
+        settings_of(call)->heap.limit = call->x[1];
     call->m->run->facts.stack_limit =
         UG_MAX(call->m->run->facts.stack_limit, settings_of(call)->stack_limit);
     return 0;
@@ -161,7 +164,9 @@ static uint64_t run_set_limit(const struct ug_call *call)
 static uint64_t run_get_limit(const struct ug_call *call)
 {
     ug_call_write(call, call->x[0], 8,
-                  call->x[1] == LIMIT_STACK_SIZE ? settings_of(call)->stack_limit : 8 << 20);
+                  call->x[1] == LIMIT_STACK_SIZE  ? settings_of(call)->stack_limit
+                  : call->x[1] == LIMIT_HEAP_SIZE ? settings_of(call)->heap.limit
+                                                  : 8 << 20);
     return 0;
 }
 

@@ -26,6 +26,9 @@ static struct ug_finding *report_stray(struct ug_log *log, uint64_t address, con
         address < 1U << 30 ? "a null pointer" : "a pointer that points into no object");
     finding->hint =
         "check that the pointer is set, and that its index neither wraps nor is garbage";
+    if (address < 1U << 30 && log->now->status->heap_ran_out)
+        finding->hint = "malloc returned null because the device's heap is full: raise "
+                        "cudaLimitMallocHeapSize from its 8 MiB, and check the result";
     return finding;
 }
 
@@ -53,7 +56,10 @@ static struct ug_finding *report_outside(struct ug_log *log, const struct ug_are
                             "%s is %s as %lu bytes, but its address is not a multiple of %lu",
                             element, verb, size, size);
         finding->hint =
-            "a GPU faults on a misaligned access: align the start, or use a narrower type";
+            offset % (int64_t)size
+                ? "a GPU faults on a misaligned access: align the start, or use a narrower type"
+                : "a GPU faults on a misaligned access, and this array is aligned only to its own "
+                  "type: declare it __align__(16)";
     } else {
         bool is_dynamic =
             area->is_shared && area->base << 32 >> 32 == ug_shared_address(UG_DYNAMIC_SHARED);

@@ -4,7 +4,7 @@
     ROW(ug_bad_accesses)                                                                           \
     ROW(ug_bad_control)                                                                            \
     ROW(ug_bad_stacks)                                                                             \
-    ROW(ug_skipped_barriers)                                                                       \
+    ROW(ug_doubts)                                                                                 \
     ROW(ug_races)                                                                                  \
     ROW(ug_unwritten)                                                                              \
     ROW(ug_last_stores)                                                                            \

@@ -112,6 +112,19 @@ static void stop(struct ug_log *log, const struct ug_fault *fault)
     ug_blame_lane(log, finding, fault->lane);
 }
 
+static void unmet_condition(struct ug_log *log, const struct ug_fault *fault)
+{
+    uint32_t site = ug_site_now(log->now);
+    if (!ug_is_news(log, fault->condition->cause, site, site))
+        return;
+    struct ug_finding *finding =
+        ug_report(log, fault->condition->cause, site, "%s", fault->condition->message);
+    finding->hint = fault->condition->hint;
+    if (log->now->launch)
+        ug_note_thread(log, finding, "stops", site, ug_thread_now(log->now, fault->lane));
+    ug_blame_lane(log, finding, fault->lane);
+}
+
 static void refused_launch(struct ug_log *log, const struct ug_fault *fault)
 {
     const struct ug_launch *launch = fault->launch;
@@ -128,20 +141,25 @@ static void refused_launch(struct ug_log *log, const struct ug_fault *fault)
 
 static void describe(void *self, const struct ug_fault *fault)
 {
-    static void (*const describers[UG_FAULT_LAUNCH + 1])(struct ug_log *,
-                                                         const struct ug_fault *) = {
-        [UG_FAULT_SPLIT_BARRIER] = split_barrier, [UG_FAULT_OUTSIDER] = outsider,
-        [UG_FAULT_DEADLOCK] = deadlock,           [UG_FAULT_TOO_MANY_STEPS] = hang,
-        [UG_FAULT_ENDLESS_LOOP] = hang,           [UG_FAULT_ABORT] = stop,
-        [UG_FAULT_LAUNCH] = refused_launch};
+    static void (*const describers[UG_FAULT_LAUNCH + 1])(
+        struct ug_log *, const struct ug_fault *) = {[UG_FAULT_SPLIT_BARRIER] = split_barrier,
+                                                     [UG_FAULT_OUTSIDER] = outsider,
+                                                     [UG_FAULT_DEADLOCK] = deadlock,
+                                                     [UG_FAULT_TOO_MANY_STEPS] = hang,
+                                                     [UG_FAULT_ENDLESS_LOOP] = hang,
+                                                     [UG_FAULT_CONDITION] = unmet_condition,
+                                                     [UG_FAULT_ABORT] = stop,
+                                                     [UG_FAULT_LAUNCH] = refused_launch};
     if (describers[fault->kind])
         describers[fault->kind](self, fault);
 }
 
 const struct ug_checker ug_bad_control = {.hears = {.fault = describe, .may_miss_events = true}};
 
-static void warn_of_absent(void *self, struct ug_position first, uint32_t absent)
+static void warn_of_absent(void *self, const struct ug_barrier *barrier)
 {
+    struct ug_position first = barrier->first;
+    uint32_t absent = barrier->absent;
     struct ug_log *log = self;
     if (!absent || !ug_is_news(log, UG_CAUSE_SKIPPED_BARRIER, site_of(first), site_of(first)))
         return;
@@ -154,4 +172,11 @@ static void warn_of_absent(void *self, struct ug_position first, uint32_t absent
     ug_blame_lane(log, finding, first.thread.index % UG_LANES);
 }
 
-const struct ug_checker ug_skipped_barriers = {ug_is_checked, .hears.barrier = warn_of_absent};
+static void warn_of_doubt(void *self, const char *message)
+{
+    struct ug_log *log = self;
+    ug_report_assumption(log, ug_site_now(log->now), message);
+}
+
+const struct ug_checker ug_doubts = {ug_is_checked,
+                                     .hears = {.barrier = warn_of_absent, .doubt = warn_of_doubt}};

@@ -38,8 +38,30 @@ static void drop_consequences(struct ug_log *log)
     findings->count = kept;
 }
 
+/* A result keeps one finding for each cause and line, and that should be the one that is hardest to
+ * mend. */
+static void put_widest_first(struct ug_log *log)
+{
+    struct ug_finding *findings = log->run->findings.items;
+    struct ug_tally *tallies = log->tallies.items;
+    for (size_t k = 0; k < log->run->findings.count; k++)
+        for (size_t later = k + 1; later < log->run->findings.count; later++) {
+            struct ug_finding finding = findings[later];
+            struct ug_tally tally = tallies[later];
+            if (tally.reach <= tallies[k].reach || tally.launch != tallies[k].launch ||
+                finding.cause != findings[k].cause ||
+                !ug_same_place(finding.place, findings[k].place))
+                continue;
+            findings[later] = findings[k];
+            tallies[later] = tallies[k];
+            findings[k] = finding;
+            tallies[k] = tally;
+        }
+}
+
 void ug_log_close(struct ug_log *log)
 {
+    put_widest_first(log);
     struct ug_finding *findings = log->run->findings.items;
     struct ug_tally *tallies = log->tallies.items;
     for (size_t k = 0; k < log->run->findings.count; k++) {
@@ -104,4 +126,10 @@ struct ug_finding *ug_report(struct ug_log *log, enum ug_cause cause, uint32_t s
         UG_PUSH(&log->arena, log->tallies, (struct ug_tally){.launch = log->run->facts.launches});
     return ug_finding_add(&log->run->arena, is_warning ? &log->run->warnings : &log->run->findings,
                           cause, ug_place_of(log->now, site), "%s", message);
+}
+
+void ug_report_assumption(struct ug_log *log, uint32_t site, const char *message)
+{
+    if (ug_is_news(log, UG_CAUSE_COVERAGE, site, site))
+        ug_report(log, UG_CAUSE_COVERAGE, site, "%s", message);
 }

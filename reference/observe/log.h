@@ -40,6 +40,8 @@ struct ug_finding *ug_report(struct ug_log *log, enum ug_cause cause, uint32_t s
                              const char *format, ...);
 /* After ug_is_news was false: the earlier finding, emptied for rewriting, if its reach was less. */
 struct ug_finding *ug_outreach(struct ug_log *log, int reach);
+/* Says, once a line, that the run's verdict rests on something that was not checked. */
+void ug_report_assumption(struct ug_log *log, uint32_t site, const char *message);
 /* Ranks the findings, and adds how often each happened. */
 void ug_log_close(struct ug_log *log);
 

@@ -1,16 +1,29 @@
+/* A release is a fence and then an atomic write, and an acquire an atomic read and then a fence;
+ * either may also be one instruction. A barrier or __syncwarp may stand between the two halves,
+ * which the model does not promise but the hardware does, and which NVIDIA's own samples count on.
+ */
 #include "reference/observe/order.h"
 
-enum { MAX_TIME = 1 << 30, WHOLE_BLOCK = 32 };
+#include <stddef.h>
+
+enum { MAX_TIME = 1 << 30, LANE_BITS = 5 };
+static const uint64_t every_block = UINT64_MAX;
+
+/* What a read of an address finds there: for the threads of one block, or of every block. */
+struct ug_carried {
+    ug_clock clock;
+    uint32_t since;  /* the store that its chain of updates began with */
+    uint32_t writer; /* of that store */
+};
 
 static uint32_t advance(struct ug_ordering *ordering)
 {
     return ordering->last_event = (uint32_t)ordering->meanings.count;
 }
 
-uint32_t ug_stamp(struct ug_ordering *ordering, int kind)
+uint32_t ug_stamp(struct ug_ordering *ordering, uint32_t site, int kind)
 {
-    uint32_t meaning = ug_site_now(ordering->log->now) * UG_ACCESS_KINDS + kind,
-             *time = &ordering->times[meaning];
+    uint32_t meaning = site * UG_ACCESS_KINDS + kind, *time = &ordering->times[meaning];
     if (*time >= ordering->last_event)
         return *time;
     if (ordering->meanings.count == MAX_TIME)
@@ -18,6 +31,11 @@ uint32_t ug_stamp(struct ug_ordering *ordering, int kind)
                    "too many barriers to check for races: use `small`");
     UG_PUSH(&ordering->log->arena, ordering->meanings, meaning);
     return *time = (uint32_t)ordering->meanings.count - 1;
+}
+
+static unsigned bits_for(uint64_t count)
+{
+    return count > 1 ? 64 - __builtin_clzll(count - 1) : 0;
 }
 
 void ug_order_launch_begins(void *self)
@@ -30,210 +48,348 @@ void ug_order_launch_begins(void *self)
         UG_PUSH(&log->arena, ordering->meanings, 0);
     }
     ordering->launch_start = advance(ordering);
-    for (ordering->thread_shift = 5; 1U << ordering->thread_shift < log->now->launch->threads;)
-        ordering->thread_shift++;
-    if (log->now->launch->block_count > 1ULL << (32 - ordering->thread_shift))
+    ordering->thread_shift = UG_MAX(bits_for(log->now->launch->threads), LANE_BITS);
+    ordering->clocks = (struct ug_clocks){log->now, ordering->thread_shift +
+                                                        bits_for(log->now->launch->block_count)};
+    if (ordering->clocks.depth > 32)
         ug_give_up(log->now, UG_CAUSE_LIMIT,
                    "a launch of over 4 billion threads cannot be checked: use `small`");
 }
 
+static void forget(struct ug_clocks *clocks, union ug_knowledge *knowledge)
+{
+    for (size_t k = 0; k < UG_COUNT(knowledge->all); k++)
+        ug_clock_set(clocks, &knowledge->all[k], 0);
+}
+
+static void forget_lanes(struct ug_clocks *clocks, struct ug_warp_order *warp, uint32_t mask)
+{
+    UG_EACH_LANE (lane, warp->knowing & mask) {
+        forget(clocks, &warp->lanes[lane]);
+        warp->fenced[UG_BLOCK_WIDE][lane] = warp->fenced[UG_DEVICE_WIDE][lane] = 0;
+    }
+    warp->knowing &= ~mask;
+}
+
+static void forget_block(struct ug_clocks *clocks, struct ug_block_order *block)
+{
+    if (!block->has_clocks)
+        return;
+    block->has_clocks = false;
+    forget(clocks, &block->shared);
+    for (size_t k = 0; k < UG_COUNT(block->arrived); k++)
+        forget(clocks, &block->arrived[k]);
+    for (size_t k = 0; k < UG_COUNT(block->warps) && block->warps[k]; k++)
+        forget_lanes(clocks, block->warps[k], UINT32_MAX);
+}
+
 void ug_order_launch_ends(void *self)
 {
-    struct ug_hand_offs *handed = &((struct ug_ordering *)self)->handed;
-    ug_arena_free(&handed->arena);
-    *handed = (struct ug_hand_offs){0};
+    struct ug_ordering *ordering = self;
+    UG_EACH (block, ordering->blocks)
+        forget_block(&ordering->clocks, *block);
+    ug_clocks_free(&ordering->clocks);
+    ug_arena_free(&ordering->handed.arena);
+    ordering->handed = (struct ug_hand_offs){0};
 }
 
-static uint32_t warp_count(const struct ug_ordering *ordering)
+static uint32_t every_warp(const struct ug_ordering *ordering)
 {
-    return (ordering->log->now->launch->threads + UG_LANES - 1) / UG_LANES;
+    return UINT32_MAX >> (31 - (ordering->log->now->launch->threads - 1) / UG_LANES);
 }
 
+/* Times left by an earlier block are before all of this one's, and order nothing. */
 void ug_order_block_begins(void *self)
 {
     struct ug_ordering *ordering = self;
     struct ug_arena *arena = &ordering->log->arena;
     void **kept = ug_kept_at(ordering->log, &ordering->blocks, ordering->log->now->slot);
     struct ug_block_order *block = *kept = *kept ? *kept : UG_NEW(arena, struct ug_block_order, 1);
-    memset(block, 0, offsetof(struct ug_block_order, warps));
-    block->barrier = advance(ordering);
-    for (uint32_t k = 0; k < warp_count(ordering); k++) {
-        struct ug_warp_order *warp = block->warps[k] =
+    forget_block(&ordering->clocks, block);
+    block->start = block->barrier = advance(ordering);
+    UG_EACH_LANE (k, every_warp(ordering))
+        block->warps[k] =
             block->warps[k] ? block->warps[k] : UG_NEW(arena, struct ug_warp_order, 1);
-        /* Times left by an earlier block are before all of this one's, and order nothing. */
-        warp->has_partial_syncs = false;
-        warp->fenced_lanes = warp->same_write_count = 0;
-        warp->seen = (struct ug_seen){0};
-    }
 }
 
-static struct ug_seen both(struct ug_seen a, struct ug_seen b)
+/* Of the present warp, or with `warp` another of its block. */
+static union ug_knowledge *to_learn(struct ug_ordering *ordering, uint32_t warp, uint32_t lane)
 {
-    return (struct ug_seen){UG_MAX(a.serial, b.serial), a.addresses | b.addresses};
+    struct ug_block_order *block = ug_block_order(ordering);
+    block->has_clocks = true;
+    block->warps[warp]->knowing |= 1U << lane;
+    return &block->warps[warp]->lanes[lane];
 }
 
-void ug_order_barrier(void *self, UG_UNUSED struct ug_position first, UG_UNUSED uint32_t absent)
+static void learn(struct ug_clocks *clocks, union ug_knowledge *into,
+                  const union ug_knowledge *from)
+{
+    for (size_t k = 0; k < UG_COUNT(into->all); k++)
+        ug_clock_join(clocks, &into->all[k], from->all[k]);
+}
+
+/* Adds what these lanes know to `pooled`; and, at a `time` other than 0, what they have done. */
+static void pool(struct ug_ordering *ordering, union ug_knowledge *pooled, uint32_t warp,
+                 uint32_t mask, uint32_t time)
+{
+    const struct ug_warp_order *order = ug_block_order(ordering)->warps[warp];
+    struct ug_clocks *clocks = &ordering->clocks;
+    uint32_t first = ug_first_thread(ordering, warp);
+    const union ug_knowledge *last = NULL;
+    UG_EACH_LANE (lane, order->knowing & mask) {
+        if (!last || memcmp(last->all, order->lanes[lane].all, sizeof last->all) != 0)
+            learn(clocks, pooled, &order->lanes[lane]);
+        last = &order->lanes[lane];
+    }
+    for (int scope = 0; scope < UG_SCOPES; scope++)
+        for (uint32_t left = order->knowing & mask, together; left; left &= ~together) {
+            uint32_t fenced = order->fenced[scope][__builtin_ctz(left)];
+            together = 0;
+            UG_EACH_LANE (lane, left)
+                together |= (uint32_t)(order->fenced[scope][lane] == fenced) << lane;
+            ug_clock_raise(clocks, &pooled->released[scope], first, LANE_BITS, together, fenced);
+        }
+    ug_clock_raise(clocks, &pooled->acquired, first, LANE_BITS, mask, time);
+}
+
+static void share(struct ug_ordering *ordering, const union ug_knowledge *pooled, uint32_t warp,
+                  uint32_t mask)
+{
+    forget_lanes(&ordering->clocks, ug_block_order(ordering)->warps[warp], mask);
+    UG_EACH_LANE (lane, mask)
+        learn(&ordering->clocks, to_learn(ordering, warp, lane), pooled);
+}
+
+void ug_order_arrival(void *self, uint32_t number, uint32_t mask)
 {
     struct ug_ordering *ordering = self;
-    struct ug_block_order *order = ug_block_order(ordering);
-    order->barrier = advance(ordering);
-    for (int scope = 0; scope < UG_SCOPES; scope++) {
-        order->fenced[scope] = order->has_fenced[scope] ? order->barrier : order->fenced[scope];
-        order->has_fenced[scope] = false;
+    struct ug_block_order *block = ug_block_order(ordering);
+    block->has_clocks = true;
+    pool(ordering, &block->arrived[number], ordering->log->now->warp, mask, advance(ordering));
+}
+
+void ug_order_barrier(void *self, const struct ug_barrier *barrier)
+{
+    struct ug_ordering *ordering = self;
+    struct ug_block_order *block = ug_block_order(ordering);
+    union ug_knowledge pooled = {0}, *arrived = &block->arrived[barrier->number];
+    uint32_t now = advance(ordering);
+    if (barrier->warps == every_warp(ordering)) {
+        block->barrier = now;
+        UG_EACH_LANE (warp, block->has_clocks ? barrier->warps : 0) {
+            pool(ordering, &block->shared, warp, UINT32_MAX, 0);
+            forget_lanes(&ordering->clocks, block->warps[warp], UINT32_MAX);
+        }
+        return;
     }
-    for (uint32_t k = 0; ordering->handed.serial && k < warp_count(ordering); k++)
-        order->seen = both(order->seen, order->warps[k]->seen);
+    learn(&ordering->clocks, &pooled, arrived);
+    UG_EACH_LANE (warp, barrier->warps)
+        pool(ordering, &pooled, warp, UINT32_MAX, now);
+    UG_EACH_LANE (warp, barrier->warps)
+        share(ordering, &pooled, warp, UINT32_MAX);
+    forget(&ordering->clocks, &pooled);
+    if (!barrier->has_later_arrivals)
+        forget(&ordering->clocks, arrived);
 }
 
 void ug_order_warp_sync(void *self, uint32_t members)
 {
     struct ug_ordering *ordering = self;
     struct ug_warp_order *order = ug_warp_order(ordering);
-    uint32_t now = advance(ordering), joined[UG_LANES] = {0};
-    if (members == UINT32_MAX) {
-        order->synced_all = now;
+    uint32_t now = advance(ordering), warp = ordering->log->now->warp;
+    bool is_whole = members == UINT32_MAX;
+    order->synced = is_whole ? now : order->synced;
+    if (is_whole && !order->knowing)
         return;
-    }
-    order->has_partial_syncs = true;
-    UG_EACH_LANE (lane, members)
-        for (uint32_t other = 0; other < UG_LANES; other++)
-            joined[other] =
-                members >> other & 1 ? now : UG_MAX(joined[other], order->synced[lane][other]);
-    UG_EACH_LANE (lane, members)
-        memcpy(order->synced[lane], joined, sizeof joined);
+    union ug_knowledge pooled = {0};
+    pool(ordering, &pooled, warp, members, is_whole ? 0 : now);
+    share(ordering, &pooled, warp, members);
+    forget(&ordering->clocks, &pooled);
+}
+
+static enum ug_scope scope_now(const struct ug_ordering *ordering)
+{
+    return ordering->log->now->insn->flags & UG_BLOCK_SCOPE ? UG_BLOCK_WIDE : UG_DEVICE_WIDE;
+}
+
+/* What comes before the next accesses of all these lanes, but for each one's own. The caller lets
+ * it go. */
+static ug_clock common_past(struct ug_ordering *ordering, ug_clock acquired)
+{
+    const struct ug_block_order *block = ug_block_order(ordering);
+    struct ug_clocks *clocks = &ordering->clocks;
+    uint32_t synced = ug_warp_order(ordering)->synced;
+    ug_clock past = 0;
+    ug_clock_join(clocks, &past, block->shared.acquired);
+    ug_clock_join(clocks, &past, acquired);
+    if (block->barrier > block->start)
+        ug_clock_raise(clocks, &past, ug_first_thread(ordering, 0), ordering->thread_shift,
+                       UINT32_MAX, block->barrier);
+    if (synced > block->barrier)
+        ug_clock_raise(clocks, &past, ug_first_thread(ordering, ordering->log->now->warp),
+                       LANE_BITS, UINT32_MAX, synced);
+    return past;
 }
 
 void ug_order_fence(void *self, uint32_t mask)
 {
     struct ug_ordering *ordering = self;
-    struct ug_warp_order *order = ug_warp_order(ordering);
-    uint32_t now = advance(ordering);
-    order->fenced_lanes |= mask;
-    for (int scope = 0;
-         scope < (ordering->log->now->insn->flags & UG_BLOCK_SCOPE ? UG_DEVICE_WIDE : UG_SCOPES);
-         scope++) {
-        ug_block_order(ordering)->has_fenced[scope] = true;
-        order->fenced_barrier[scope] = ug_block_order(ordering)->barrier;
-        UG_EACH_LANE (lane, mask)
-            order->fenced[scope][lane] = now;
-    }
-}
-
-static uint32_t synced_with(const struct ug_warp_order *order, uint32_t lane, uint32_t other)
-{
-    return UG_MAX(order->synced_all, order->has_partial_syncs ? order->synced[lane][other] : 0);
-}
-
-static uint64_t publisher_key(uint64_t block, uint32_t warp)
-{
-    return block << 6 | warp;
-}
-
-static struct ug_published *publisher(struct ug_ordering *ordering, uint32_t warp,
-                                      uint64_t address_bit)
-{
-    uint64_t key = publisher_key(ordering->log->now->block, warp);
-    uint32_t *number = ug_dictionary_at(&ordering->handed.arena,
-                                        &ordering->handed.publisher_numbers, &key, sizeof key);
-    if (!*number) {
-        UG_PUSH(&ordering->handed.arena, ordering->handed.published,
-                (struct ug_published){.first.serial = ordering->handed.serial});
-        *number = (uint32_t)ordering->handed.published.count;
-    }
-    ordering->handed.published.items[*number - 1].first.addresses |= address_bit;
-    return &ordering->handed.published.items[*number - 1];
-}
-
-static void publish(struct ug_ordering *ordering, uint32_t lane, uint64_t address_bit)
-{
-    const struct ug_warp_order *order = ug_warp_order(ordering);
-    const struct ug_block_order *block_order = ug_block_order(ordering);
-    bool has_fenced = order->fenced_lanes >> lane & 1;
-    ordering->handed.serial++;
-    struct ug_published *own = publisher(ordering, ordering->log->now->warp, address_bit);
-    for (int scope = 0; scope < UG_SCOPES; scope++)
-        for (uint32_t other = 0; other < UG_LANES; other++) {
-            /* A fence of either lane serves, with a __syncwarp on the right side of it. */
-            uint32_t synced = other == lane ? UINT32_MAX : synced_with(order, lane, other);
-            uint32_t fenced = UG_MAX(order->fenced[scope][lane], order->fenced[scope][other]);
-            own->before[scope][other] = UG_MAX(own->before[scope][other], UG_MIN(synced, fenced));
+    struct ug_clocks *clocks = &ordering->clocks;
+    const struct ug_now *now = ordering->log->now;
+    struct ug_block_order *block = ug_block_order(ordering);
+    uint32_t time = advance(ordering);
+    ug_clock past = 0, past_of = 0;
+    UG_EACH_LANE (lane, mask) {
+        union ug_knowledge *own = to_learn(ordering, now->warp, lane);
+        for (enum ug_scope scope = 0;
+             (now->insn->flags & UG_ACQUIRE) && scope <= scope_now(ordering); scope++) {
+            ug_clock_join(clocks, &own->acquired, block->shared.observed[scope]);
+            ug_clock_join(clocks, &own->acquired, own->observed[scope]);
+            ug_clock_set(clocks, &own->observed[scope], 0);
         }
-    struct ug_published *all = publisher(ordering, WHOLE_BLOCK, address_bit);
-    for (int scope = 0; scope < UG_SCOPES; scope++) {
-        uint32_t fenced =
-            UG_MAX(block_order->fenced[scope], has_fenced ? order->fenced_barrier[scope] : 0);
-        all->before[scope][0] = UG_MAX(all->before[scope][0], fenced);
-    }
-}
-
-static void hand_off(struct ug_ordering *ordering, uint32_t lane, uint64_t address, bool reads,
-                     bool writes)
-{
-    struct ug_warp_order *order = ug_warp_order(ordering);
-    const struct ug_block_order *block_order = ug_block_order(ordering);
-    if (writes && (order->fenced_lanes || block_order->fenced[UG_BLOCK_WIDE])) {
-        uint64_t address_bit = 1ULL << (address * 0x9e3779b97f4a7c15U >> 58);
-        uint32_t *number = ug_dictionary_at(
-            &ordering->handed.arena, &ordering->handed.address_numbers, &address, sizeof address);
-        if (!*number) {
-            UG_PUSH(&ordering->handed.arena, ordering->handed.address_filters, 0);
-            *number = (uint32_t)ordering->handed.address_filters.count;
+        if (!(now->insn->flags & UG_RELEASE))
+            continue;
+        if (lane == (uint32_t)__builtin_ctz(mask) || own->acquired != past_of) {
+            ug_clock_set(clocks, &past, 0);
+            past = common_past(ordering, past_of = own->acquired);
         }
-        ordering->handed.address_filters.items[*number - 1] |=
-            address_bit | both(order->seen, block_order->seen).addresses;
-        publish(ordering, lane, address_bit);
+        for (enum ug_scope scope = 0; scope <= scope_now(ordering); scope++) {
+            ug_clock_join(clocks, &own->released[scope], past);
+            block->warps[now->warp]->fenced[scope][lane] = time;
+        }
     }
-    /* An atomic whose result nobody looks at tells its thread nothing. */
-    if (!reads || !ordering->handed.serial ||
-        (ordering->log->now->insn->op == UG_OP_ATOMIC &&
-         !(ordering->log->now->insn->flags & UG_OBSERVED)))
-        return;
-    uint32_t number =
-        ug_dictionary_get(&ordering->handed.address_numbers, &address, sizeof address);
-    if (number)
-        order->seen =
-            both(order->seen, (struct ug_seen){ordering->handed.serial,
-                                               ordering->handed.address_filters.items[number - 1]});
+    ug_clock_set(clocks, &past, 0);
 }
 
-void ug_order_hand_off(struct ug_ordering *ordering, const struct ug_access *access)
+static struct ug_carried *find_carried(struct ug_ordering *ordering, uint64_t address,
+                                       uint64_t block, bool makes)
 {
-    bool writes = access->kind == UG_ATOMIC_WRITE,
-         updates = ordering->log->now->insn->op == UG_OP_ATOMIC;
-    UG_EACH_LANE (lane, access->mask)
-        hand_off(ordering, lane, access->area->base + access->offsets[lane], updates || !writes,
-                 writes);
-}
-
-static bool was_handed_off(const struct ug_ordering *ordering, struct ug_record earlier,
-                           enum ug_scope scope)
-{
-    struct ug_seen seen = both(ug_warp_order(ordering)->seen, ug_block_order(ordering)->seen);
-    uint32_t index = earlier.thread & ((1U << ordering->thread_shift) - 1);
-    for (int whole = 0; whole < 2 && seen.serial; whole++) {
-        uint64_t key = publisher_key(earlier.thread >> ordering->thread_shift,
-                                     whole ? WHOLE_BLOCK : index / UG_LANES);
-        uint32_t number = ug_dictionary_get(&ordering->handed.publisher_numbers, &key, sizeof key);
-        const struct ug_published *published =
-            number ? &ordering->handed.published.items[number - 1] : NULL;
-        if (published && published->first.serial <= seen.serial &&
-            (published->first.addresses & seen.addresses) &&
-            earlier.time < published->before[scope][whole ? 0 : index % UG_LANES])
-            return true;
+    struct ug_hand_offs *handed = &ordering->handed;
+    uint64_t key[] = {address, block};
+    uint32_t number = ug_dictionary_get(&handed->numbers, key, sizeof key);
+    if (!number && makes) {
+        UG_PUSH(&handed->arena, handed->carried, (struct ug_carried){0});
+        number = *ug_dictionary_at(&handed->arena, &handed->numbers, key, sizeof key) =
+            (uint32_t)handed->carried.count;
     }
-    return false;
+    return number ? &handed->carried.items[number - 1] : NULL;
 }
 
-bool ug_happens_before(const struct ug_ordering *ordering, struct ug_record earlier, uint32_t lane)
+/* What the address carries for the present block, and for all. False if it has never carried any.
+ */
+static bool carried_at(struct ug_ordering *ordering, const struct ug_access *access, uint32_t lane,
+                       bool makes, struct ug_carried *carried[UG_SCOPES])
+{
+    uint64_t address = access->area->base + access->offsets[lane],
+             block = ordering->log->now->block;
+    /* Each block has shared memory of its own, at the same addresses. */
+    uint64_t all = access->area->is_shared ? every_block - 1 - block : every_block;
+    if (!find_carried(ordering, address, all, makes))
+        return false;
+    carried[UG_BLOCK_WIDE] = find_carried(ordering, address, block, true);
+    carried[UG_DEVICE_WIDE] = find_carried(ordering, address, all, false);
+    if (carried[UG_BLOCK_WIDE]->since != carried[UG_DEVICE_WIDE]->since)
+        ug_clock_set(&ordering->clocks, &carried[UG_BLOCK_WIDE]->clock, 0);
+    carried[UG_BLOCK_WIDE]->since = carried[UG_DEVICE_WIDE]->since;
+    return true;
+}
+
+static void observe(struct ug_ordering *ordering, const struct ug_access *access, uint32_t lane)
 {
     const struct ug_now *now = ordering->log->now;
-    uint32_t shift = ordering->thread_shift, index = earlier.thread & ((1U << shift) - 1);
-    if (earlier.thread >> shift != now->block)
-        return was_handed_off(ordering, earlier, UG_DEVICE_WIDE);
-    if (earlier.time < ug_block_order(ordering)->barrier)
-        return true;
-    if (index / UG_LANES == now->warp &&
-        earlier.time < synced_with(ug_warp_order(ordering), lane, index % UG_LANES))
-        return true;
-    return was_handed_off(ordering, earlier, UG_BLOCK_WIDE);
+    struct ug_carried *carried[UG_SCOPES];
+    if (!ordering->handed.carried.count || !carried_at(ordering, access, lane, false, carried))
+        return;
+    union ug_knowledge *own = to_learn(ordering, now->warp, lane);
+    for (enum ug_scope scope = 0; scope <= scope_now(ordering); scope++)
+        ug_clock_join(&ordering->clocks,
+                      now->insn->flags & UG_ACQUIRE ? &own->acquired : &own->observed[scope],
+                      carried[scope]->clock);
+}
+
+/* A store ends the chain of updates that carried earlier releases, unless that began with its own.
+ */
+static void overwrite(struct ug_ordering *ordering, struct ug_carried *carried[UG_SCOPES],
+                      uint32_t writer)
+{
+    for (int scope = 0; scope < UG_SCOPES && carried[UG_DEVICE_WIDE]->writer != writer + 1;
+         scope++) {
+        ug_clock_set(&ordering->clocks, &carried[scope]->clock, 0);
+        carried[scope]->since++;
+        carried[scope]->writer = writer + 1;
+    }
+}
+
+static void publish(struct ug_ordering *ordering, const struct ug_access *access, uint32_t lane,
+                    bool is_strong)
+{
+    const struct ug_now *now = ordering->log->now;
+    const struct ug_block_order *block = ug_block_order(ordering);
+    const struct ug_warp_order *order = block->warps[now->warp];
+    const union ug_knowledge *own = &order->lanes[lane];
+    struct ug_clocks *clocks = &ordering->clocks;
+    uint32_t first = ug_first_thread(ordering, now->warp);
+    bool releases = is_strong && (now->insn->flags & UG_RELEASE);
+    bool has_news = releases || (is_strong && (order->fenced[UG_BLOCK_WIDE][lane] ||
+                                               own->released[UG_BLOCK_WIDE] ||
+                                               block->shared.released[UG_BLOCK_WIDE]));
+    bool is_update = now->insn->op == UG_OP_ATOMIC;
+    struct ug_carried *carried[UG_SCOPES];
+    if ((!has_news && (is_update || !ordering->handed.carried.count)) ||
+        !carried_at(ordering, access, lane, has_news, carried))
+        return;
+    if (!is_update)
+        overwrite(ordering, carried, first + lane);
+    ug_clock past = releases ? common_past(ordering, own->acquired) : 0;
+    for (enum ug_scope scope = 0; has_news && scope <= scope_now(ordering); scope++) {
+        ug_clock *clock = &carried[scope]->clock;
+        ug_clock_join(clocks, clock, past);
+        ug_clock_join(clocks, clock, block->shared.released[scope]);
+        ug_clock_join(clocks, clock, own->released[scope]);
+        ug_clock_raise(clocks, clock, first, LANE_BITS, 1U << lane,
+                       releases ? ordering->last_event : order->fenced[scope][lane]);
+    }
+    ug_clock_set(clocks, &past, 0);
+}
+
+/* An update has seen what was released at its address by the time that it writes. */
+void ug_order_before(struct ug_ordering *ordering, const struct ug_access *access)
+{
+    const struct ug_insn *insn = ordering->log->now->insn;
+    if (insn->flags & UG_RELEASE)
+        advance(ordering);
+    UG_EACH_LANE (lane, insn->op == UG_OP_ATOMIC ? access->mask : 0) {
+        /* One whose result nobody looks at tells its thread nothing. */
+        if (insn->flags & (UG_OBSERVED | UG_ACQUIRE))
+            observe(ordering, access, lane);
+        publish(ordering, access, lane, true);
+    }
+}
+
+void ug_order_after(struct ug_ordering *ordering, const struct ug_access *access)
+{
+    const struct ug_insn *insn = ordering->log->now->insn;
+    bool is_strong = !access->is_copy && (insn->flags & (UG_STRONG | UG_VOLATILE));
+    UG_EACH_LANE (lane, insn->op == UG_OP_ATOMIC ? 0 : access->mask)
+        if (access->kind & UG_WRITE)
+            publish(ordering, access, lane, is_strong);
+        else if (is_strong)
+            observe(ordering, access, lane);
+}
+
+enum ug_standing ug_standing_of(const struct ug_ordering *ordering, struct ug_record earlier,
+                                uint32_t lane)
+{
+    const struct ug_block_order *block = ug_block_order(ordering);
+    const struct ug_warp_order *order = ug_warp_order(ordering);
+    uint32_t apart = earlier.thread ^ ug_first_thread(ordering, ordering->log->now->warp);
+    if ((!(apart >> ordering->thread_shift) && earlier.time < block->barrier) ||
+        (apart < UG_LANES && earlier.time < order->synced))
+        return UG_SYNCED_ACCESS;
+    for (size_t k = 0; block->has_clocks && k <= UG_SCOPES; k++)
+        if (earlier.time <
+                ug_clock_time(&ordering->clocks, order->lanes[lane].all[k], earlier.thread) ||
+            earlier.time < ug_clock_time(&ordering->clocks, block->shared.all[k], earlier.thread))
+            return k ? UG_OBSERVED_ACCESS : UG_HANDED_ACCESS;
+    return UG_UNORDERED_ACCESS;
 }

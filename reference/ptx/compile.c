@@ -65,6 +65,7 @@ const struct ug_pass_info ug_passes[] = {
 
     {"keep", keep_for_callers},
     {"swap-loops", ug_mark_swap_loops},
+    {"polls", ug_mark_polls},
     {"coalesce", ug_coalesce, .only_optimises = true},
     {"tidy", ug_tidy_flow, .only_optimises = true},
     {"layout", ug_lay_out},

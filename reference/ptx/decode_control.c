@@ -10,8 +10,18 @@ static bool decode_policy(struct ug_decoder *d, const struct ug_statement *s)
 static bool decode_bare(struct ug_decoder *d, const struct ug_statement *s)
 {
     bool returns_value = s->row->variant == UG_OP_RETURN && d->body->result;
-    struct ug_insn insn = {.op = s->row->variant, .flags = s->flags & UG_BLOCK_SCOPE};
+    struct ug_insn insn = {.op = s->row->variant};
     ug_emit_all(d, insn, 0, returns_value, &d->body->result);
+    return true;
+}
+
+/* One that says neither acquires and releases. */
+static bool decode_fence(struct ug_decoder *d, const struct ug_statement *s)
+{
+    uint32_t halves = s->flags & (UG_ACQUIRE | UG_RELEASE);
+    struct ug_insn insn = {UG_OP_FENCE, .flags = (halves ? halves : UG_ACQUIRE | UG_RELEASE) |
+                                                 (s->flags & UG_BLOCK_SCOPE)};
+    ug_emit_all(d, insn, 0, 0, NULL);
     return true;
 }
 
@@ -89,8 +99,8 @@ const struct ug_opcode ug_control_opcodes[] = {
     {"brx.idx", UG_OWN_SYNTAX, decode_branch_table},
     {"call", UG_OWN_SYNTAX, ug_decode_call},
     {"ret", 0, decode_bare, UG_OP_RETURN},
-    {"membar", 0, decode_bare, UG_OP_FENCE},
-    {"fence", 0, decode_bare, UG_OP_FENCE},
+    {"membar", 0, decode_fence},
+    {"fence", 0, decode_fence},
     {"exit", 0, decode_bare, UG_OP_EXIT},
     {"trap", 0, decode_bare, UG_OP_TRAP},
     {"brkpt", 0, decode_bare, UG_OP_TRAP},
@@ -110,11 +120,6 @@ const struct ug_opcode ug_control_opcodes[] = {
     {"prefetch", 1},
     {"griddepcontrol.wait", 0},
     {"griddepcontrol.launch_dependents", 0},
-    /* The copy is done at once, which is one of its legal timings. */
-    {"cp.async.commit_group", 0},
-    {"cp.async.wait_group", 1},
-    {"cp.async.wait_all", 0},
-    {"cp.async.mbarrier.arrive", 1},
     {"mbarrier.inval", 1},
     {0},
 };

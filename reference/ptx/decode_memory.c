@@ -1,7 +1,20 @@
 /* reference/ptx/decode_memory.c: loads, stores, atomics and addresses. */
 #include "reference/ptx/emit.h"
 
-enum { ACCESS_FLAGS = UG_VOLATILE | UG_STRONG | UG_RELEASE | UG_BLOCK_SCOPE };
+enum {
+    ACCESS_FLAGS = UG_VOLATILE | UG_STRONG | UG_RELEASE | UG_ACQUIRE | UG_BLOCK_SCOPE | UG_READ_ONLY
+};
+
+static const struct ug_condition whole_atomic = {
+    UG_CAUSE_OUT_OF_BOUNDS,
+    "the address of this atomic on a pair or a vector is not a multiple of its whole size",
+    "a GPU faults on a misaligned access: align the start, or update the elements one by one"};
+static const struct ug_condition whole_copy = {
+    UG_CAUSE_OUT_OF_BOUNDS, "an address of this asynchronous copy is not a multiple of its size",
+    "a GPU faults on a misaligned access: align both ends, or copy less at a time"};
+static const struct ug_condition short_source = {
+    UG_CAUSE_OUT_OF_BOUNDS, "this asynchronous copy is told to read more bytes than it copies",
+    "the size to read may be less than that of the copy, which fills the rest with zeros"};
 
 static enum ug_type element_type(const struct ug_statement *s)
 {
@@ -12,7 +25,9 @@ static enum ug_type element_type(const struct ug_statement *s)
 static uint32_t aim(struct ug_decoder *d, const struct ug_statement *s,
                     const struct ug_operand *address, struct ug_insn *insn)
 {
-    insn->flags |= (s->flags & ACCESS_FLAGS) | (s->space == UG_IN_SHARED ? UG_SHARED : 0);
+    insn->flags |= (s->flags & ACCESS_FLAGS) | (s->space == UG_IN_SHARED   ? UG_SHARED
+                                                : s->space == UG_IN_GLOBAL ? UG_GLOBAL
+                                                                           : 0);
     if (address->binding.kind == UG_BINDS_DEPOT)
         return ug_depot_address(d, address->offset);
     insn->offset = address->offset + address->binding.offset;
@@ -49,6 +64,7 @@ static bool decode_load(struct ug_decoder *d, const struct ug_statement *s)
         bool uniform = address->binding.kind == UG_BINDS_KERNEL_PARAM;
         struct ug_insn insn = ug_plain(uniform ? UG_OP_LOAD_PARAM : UG_OP_LOAD, type);
         regs[to->count] = aim(d, s, address, &insn);
+        insn.flags |= s->row->variant | (s->flags & UG_UNCACHED);
         ug_emit_all(d, insn, to->count, 1, regs);
     }
     for (unsigned k = 0; k < to->count; k++)
@@ -82,6 +98,9 @@ static bool decode_atomic(struct ug_decoder *d, const struct ug_statement *s)
     if (s->type_count != 1 || s->mode < UG_MODE_ADD || s->mode > UG_MODE_CAS ||
         (ug_is_float(insn.type) && s->mode > UG_MODE_MAX))
         return false;
+    if (values->count * halves > 1)
+        ug_require_multiple(d, address, insn.offset,
+                            values->count * halves * ug_types[insn.type].size, &whole_atomic);
     for (unsigned k = 0; k < values->count; k++) {
         uint32_t value = ug_atom_register(d, &values->atoms[k], element_type(s)), old[2];
         for (unsigned half = 0; half < halves; half++) {
@@ -135,7 +154,18 @@ static bool decode_async_copy(struct ug_decoder *d, const struct ug_statement *s
             UG_EMIT(d, ug_plain(UG_OP_SELECT, UG_UINT32), 0, 0, ug_number(d, size), readable);
     struct ug_insn store = ug_plain(UG_OP_STORE, UG_UINT32), load = ug_plain(UG_OP_LOAD, UG_UINT32);
     uint32_t to = aim(d, s, &s->operands[0], &store), from = aim(d, s, &s->operands[1], &load);
-    load.flags = 0;
+    load.flags = UG_GLOBAL | (s->flags & UG_UNCACHED);
+    store.flags |= UG_ASYNC;
+    ug_require_multiple(d, to, store.offset, size, &whole_copy);
+    ug_forbid(d,
+              UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, UG_UINT32, UG_GREATER), 0, readable,
+                      ug_number(d, size)),
+              &short_source);
+    /* The source of a copy that reads nothing may be anywhere. */
+    ug_require_multiple(d,
+                        UG_EMIT(d, ug_plain(UG_OP_SELECT, UG_UINT64), 0, from,
+                                ug_number(d, -load.offset), readable),
+                        load.offset, size, &whole_copy);
     for (uint64_t at = 0; at < size; at += 4, load.offset += 4, store.offset += 4) {
         uint32_t word = ug_emit_move(d, 0, 0), done = ++d->body->label_count;
         uint32_t left = UG_EMIT(d, ug_plain(UG_OP_SUB, UG_INT32), 0, readable, ug_number(d, at));
@@ -162,6 +192,22 @@ static bool decode_async_copy(struct ug_decoder *d, const struct ug_statement *s
     return true;
 }
 
+/* The variant is whether it commits, and whether it waits. */
+enum { COMMITS = 1, WAITS = 2 };
+
+static bool decode_copy_group(struct ug_decoder *d, const struct ug_statement *s)
+{
+    if (s->row->variant & COMMITS)
+        ug_emit_all(d, (struct ug_insn){UG_OP_COMMIT}, 0, 0, NULL);
+    if (s->row->variant & WAITS)
+        ug_emit_all(
+            d,
+            (struct ug_insn){UG_OP_AWAIT,
+                             .offset = s->count ? (uint32_t)s->operands[0].atoms[0].bits : 0},
+            0, 0, NULL);
+    return true;
+}
+
 static bool decode_alloca(struct ug_decoder *d, const struct ug_statement *s)
 {
     d->function->has_alloca = true;
@@ -171,13 +217,16 @@ static bool decode_alloca(struct ug_decoder *d, const struct ug_statement *s)
 
 const struct ug_opcode ug_memory_opcodes[] = {
     {"ld", 2, decode_load},
-    {"ldu", 2, decode_load},
+    {"ldu", 2, decode_load, UG_READ_ONLY},
     {"st", 2, decode_store},
     {"cvta", 2, decode_cvta},
     {"atom", 3, decode_atomic, true},
     {"red", 2, decode_atomic, false},
     {"isspacep", 2, decode_isspacep},
     {"alloca", 2, decode_alloca},
+    {"cp.async.commit_group", 0, decode_copy_group, COMMITS},
+    {"cp.async.wait_group", 1, decode_copy_group, WAITS},
+    {"cp.async.wait_all", 0, decode_copy_group, COMMITS | WAITS},
     {"cp.async", 3, decode_async_copy},
     {0},
 };

@@ -149,3 +149,21 @@ uint32_t ug_source_half(struct ug_decoder *d, const struct ug_statement *s, unsi
     return half < 0 ? ug_source(d, s, k, type)
                     : ug_emit_part(d, 0, ug_source(d, s, k, UG_UINT32), type, half);
 }
+
+void ug_forbid(struct ug_decoder *d, uint32_t predicate, const struct ug_condition *condition)
+{
+    uint32_t met = ++d->body->label_count;
+    ug_emit_branch(d, predicate, true, met);
+    ug_emit_all(d, (struct ug_insn){UG_OP_VIOLATION, .condition = condition}, 0, 0, NULL);
+    ug_emit_label(d, met);
+}
+
+void ug_require_multiple(struct ug_decoder *d, uint32_t value, int64_t offset, uint32_t of,
+                         const struct ug_condition *condition)
+{
+    uint32_t rest = ug_binary(d, UG_OP_AND, UG_UINT64, value, ug_number(d, of - 1));
+    ug_forbid(d,
+              UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, UG_UINT64, UG_LESS | UG_GREATER), 0, rest,
+                      ug_number(d, -offset & (of - 1))),
+              condition);
+}

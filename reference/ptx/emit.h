@@ -19,6 +19,11 @@ bool ug_yield_halves(struct ug_decoder *d, const struct ug_statement *s, bool pa
                      uint32_t (*compute)(struct ug_decoder *d, const struct ug_statement *s,
                                          int half));
 void ug_emit_branch(struct ug_decoder *d, uint32_t predicate, bool negated, uint32_t label);
+/* Stops a thread whose `value`, plus `offset`, is no multiple of a power of two. */
+void ug_require_multiple(struct ug_decoder *d, uint32_t value, int64_t offset, uint32_t of,
+                         const struct ug_condition *condition);
+/* Stops a thread whose `predicate` is true. */
+void ug_forbid(struct ug_decoder *d, uint32_t predicate, const struct ug_condition *condition);
 void ug_emit_label(struct ug_decoder *d, uint32_t label);
 uint32_t ug_emit_move(struct ug_decoder *d, uint32_t result, uint32_t source);
 uint32_t ug_emit_part(struct ug_decoder *d, uint32_t result, uint32_t source, enum ug_type type,

@@ -2,6 +2,8 @@
 #include "reference/number/function.h"
 #include "reference/ptx/passes.h"
 
+enum { MAX_POLLING_LOOP = 256 }; /* instructions */
+
 void ug_open_short_copies(struct ug_pass *pass)
 {
     struct ug_body *body = pass->body;
@@ -65,8 +67,51 @@ void ug_mark_swap_loops(struct ug_pass *pass)
     pass->function->expected_params = follow_copies(pass->body, true, expected);
     pass->function->returned_params = follow_copies(pass->body, false, expected + count);
     UG_EACH (insn, pass->body->code)
-        if (insn->op == UG_OP_LOAD && insn->dst_count == 1 && expected[insn->regs[0]])
-            insn->flags |= UG_STRONG;
+        if (insn->op == UG_OP_LOAD && insn->dst_count == 1 && expected[insn->regs[0]] &&
+            !(insn->flags & UG_STRONG))
+            insn->flags |= UG_STRONG | (insn->flags & UG_VOLATILE ? 0 : UG_STARTS_SWAP);
+}
+
+/* Whether the load's value decides a branch of a loop that changes no memory. */
+static bool is_polled(const struct ug_insn *load, const struct ug_insn *start,
+                      const struct ug_insn *end, bool *depends)
+{
+    bool decides = false;
+    for (size_t k = 0; k < load->dst_count; k++)
+        depends[load->regs[k]] = true;
+    for (int turn = 0; turn < 2; turn++)
+        for (const struct ug_insn *insn = start; insn <= end; insn++) {
+            bool uses = false;
+            for (size_t k = 0; k < insn->src_count; k++)
+                uses |= depends[ug_sources(insn)[k]];
+            for (size_t k = 0; uses && k < insn->dst_count; k++)
+                depends[insn->regs[k]] = true;
+            if (insn->op == UG_OP_STORE || insn->op == UG_OP_BARRIER)
+                return false;
+            decides |= uses && insn->op == UG_OP_BRANCH;
+        }
+    return decides;
+}
+
+void ug_mark_polls(struct ug_pass *pass)
+{
+    struct ug_body *body = pass->body;
+    struct ug_insn **labels = UG_NEW(&pass->scratch, struct ug_insn *, body->label_count + 1),
+                   *last = NULL;
+    bool *depends = UG_NEW(&pass->scratch, bool, body->values.count);
+    UG_EACH (insn, body->code) {
+        last = insn->op == UG_OP_LOAD && (insn->flags & UG_VOLATILE) ? insn : last;
+        if (insn->op == UG_OP_LABEL)
+            labels[insn->offset] = insn;
+        struct ug_insn *start = insn->op == UG_OP_BRANCH ? labels[insn->offset] : NULL;
+        for (struct ug_insn *load = start;
+             start && last && insn - start < MAX_POLLING_LOOP && load <= last; load++) {
+            if (load->op != UG_OP_LOAD || !(load->flags & UG_VOLATILE))
+                continue;
+            memset(depends, 0, body->values.count);
+            load->flags |= is_polled(load, start, insn, depends) ? UG_STRONG : 0;
+        }
+    }
 }
 
 static bool is_warned(const struct ug_program *program, struct ug_place place)

@@ -42,6 +42,43 @@ static bool may_talk(const struct ug_function *function)
     return function->has_alloca || function->calls_by_pointer;
 }
 
+static bool has_fine_order(const struct ug_function *function)
+{
+    const struct ug_body *body = &function->laid_out;
+    UG_EACH (insn, body->code)
+        if (insn->op == UG_OP_FENCE ||
+            (ug_op_is(insn, UG_ACCESSES) && (insn->flags & UG_RELEASE)) ||
+            (insn->op == UG_OP_BARRIER && insn->b) ||
+            (insn->op == UG_OP_WARP_SYNC &&
+             (uint32_t)body->values.items[insn->a].bits != UINT32_MAX))
+            return true;
+    return function->calls_by_pointer;
+}
+
+/* ptxas lays out a kernel's own shared variables as they are declared, and after them, in the order
+ * of the text, the others that it uses. */
+static void lay_out_other_shared(struct ug_program *program, struct ug_function *kernel,
+                                 bool *is_used)
+{
+    uint8_t *skews = UG_NEW(program->arena, uint8_t, program->shared.count);
+    UG_EACH (variable, kernel->shared)
+        is_used[*variable] &= program->shared.items[*variable].declared_at < kernel->source;
+    for (uint64_t end = kernel->own_shared;;) {
+        size_t next = 0;
+        for (size_t k = UG_RESERVED_SHARED + 1; k < program->shared.count; k++)
+            if (is_used[k] && (!next || program->shared.items[k].declared_at <
+                                            program->shared.items[next].declared_at))
+                next = k;
+        if (!next)
+            return;
+        uint64_t start = ug_aligned(end, program->shared.items[next].alignment);
+        skews[next] = start % UG_WIDEST_ACCESS;
+        kernel->shared_skews = skews;
+        end = start + program->shared.items[next].size;
+        is_used[next] = false;
+    }
+}
+
 /* Sums up what a launch needs to know about everything that the kernel may call. */
 static void survey_kernel(struct ug_program *program, struct ug_function *kernel)
 {
@@ -60,10 +97,13 @@ static void survey_kernel(struct ug_program *program, struct ug_function *kernel
             counted[*variable] = true;
         }
         kernel->blocks_may_talk |= may_talk(function);
+        kernel->has_fine_order |= has_fine_order(function);
         pass.body = &function->inlinable;
         if (!function->module->analysis)
             ug_warn_of_promotions(&pass);
     }
+    if (kernel->module->analysis)
+        lay_out_other_shared(program, kernel, counted);
     ug_arena_free(&pass.scratch);
 }
 

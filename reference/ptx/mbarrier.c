@@ -14,10 +14,25 @@ static struct ug_insn access_to(const struct ug_statement *s, unsigned k, enum u
     return insn;
 }
 
+/* Unless it says so, an arrival releases and a wait acquires. */
+static bool is_relaxed(const struct ug_statement *s)
+{
+    return (s->flags & (UG_STRONG | UG_RELEASE | UG_ACQUIRE)) == UG_STRONG;
+}
+
+static const struct ug_condition count_in_range = {
+    UG_CAUSE_BARRIER, "the count of this mbarrier is not between 1 and 2^20 - 1",
+    "give it the number of arrivals that each phase has"};
+
 /* [word], count */
 static bool decode_mbarrier_init(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint32_t count = ug_source(d, s, 1, UG_UINT32);
+    uint32_t less = ug_binary(d, UG_OP_SUB, UG_UINT32, count, ug_number(d, 1));
+    ug_forbid(d,
+              UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, UG_UINT32, UG_GREATER), 0, less,
+                      ug_number(d, (1 << COUNT_BITS) - 2)),
+              &count_in_range);
     uint32_t word = ug_binary(d, UG_OP_MUL, UG_UINT64, count, ug_number(d, (1 << COUNT_BITS) + 1));
     ug_emit_all(d, access_to(s, 0, UG_OP_STORE), 0, 2,
                 (uint32_t[]){ug_source(d, s, 0, UG_UINT64), word});
@@ -34,7 +49,7 @@ static bool decode_mbarrier_arrive(struct ug_decoder *d, const struct ug_stateme
                                 ug_number(d, -1 - (s->row->variant << COUNT_BITS)));
     struct ug_insn add = access_to(s, at, UG_OP_ATOMIC);
     add.mode = UG_MODE_ADD;
-    add.flags |= UG_RELEASE;
+    add.flags |= is_relaxed(s) ? 0 : UG_RELEASE;
     uint32_t word =
         ug_binary(d, UG_OP_ADD, UG_UINT64, UG_EMIT(d, add, 0, address, change, 0), change);
     uint32_t next =
@@ -48,10 +63,20 @@ static bool decode_mbarrier_arrive(struct ug_decoder *d, const struct ug_stateme
     return true;
 }
 
+/* [word]: the phase then waits for this thread's asynchronous copies, which here are done at once.
+ * With .noinc that is an arrival; without, the thread's own arrival releases them. */
+static bool decode_copy_arrival(struct ug_decoder *d, const struct ug_statement *s)
+{
+    ug_emit_all(d, (struct ug_insn){UG_OP_AWAIT, .flags = UG_ASYNC}, 0, 0, NULL);
+    return !strstr(s->row->name, ".noinc") || decode_mbarrier_arrive(d, s);
+}
+
 /* done, [word], token. The variant says that the token is the phase's parity. */
 static bool decode_mbarrier_test(struct ug_decoder *d, const struct ug_statement *s)
 {
-    uint32_t word = UG_EMIT(d, access_to(s, 1, UG_OP_LOAD), 0, ug_source(d, s, 1, UG_UINT64));
+    struct ug_insn load = access_to(s, 1, UG_OP_LOAD);
+    load.flags |= is_relaxed(s) ? 0 : UG_ACQUIRE;
+    uint32_t word = UG_EMIT(d, load, 0, ug_source(d, s, 1, UG_UINT64));
     uint32_t awaited = ug_bit_field(d, UG_UINT64, ug_source(d, s, 2, UG_UINT64),
                                     s->row->variant ? 0 : PHASE_SHIFT, 1);
     UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, UG_UINT64, UG_LESS | UG_GREATER), ug_result(s),
@@ -60,7 +85,8 @@ static bool decode_mbarrier_test(struct ug_decoder *d, const struct ug_statement
 }
 
 const struct ug_opcode ug_mbarrier_opcodes[] = {
-    {"cp.async.mbarrier.arrive.noinc", 1, decode_mbarrier_arrive},
+    {"cp.async.mbarrier.arrive.noinc", 1, decode_copy_arrival},
+    {"cp.async.mbarrier.arrive", 1, decode_copy_arrival},
     {"mbarrier.init", 2, decode_mbarrier_init},
     {"mbarrier.arrive", 2, decode_mbarrier_arrive, false},
     {"mbarrier.arrive_drop", 2, decode_mbarrier_arrive, true},

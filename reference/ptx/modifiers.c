@@ -73,9 +73,12 @@ static const struct modifier {
                  {".x4", .vector = 4},
                  {".volatile", .flags = UG_VOLATILE},
                  {".relaxed", .flags = UG_STRONG},
-                 {".acquire", .flags = UG_STRONG},
+                 {".acquire", .flags = UG_STRONG | UG_ACQUIRE},
                  {".release", .flags = UG_STRONG | UG_RELEASE},
-                 {".acq_rel", .flags = UG_STRONG | UG_RELEASE},
+                 {".acq_rel", .flags = UG_STRONG | UG_RELEASE | UG_ACQUIRE},
+                 {".nc", .flags = UG_READ_ONLY},
+                 {".cg", .flags = UG_UNCACHED},
+                 {".cv", .flags = UG_UNCACHED},
                  {".cta", .flags = UG_BLOCK_SCOPE},
                  {".aligned", .flags = UG_ALIGNED},
 #define MODE_ROW(number, name) {name, .mode = UG_MODE_##number},
@@ -83,8 +86,8 @@ static const struct modifier {
 
 /* Hints, and words that only restate a default. */
 static const char *const without_effect[] = {
-    ".sync", ".red", ".nc", ".ca",   ".cg",   ".cs",    ".lu",  ".cv",         ".wb", ".wt", ".gpu",
-    ".sys",  ".gl",  ".sc", ".weak", ".wrap", ".noftz", ".abs", ".noComplete", ".L1", ".L2",
+    ".sync", ".red", ".ca",   ".cs",   ".lu",    ".wb",  ".wt",         ".gpu", ".sys",
+    ".gl",   ".sc",  ".weak", ".wrap", ".noftz", ".abs", ".noComplete", ".L1",  ".L2",
 };
 
 static bool parse_shape(struct ug_lexeme word, struct ug_statement *s)

@@ -231,8 +231,9 @@ uint32_t ug_module_site(struct ug_module *module, uint64_t file, uint64_t line)
     return *site;
 }
 
-static uint64_t place_variable(struct ug_module *module, const struct ug_declared *declaration)
+static uint64_t place_variable(struct ug_module *module, const struct ug_symbol *symbol)
 {
+    const struct ug_declared *declaration = &symbol->declaration;
     struct ug_program *program = module->program;
     struct ug_lexeme name = declaration->name;
     struct ug_object object = {
@@ -250,8 +251,11 @@ static uint64_t place_variable(struct ug_module *module, const struct ug_declare
         return ug_shared_address(UG_DYNAMIC_SHARED);
     }
     module->too_large |= program->shared.count >= UG_MAX_SHARED_VARIABLES;
+    object.alignment = declaration->alignment;
+    object.skew = symbol->skew;
+    object.declared_at = name.text;
     UG_PUSH(program->arena, program->shared, object);
-    return ug_shared_address(program->shared.count - 1);
+    return ug_shared_address(program->shared.count - 1) + object.skew;
 }
 
 /* Host code, which always comes from the analysis build, must reach the same variable. */
@@ -278,7 +282,7 @@ uint64_t ug_symbol_address(struct ug_module *module, struct ug_symbol *symbol)
         return symbol->address = twin->address;
     UG_PUSH(program->arena, module->reached, symbol);
     if (!symbol->function)
-        return symbol->address = place_variable(module, &symbol->declaration);
+        return symbol->address = place_variable(module, symbol);
     symbol->function->index = (uint32_t)program->functions.count;
     symbol->function->title = ug_source_name(program->arena, symbol->declaration.name, false);
     UG_PUSH(program->arena, program->functions, symbol->function);

@@ -27,6 +27,7 @@ struct ug_symbol {
     struct ug_declared declaration;
     const char *initialiser;      /* its text, or NULL */
     struct ug_function *function; /* NULL for a variable */
+    uint32_t skew;                /* see ug_object */
     uint64_t address;             /* 0 until something names it */
 };
 

@@ -144,6 +144,11 @@ void ug_declare(struct ug_decoder *d, const struct ug_declared *declaration)
     } else {
         struct ug_symbol *symbol = UG_NEW(d->arena, struct ug_symbol, 1);
         symbol->declaration = *declaration;
+        if (declaration->space == UG_IN_SHARED && d->function->is_kernel && d->module->analysis) {
+            uint64_t start = ug_aligned(d->function->own_shared, declaration->alignment);
+            d->function->own_shared = start + declaration->size;
+            symbol->skew = start % UG_WIDEST_ACCESS;
+        }
         symbol->initialiser = ug_accept(&d->lexer, "=") ? d->lexer.token.text : NULL;
         binding.kind = UG_BINDS_ADDRESS;
         binding.reg = symbol_register(d, symbol);

@@ -72,6 +72,8 @@ enum ug_property {
     X(STORE,         "store",       UG_ACCESSES) \
     X(ATOMIC,        "atomic",      UG_ACCESSES) \
     X(FENCE,         "fence",       UG_TYPELESS) \
+    X(COMMIT,        "commit",      UG_TYPELESS) /* a group of asynchronous copies */ \
+    X(AWAIT,         "await",       UG_TYPELESS) /* all groups but the last `offset` */ \
     X(ALLOCA,        "alloca",      UG_TYPELESS) \
     X(EXTERN,        "extern",      UG_TYPELESS) \
     X(SHUFFLE,       "shuffle",     UG_MAY_LEAVE) \
@@ -85,6 +87,7 @@ enum ug_property {
     X(RETURN,        "return",      UG_MAY_LEAVE | UG_TYPELESS | UG_ENDS_PATH) \
     X(EXIT,          "exit",        UG_MAY_LEAVE | UG_TYPELESS | UG_ENDS_PATH) \
     X(TRAP,          "trap",        UG_MAY_LEAVE | UG_TYPELESS | UG_ENDS_PATH) \
+    X(VIOLATION,     "violation",   UG_MAY_LEAVE | UG_TYPELESS | UG_ENDS_PATH) \
     X(UNSUPPORTED,   "unsupported", UG_MAY_LEAVE | UG_TYPELESS | UG_ENDS_PATH) \
     X(LABEL,         "label",       UG_TYPELESS)
 

@@ -20,8 +20,7 @@ static void bind_parameter(struct ug_decoder *d, const struct ug_declared *decla
 /* A kernel's one register parameter is the address of the launch's parameters. */
 static void bind_kernel_parameter(struct ug_decoder *d, const struct ug_declared *declaration)
 {
-    uint32_t alignment = declaration->alignment;
-    uint32_t offset = (d->function->param_bytes + alignment - 1) / alignment * alignment;
+    uint32_t offset = ug_aligned(d->function->param_bytes, declaration->alignment);
     d->function->param_bytes = offset + (uint32_t)UG_MIN(declaration->size, 1U << 20);
     UG_PUSH(d->arena, d->function->params,
             (struct ug_extent){offset, d->function->param_bytes - offset});

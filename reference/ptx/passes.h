@@ -62,6 +62,9 @@ void ug_coalesce(struct ug_pass *pass);
 void ug_contract(struct ug_pass *pass);
 /* Recognises the plain read that starts a compare-and-swap loop. */
 void ug_mark_swap_loops(struct ug_pass *pass);
+/* Recognises the volatile read of a flag that a loop waits for, which is as good as an atomic one.
+ */
+void ug_mark_polls(struct ug_pass *pass);
 void ug_warn_of_promotions(struct ug_pass *pass);
 /* Makes the function's laid_out body, and leaves the pass at that. */
 void ug_lay_out(struct ug_pass *pass);

@@ -22,13 +22,27 @@ enum {
     UG_STRONG = 1 << 7, /* a load or store that is atomic */
     UG_RELEASE = 1 << 8,
     UG_BLOCK_SCOPE = 1 << 9,
-    UG_ALIGNED = 1 << 10,     /* a barrier that all threads must reach at one instruction */
+    UG_ALIGNED = 1 << 10,     /* all threads must reach this barrier, or all 32 lanes this warp
+                                 operation, at one instruction */
     UG_MAKES_FLOAT = 1 << 11, /* integer arithmetic whose result is then read as a float */
     UG_OBSERVED = 1 << 16,    /* an atomic whose result is used */
     UG_UNALIGNED = 1 << 15,   /* an access that stands for a memcpy */
+    UG_ACQUIRE = 1 << 17,
+    UG_READ_ONLY = 1 << 18, /* a load through the read-only cache */
+    UG_UNCACHED = 1 << 19,  /* a load that passes the multiprocessor's own cache */
+    UG_ASYNC =
+        1 << 20, /* a store of an asynchronous copy; a wait for all that an mbarrier tracks */
+    UG_STARTS_SWAP = 1 << 21, /* the plain load that starts a compare-and-swap loop */
+    UG_GLOBAL = 1 << 22,      /* the address must be in global memory */
 };
 
-enum { UG_MAX_OPERANDS = 128, UG_MULTIPROCESSORS = 132 };
+enum { UG_MAX_OPERANDS = 128, UG_MULTIPROCESSORS = 132, UG_WIDEST_ACCESS = 32 };
+
+/* What the PTX ISA demands of an instruction, as the finding for code that does not meet it. */
+struct ug_condition {
+    enum ug_cause cause;
+    const char *message, *hint;
+};
 
 struct ug_insn {
     uint8_t op, type, from, mode, rounding;
@@ -41,8 +55,9 @@ struct ug_insn {
     uint32_t *regs;      /* results, then sources */
     union {
         int64_t offset; /* of an address; a label's number; once laid out, a branch's distance */
-        const struct ug_function *callee; /* NULL for an indirect call */
-        const char *text;                 /* UG_OP_UNSUPPORTED */
+        const struct ug_function *callee;     /* NULL for an indirect call */
+        const char *text;                     /* UG_OP_UNSUPPORTED */
+        const struct ug_condition *condition; /* UG_OP_VIOLATION */
     };
 };
 
@@ -81,6 +96,10 @@ struct ug_object {
     const char *name;
     uint64_t size;
     uint32_t element_size; /* 0 if unknown */
+    /* Of a shared variable of the shipping build. */
+    uint32_t alignment;
+    uint32_t skew; /* how far its address lies past a multiple of UG_WIDEST_ACCESS */
+    const char *declared_at;
 };
 
 /* A local object's place in one function's frame. */
@@ -122,7 +141,9 @@ struct ug_function {
     /* Kernels only. */
     UG_LIST(struct ug_extent) params;
     uint32_t param_bytes, max_threads;
-    uint64_t static_shared;
+    uint64_t static_shared, own_shared; /* bytes: in all; as laid out, of those that it declares */
+    const uint8_t *shared_skews; /* by variable, for those that it does not; NULL if all are 0 */
+    bool has_fine_order;   /* it orders accesses by more than barriers of whole blocks and warps */
     bool blocks_may_talk;  /* it has atomics, or calls into a library that keeps state */
     bool stack_is_unknown; /* to ptxas, which then leaves it to the stack limit */
     struct ug_resources resources;
@@ -161,6 +182,11 @@ struct ug_insn *ug_append(struct ug_arena *arena, struct ug_body *body, struct u
 struct ug_insns ug_take_code(struct ug_body *body);
 /* A new local object in the body's frame. Returns its slot. */
 uint32_t ug_new_slot(struct ug_program *program, struct ug_body *body, struct ug_object object);
+
+static inline uint64_t ug_aligned(uint64_t offset, uint32_t alignment)
+{
+    return (offset + alignment - 1) / alignment * alignment;
+}
 
 static inline bool ug_is_variable(const struct ug_body *body, uint32_t reg)
 {

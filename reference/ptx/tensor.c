@@ -9,6 +9,16 @@
 
 enum { TILE_ROWS = 8, LANES_A_ROW = 4, MAX_DEPTH = 32, MAX_TILES = 4 };
 
+static const struct ug_condition aligned_matrix = {
+    UG_CAUSE_OUT_OF_BOUNDS, "the address of this matrix is not a multiple of 32 bytes",
+    "declare the array __align__(32), and start each tile at a multiple of that"};
+static const struct ug_condition aligned_stride = {
+    UG_CAUSE_OUT_OF_BOUNDS, "the stride of this matrix is not a multiple of 16 bytes",
+    "pad its rows by 8 halves or 4 floats, not by one"};
+static const struct ug_condition aligned_row = {
+    UG_CAUSE_OUT_OF_BOUNDS, "the address of a row of this matrix is not a multiple of 16 bytes",
+    "align the array to 16 bytes, and pad its rows by 8 halves, not by one"};
+
 struct fragment {
     const struct ug_operand *operand;
     enum ug_type type;
@@ -35,13 +45,15 @@ static uint32_t from_lane(struct ug_decoder *d, uint32_t value, uint32_t lane)
                        value,
                        lane,
                        ug_number(d, 31)};
-    ug_emit_all(d, ug_with_mode(UG_OP_SHUFFLE, UG_UINT32, UG_MODE_IDX), 2, 4, regs);
+    struct ug_insn shuffle = ug_with_mode(UG_OP_SHUFFLE, UG_UINT32, UG_MODE_IDX);
+    shuffle.flags = UG_ALIGNED;
+    ug_emit_all(d, shuffle, 2, 4, regs);
     return regs[0];
 }
 
 static void sync_warp(struct ug_decoder *d)
 {
-    ug_emit_all(d, ug_plain(UG_OP_WARP_SYNC, UG_UINT32), 0, 1,
+    ug_emit_all(d, (struct ug_insn){UG_OP_WARP_SYNC, .flags = UG_ALIGNED}, 0, 1,
                 (uint32_t[]){ug_number(d, UINT32_MAX)});
 }
 
@@ -202,6 +214,10 @@ static bool decode_wmma_move(struct ug_decoder *d, const struct ug_statement *s)
     struct ug_insn access = ug_plain(stores ? UG_OP_STORE : UG_OP_LOAD, f.type);
     access.offset = address->offset;
     access.flags = s->space == UG_IN_SHARED ? UG_SHARED : 0;
+    /* Where ptxas puts an array is not the user's choice, and the hardware needs only 16 bytes. */
+    ug_require_multiple(d, ug_source(d, s, !stores, UG_UINT64), address->offset,
+                        d->module->analysis ? 16 : 32, &aligned_matrix);
+    ug_require_multiple(d, stride, 0, 16 / ug_types[f.type].size, &aligned_stride);
     /* Which lane touches which element is the hardware's secret, so a warp cannot race with itself.
      */
     sync_warp(d);
@@ -257,6 +273,7 @@ static bool move_matrices(struct ug_decoder *d, const struct ug_statement *s)
         for (unsigned half = 0; half < 2; half++) {
             struct position own = position_of(d, s, half);
             uint32_t row = from_lane(d, address, integer(d, UG_OP_ADD, own.row, TILE_ROWS * k));
+            ug_require_multiple(d, row, access.offset, 16, &aligned_row);
             uint32_t at = scaled_sum(d, own.column, ug_number(d, 2), row);
             if (stores)
                 ug_emit_all(d, access, 0, 2,

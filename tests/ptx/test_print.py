@@ -156,7 +156,7 @@ class Print(unittest.TestCase):
             "ld.u32 a, [p]; ld.u32 c, [p+4]; call (b), same, (a); call swap, (p, b, c);",
             """
             r10 = load-param.uint64_t r1
-            r11 = load.unsigned.strong r10
+            r11 = load.unsigned.strong.starts-swap r10
             r12 = load.unsigned r10 offset 4
             r6 = call r11, 0x4000000000000004 (same)
             call r10, r6, r12, 0x4000000000000005 (swap)
@@ -173,7 +173,7 @@ class Print(unittest.TestCase):
             "A: ld.volatile.u32 a, [p]; setp.eq.u32 t, a, 0; @t bra A;",
             """
             r3 = load-param.uint64_t r1
-            r4 = load.unsigned.volatile r3
+            r4 = load.unsigned.volatile.strong r3
             r5 = compare.eq.unsigned r4, 0
             branch r5 by -2
             return

@@ -81,6 +81,7 @@ KERNEL(last_block_sums)
         is_last = atomicAdd(&k[0], 1) == gridDim.x - 1;
     __syncthreads();
     if (is_last && T == 0) {
+        __threadfence();
         k[0] = 0;
         for (int i = 0; i < gridDim.x * blockDim.x; i++)
             k[1] += y[i];

@@ -1,0 +1,151 @@
+#include "reference/observe/conflict.h"
+
+#include "reference/observe/names.h"
+
+static const char across_blocks[] = "nothing within a kernel orders its blocks, and "
+                                    "__syncthreads() does not: make each step or phase a "
+                                    "launch of its own, which reads one buffer and writes another; "
+                                    "where blocks add to one element, use atomics";
+
+static const char *label_of(int kind)
+{
+    return kind & UG_IS_ATOMIC ? "atomic" : kind & UG_STORES ? "write" : "read";
+}
+
+static const char *verb_of(int kind)
+{
+    return !(kind & UG_STORES) ? "read" : kind & UG_IS_ATOMIC ? "updated atomically" : "written";
+}
+
+static const char *usual_fix(const struct ug_visit *visit, struct ug_record earlier, uint32_t lane,
+                             int distance)
+{
+    const struct ug_ordering *ordering = &visit->finder->ordering;
+    int kind = ug_kind_of(ordering, earlier);
+    if ((kind | visit->kind) & UG_IN_BLOCK && distance == UG_ACROSS_BLOCKS)
+        return "an atomic of block scope is not atomic between blocks: drop the _block suffix";
+    if (ug_standing_of(ordering, earlier, lane) == UG_OBSERVED_ACCESS)
+        return distance == UG_ACROSS_BLOCKS
+                   ? "the lock or flag is taken, but what it guards may still be stale: put "
+                     "__threadfence() after "
+                     "taking it; a block's fence is not enough between blocks"
+                   : "the lock or flag is taken, but what it guards may still be stale: put "
+                     "__threadfence_block() after taking it";
+    if (visit->finder->has_hand_offs)
+        return "if a lock, flag or counter is meant to order the two, put __threadfence() before "
+               "the atomic that "
+               "hands it on and after the one that takes it; otherwise a barrier within a block, "
+               "or a second launch";
+    if (kind & visit->kind & UG_STORES &&
+        ug_site_of(ordering, earlier) == ug_site_now(ordering->log->now))
+        return "give each thread an element of its own, or update it with an atomic such as "
+               "atomicAdd";
+    return distance == UG_ACROSS_BLOCKS ? across_blocks
+           : distance == UG_ACROSS_WARPS
+               ? "put __syncthreads() between the two accesses, or use an atomic if both update it"
+               : "the lanes of a warp need not run in step: put __syncwarp() or __syncthreads() "
+                 "between the two";
+}
+
+static void describe(const struct ug_visit *visit, enum ug_conflict conflict,
+                     struct ug_finding *finding, struct ug_record earlier, uint32_t lane,
+                     uint64_t cell)
+{
+    static const char *const others[] = {"", "another thread of the same warp",
+                                         "another warp of the same block", "another block"};
+    const struct ug_ordering *ordering = &visit->finder->ordering;
+    struct ug_log *log = ordering->log;
+    struct ug_arena *arena = &log->run->arena;
+    uint32_t sites[] = {ug_site_now(log->now), ug_site_of(ordering, earlier)},
+             shift = visit->thread_shift;
+    int kinds[] = {visit->kind, ug_kind_of(ordering, earlier)},
+        distance = ug_distance_to(visit, earlier, visit->first_thread + lane);
+    struct ug_thread threads[] = {ug_thread_now(log->now, lane),
+                                  {earlier.thread >> shift, earlier.thread & ((1U << shift) - 1)}};
+    /* The finding is at a write, and at the plain one if there is a choice; but what is wrong about
+     * an unfinished copy, or about a read through the read-only cache, is the access that counts on
+     * it. */
+    int first =
+        conflict == UG_UNFINISHED_COPY ? 0
+        : conflict == UG_STALE_CACHE
+            ? !visit->is_cached
+            : !(kinds[0] & UG_STORES) || ((kinds[0] & UG_IS_ATOMIC) &&
+                                          (kinds[1] & (UG_STORES | UG_IS_ATOMIC)) == UG_STORES);
+    const char *element = ug_name_cell(log, visit->area, (int64_t)(cell << visit->shadow->shift),
+                                       (unsigned)UG_MIN(visit->size, 8U), finding);
+    if (conflict == UG_SAME_VALUE_STORES) {
+        finding->message = ug_format(
+            arena, "several threads store the same value in %s, with nothing to order them",
+            element);
+        finding->hint =
+            "harmless while the values agree; one thread, or an atomic, would make it certain";
+    } else if (conflict == UG_UNFINISHED_COPY) {
+        finding->message = ug_format(
+            arena, "%s is %s here, and an asynchronous copy to it has not been waited for", element,
+            verb_of(kinds[0]));
+        finding->hint = "commit the copy and wait for its group first; if another thread made it, "
+                        "put __syncthreads() after the wait";
+    } else if (conflict == UG_STALE_CACHE) {
+        finding->message = ug_format(
+            arena, "%s is read here through the read-only cache, and the same kernel writes it",
+            element);
+        finding->hint = "__ldg is for data that no thread writes during the launch, whatever the "
+                        "order: use a plain read";
+    } else {
+        finding->message =
+            ug_format(arena, "%s is %s here and %s by %s, with nothing to order the two", element,
+                      verb_of(kinds[first]), verb_of(kinds[!first]), others[distance]);
+        finding->hint = usual_fix(visit, earlier, lane, distance);
+    }
+    for (int k = 0; k < 2; k++)
+        ug_note_thread(log, finding, label_of(kinds[k ^ first]), sites[k ^ first],
+                       threads[k ^ first]);
+    finding->place = finding->notes.items[0].place;
+    ug_blame_lane(log, finding, lane);
+    ug_locate_thread(log, threads[first], finding->block, finding->thread);
+}
+
+/* A stale value is certain where the cache was filled, then the cell written, and then read again.
+ */
+static int staleness(const struct ug_visit *visit, struct ug_record earlier, uint64_t cell)
+{
+    bool was_filled = visit->is_cached && ug_has_any(visit, UG_CACHED_READS) &&
+                      visit->shadow->planes[UG_CACHED_READS][cell].time >= visit->horizon &&
+                      visit->shadow->planes[UG_CACHED_READS][cell].time < earlier.time;
+    return 1 + visit->is_cached + was_filled;
+}
+
+/* Of all the races between two lines, the one shown is between the threads farthest apart: a fix
+ * for that one covers the rest. An array has one finding for the read-only cache. */
+void ug_report_conflict(const struct ug_visit *visit, enum ug_conflict conflict,
+                        struct ug_record earlier, uint32_t lane, uint64_t cell)
+{
+    struct ug_log *log = visit->finder->ordering.log;
+    enum ug_cause cause = conflict == UG_SAME_VALUE_STORES ? UG_CAUSE_SAME_VALUE : UG_CAUSE_RACE;
+    bool is_stale = conflict == UG_STALE_CACHE;
+    uint32_t site = ug_site_now(log->now);
+    bool is_news =
+        is_stale ? ug_is_news(log, cause, visit->area->id, UINT32_MAX)
+                 : ug_is_news(log, cause, site, ug_site_of(&visit->finder->ordering, earlier));
+    struct ug_finding *fresh = is_news ? ug_report(log, cause, site, "%s", "") : NULL;
+    struct ug_finding *wider =
+        ug_outreach(log, is_stale ? staleness(visit, earlier, cell)
+                         : conflict == UG_UNFINISHED_COPY
+                             ? UG_ACROSS_BLOCKS + 1
+                             : ug_distance_to(visit, earlier, visit->first_thread + lane));
+    if (fresh || wider)
+        describe(visit, conflict, fresh ? fresh : wider, earlier, lane, cell);
+}
+
+void ug_widen_hints(struct ug_log *log)
+{
+    UG_EACH (wide, log->run->findings)
+        for (size_t k = 0; wide->hint == across_blocks && k < log->run->findings.count; k++) {
+            struct ug_finding *other = &log->run->findings.items[k];
+            if (other->cause == UG_CAUSE_RACE && strstr(other->hint, "put __sync") &&
+                log->tallies.items[k].reach < UG_ACROSS_BLOCKS &&
+                strcmp(other->kernel, wide->kernel) == 0 &&
+                strcmp(other->buffer, wide->buffer) == 0)
+                other->hint = across_blocks;
+        }
+}

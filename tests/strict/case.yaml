@@ -1,0 +1,9 @@
+params: {which: 0, blocks: 1, threads: 32, v: 0, n: 1024}
+buffers:
+  x: {type: float, count: n, fill: i + 1}
+  y: {type: float, count: n, fill: 0}
+  k: {type: int, count: n, fill: 0}
+port:
+  source: kernels.cu
+  run: launch(which, blocks, threads, x, y, k, v);
+check: {y: {}, k: {}}
