@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from .tree import COMPARISONS, ROUNDINGS, Node, spelling, type_of
+from .tree import COMPARISONS, ROUNDINGS, Node, spelling, type_of, walk
 
 BITS = {"float": 24, "double": 53}
 LARGEST_EXPONENT = {"float": 120, "double": 1000}
@@ -37,7 +37,8 @@ class Reading(Enum):
 
 
 EXACT = (Reading.MEANT, Reading.STORED)
-AS_WRITTEN = (Reading.WRITTEN, Reading.FUSED_LEFT, Reading.FUSED_RIGHT)
+FUSED = (Reading.FUSED_LEFT, Reading.FUSED_RIGHT)
+AS_WRITTEN = (Reading.WRITTEN, *FUSED)
 
 
 class Value(NamedTuple):
@@ -55,10 +56,15 @@ class Inputs:
     param_type: str = "double"
 
 
+@cache
+def power_of_two(exponent: int) -> Fraction:
+    return Fraction(2) ** exponent
+
+
 def ulp(number: Fraction, type: str) -> Fraction:
     if type == "int" or not number:
         return Fraction(0)
-    return Fraction(2) ** (math.frexp(number)[1] - BITS[type])
+    return power_of_two(math.frexp(number)[1] - BITS[type])
 
 
 def nearest(number: Fraction, type: str) -> Fraction:
@@ -122,7 +128,7 @@ def inherited_bound(op: str, result: float, operands: tuple[Value, ...]) -> floa
             return result * bounds[0]
         case "table":
             return bounds[1 + int(operands[0].number)]
-    return 0 if op in ROUNDINGS else sum(bounds)
+    return 0.0 if op in ROUNDINGS else sum(bounds)
 
 
 def as_written(op: str, type: str, exact: Fraction, operands: tuple[Value, ...]) -> Value:
@@ -139,6 +145,10 @@ def as_written(op: str, type: str, exact: Fraction, operands: tuple[Value, ...])
     return Value(number, bound, rounded or half_ulps > 0)
 
 
+def has_sum_of_product(node: Node) -> bool:
+    return any(arg.op == "*" for part in walk(node) if part.op in ("+", "-") for arg in part.args)
+
+
 @dataclass(frozen=True)
 class Side:
     """Code whose real type is `real`, on one program's inputs."""
@@ -148,6 +158,8 @@ class Side:
     known: dict[tuple[Node, Reading], list[Value]] = field(default_factory=dict)
 
     def values(self, node: Node, reading: Reading) -> list[Value]:
+        if reading in FUSED and not has_sum_of_product(node):
+            reading = Reading.WRITTEN
         if (node, reading) not in self.known:
             try:
                 compute = self.operation if node.args else self.leaf
@@ -176,7 +188,7 @@ class Side:
     def operation(self, node: Node, reading: Reading) -> list[Value]:
         type, function = type_of(node, self.real), OPERATIONS[node.op]
         columns = [self.values(arg, reading) for arg in node.args]
-        if reading in (Reading.FUSED_LEFT, Reading.FUSED_RIGHT):
+        if reading in FUSED:
             self.fuse(node, reading, columns)
         rows = list(zip(*columns, strict=True))
         exact = [Fraction(function(*(value.number for value in row))) for row in rows]

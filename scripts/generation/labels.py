@@ -77,16 +77,25 @@ class Labeller:
         """Some element must differ in every reading, by far more than rounding could make it."""
         margin, ulps = (GOLDEN_MARGIN, GOLDEN_ULPS) if self.program.golden else (MARGIN, ULPS)
         pairs = self.port(node)
-        for port, original in pairs:
+        for (port, original), shows in zip(pairs, self.shows_in_one_type(node), strict=True):
             least = margin * (bound(port) + bound(original))
             least += ulps * ulp(original[Reading.MEANT].number, self.type)
             if self.program.golden:
                 least += 2 * self.allowed(budget, original)
-            if min(gaps(port, original)) > least:
+            if shows and min(gaps(port, original)) > least:
                 return WRONG
         if all(gaps(*pair)[0] <= SAME * self.scale for pair in pairs):
             raise Ambiguous("a slip that these inputs do not show")
         raise Ambiguous("a slip that is too small, or shows in some readings only")
+
+    def shows_in_one_type(self, node: Node) -> list[bool]:
+        """Where the sides' literals differ in type, a tie may be of the narrower one's making."""
+        program, both = self.program, (node, self.program.original)
+        wide = [{n for n in walk(side) if not n.args and n.type == "double"} for side in both]
+        if program.port_type == program.original_type and wide[0] == wide[1]:
+            return [True] * len(self.original)
+        port, original = (results(program, self.sides["double"], side) for side in both)
+        return [gaps(*pair)[0] > SAME * self.scale for pair in zip(port, original, strict=True)]
 
     def faithful(self, node: Node, budget: dict[str, float]) -> Label:
         pairs = self.port(node)

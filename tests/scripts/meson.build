@@ -2,3 +2,8 @@ foreach name : ['python', 'regress', 'structure']
   test('scripts-' + name, python, args: files('test_' + name + '.py'), env: command_env,
        depends: ulpgate, suite: 'scripts', timeout: 300)
 endforeach
+
+scripts = meson.project_source_root() / 'scripts'
+generation_env = test_env + {'PYTHONPATH': scripts}
+test('scripts-random-ports', python, args: files('test_random_ports.py'), env: generation_env,
+     suite: 'scripts', timeout: 300)
