@@ -79,7 +79,9 @@ static void run_on_threads(struct ug_machine *m, struct ug_crew *crew, size_t co
         pthread_join(crew->workers.items[k]->thread, NULL);
     for (size_t k = 0; k < started; k++)
         hand_in(&m->run->facts, crew->workers.items[k]);
-    m->status.stopped = crew->is_troubled = crew->is_troubled || !started;
+    if (!started)
+        crew->is_troubled = true;
+    m->status.stopped = crew->is_troubled;
     ug_make_room(m);
 }
 
