@@ -5,7 +5,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const char *name = ug_is_npy((const char *)data, size) ? "a.npy" : "a.csv";
+    /* A name that says nothing leaves the reader to tell text from raw bytes. */
+    const char *name = size % 3 ? "a.csv" : "a.dat";
+    if (ug_is_npy((const char *)data, size))
+        name = "a.npy";
     save(name, data, size);
     const struct ug_data_request requests[] = {{0}, {"x", true, size % UG_TYPE_COUNT}};
     for (size_t k = 0; k < UG_COUNT(requests); k++) {
