@@ -304,6 +304,8 @@ static const char *make(struct ug_arena *arena, const struct ug_recipe *recipe, 
     if (made)
         return publish(&shop, key, start);
     ug_remove_tree(folder);
+    if (!*err->file && err->cause == UG_CAUSE_COMPILE && strstr(err->message, " option"))
+        ug_error_set(err, err->cause, recipe->flags_place, "%s", ug_strdup(arena, err->message));
     if (recipe->root)
         ug_error_set(err, err->cause,
                      (struct ug_place){ug_true_paths(arena, recipe->root, err->file), err->line},

@@ -1,8 +1,8 @@
 /* gpu/cache.h: compiled results, found again without running a compiler.
  *
  * A recipe's key names the list of files that its last build read. The key and the present state
- * of those files, and of any that it may have looked for (gpu/search.h), together name
- * the folder of results, which appears whole or not at all.
+ * of those files, and of any that it may have looked for (gpu/search.h), together name the folder
+ * of results, which appears whole or not at all.
  * Keys, lists and results name files as gpu/paths.h does, so they serve a copy of the case too. */
 #pragma once
 #include "gpu/gpu.h"
@@ -20,6 +20,7 @@ struct ug_recipe {
     /* Leaves the results in the workshop's folder. */
     bool (*make)(struct ug_workshop *shop, const void *context, struct ug_error *err);
     const void *context;
+    struct ug_place flags_place; /* for a compiler's complaint about an option */
 };
 
 struct ug_workshop {

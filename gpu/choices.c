@@ -37,9 +37,12 @@ static bool is_usual(struct ug_strings usual, const char *word)
     return !*word || strstr(word, UG_STEPS_STEM) || ug_strings_have(usual, word);
 }
 
-static const char *absolute(const struct reading *reading, const char *path)
+/* The toolkit's files are known by its true name, though flags often reach it through a link. */
+static const char *absolute(const struct reading *reading, const char *name)
 {
-    return ug_path_from(reading->arena, reading->build->code->root, path);
+    const char *path = ug_path_from(reading->arena, reading->build->code->root, name);
+    const char *real = ug_resolved_path(reading->arena, path);
+    return ug_starts_with(real, reading->build->tools->home) ? real : path;
 }
 
 static const char *for_compiler(const struct reading *reading, const char *path)
@@ -111,9 +114,7 @@ static void find_libraries(struct reading *reading)
     ug_strings_join(arena, &reading->library_folders, ug_path_variable(arena, "LIBRARY_PATH"));
     UG_EACH (name, reading->library_names)
         UG_EACH (folder, reading->library_folders) {
-            /* The toolkit's libraries are too large to read, and are known by its true name. */
-            const char *path = absolute(reading, *folder), *real = ug_resolved_path(arena, path);
-            path = ug_is_installed(reading->build->tools, real) ? real : path;
+            const char *path = absolute(reading, *folder);
             UG_ADD(arena, &reading->choices->libraries, ug_format(arena, "%s/lib%s.a", path, *name),
                    **name == ':' ? ug_format(arena, "%s/%s", path, *name + 1)
                                  : ug_format(arena, "%s/lib%s.so", path, *name));
@@ -233,8 +234,8 @@ static void read_preprocessor(struct reading *reading, struct ug_strings command
             read_host_option(reading, word);
         }
     }
-    const char *compiler = command.items[0];
-    if (!ug_strings_have(usual, compiler)) {
+    const char *compiler = command.count ? command.items[0] : "";
+    if (!is_usual(usual, compiler)) {
         const char *path =
             strchr(compiler, '/') ? absolute(reading, compiler) : ug_program_find(arena, compiler);
         UG_ADD(arena, &choices->dialect, "-ccbin", compiler);

@@ -301,8 +301,9 @@ struct ug_recipe ug_driver_recipe(struct ug_arena *arena, const struct ug_driver
                                   const char *step)
 {
     const struct ug_build *build = driver->build;
-    struct ug_recipe recipe = {build->tools, build->deadline, build->code->root,
-                               .folders = driver->flags.folders, .context = driver};
+    struct ug_recipe recipe = {build->tools,      build->deadline,
+                               build->code->root, .folders = driver->flags.folders,
+                               .context = driver, .flags_place = build->code->flags_place};
     UG_ADD(arena, &recipe.key, UG_VERSION, step, driver->text,
            ug_format(arena, "sm_%s", driver->flags.target.source),
            ug_format(arena, "%d", (int)driver->language));

@@ -1,6 +1,7 @@
 #include "gpu/search.h"
 
 #include <ctype.h>
+#include <glob.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -31,7 +32,12 @@ static void read_directive(struct ug_search *search, const char *at, const char 
 void ug_search_text(struct ug_search *search, const char *folder, const char *text)
 {
     size_t before = search->names.count;
-    search->asks_for_presence |= strstr(text, "__has_include") != NULL;
+    for (const char *at = text; (at = strstr(at, "__has_include"));) {
+        at += strspn(at, "_abcdefghijklmnopqrstuvwxyz");
+        at += strspn(at, " \t");
+        search->asks_for_presence = true;
+        search->asks_by_macro |= *at == '(' && !strchr("\"<", at[1 + strspn(at + 1, " \t")]);
+    }
     text += ug_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
     while (*(text += strspn(text, " \t\r\n"))) {
         const char *end = strchrnul(text, '\n');
@@ -56,11 +62,26 @@ static void try_path(struct ug_arena *arena, const char *path, struct ug_strings
         UG_ADD(arena, found, path);
 }
 
+static void add_all_headers(struct ug_arena *arena, const char *folder, struct ug_strings *found)
+{
+    struct ug_writer pattern = {arena};
+    for (; *folder; folder++)
+        ug_putf(&pattern, "%s%c", strchr("\\*?[]{}", *folder) ? "\\" : "", *folder);
+    ug_put(&pattern, "/{*,*/*,*/*/*}.{h,hh,hpp,hxx,cuh,inc,inl,def}");
+    glob_t headers = {0};
+    glob(pattern.text, GLOB_BRACE, NULL, &headers);
+    for (size_t k = 0; k < headers.gl_pathc; k++)
+        try_path(arena, ug_strdup(arena, headers.gl_pathv[k]), found);
+    globfree(&headers);
+}
+
 struct ug_strings ug_search_results(const struct ug_search *search, const char *toolkit)
 {
     struct ug_arena *arena = search->arena;
     struct ug_strings folders = {0}, found = {0};
     ug_strings_join(arena, &folders, search->folders);
+    for (size_t k = 0; search->asks_by_macro && k < folders.count; k++)
+        add_all_headers(arena, folders.items[k], &found);
     UG_ADD(arena, &folders, "/usr/local/include");
     /* These come last, so a new header there changes only the answer to that question. */
     if (search->asks_for_presence)

@@ -7,7 +7,8 @@ struct ug_search {
     struct ug_arena *arena;
     struct ug_strings folders; /* the user's, where any header is sought */
     struct ug_strings names;   /* gathered so far */
-    bool asks_for_presence;
+    bool asks_for_presence;    /* with __has_include */
+    bool asks_by_macro;        /* so that the name may stand nowhere in one piece */
 };
 
 /* Gathers whatever may be a file's name in the directives of `text`, whatever the conditions

@@ -97,7 +97,8 @@ static void take_flags(struct question *question, struct ug_strings *linked)
         } else if (is_gccs_spelling(flag, next)) {
             ug_pass_to_host(arena, flags, flag);
         } else if (is_source_or_library(flag)) {
-            UG_ADD(arena, linked, flag);
+            if (!question->for_gcc || !ug_ends_with(flag, ".cu"))
+                UG_ADD(arena, linked, flag);
         } else if (!ug_listed(flag, PHASES)) {
             UG_ADD(arena, flags, ug_listed(flag, "-dc --device-c") ? "-rdc=true" : flag);
         }

@@ -61,8 +61,8 @@ static long preference(const struct ug_image *image, long device)
     if (number > device || (is_exact && number != device) ||
         ((image->machine || is_for_family) && number / 10 != device / 10))
         return 0;
-    return (image->machine ? 1L << 30 : 0) + (number << 14) + (is_exact << 13) +
-           (is_for_family << 12) + number_of(image->source);
+    return (image->machine ? 1L << 30 : 0) + (number << 14) + (is_exact ? 1 << 13 : 0) +
+           (is_for_family ? 1 << 12 : 0) + number_of(image->source);
 }
 
 static const struct ug_image *loaded_image(struct ug_images images, const char *device)

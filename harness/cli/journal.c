@@ -34,7 +34,7 @@ static const char *digest_of_run(struct ug_options *options, const struct ug_tas
     struct ug_arena *arena = &options->arena;
     const struct ug_task *model = &options->model;
     struct ug_strings parts = {0};
-    UG_ADD(arena, &parts, ug_file_stamp(arena, "/proc/self/exe"), tools->version,
+    UG_ADD(arena, &parts, ug_file_stamp(arena, "/proc/self/exe"), tools->identity,
            model->options.dump_folder ? model->options.dump_folder : "",
            ug_format(arena, "%d %d %d %d %d %" PRIu64, model->options.device,
                      options->names_gpu ? model->options.gpu_index : -1, model->options.repeat,

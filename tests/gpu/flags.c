@@ -146,6 +146,7 @@ TEST(what_nvcc_refuses_is_an_error_in_its_words_on_the_line_of_the_flags)
         {"-Werror everything", "Value 'everything' is not defined for option 'Werror'"},
         {"-arch=sm_11", "'sm_11'"},
         {"-optf absent", "Could not open options file 'absent'"},
+        {"-Xcompiler --bogus", "unrecognized command-line option '--bogus'"},
         {"--version", "compiles no device code"},
     };
     for (size_t k = 0; k < UG_COUNT(rows); k++) {

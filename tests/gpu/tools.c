@@ -101,6 +101,9 @@ TEST(the_cache_notices_a_header_that_appears_or_vanishes_wherever_it_was_sought)
         {"#include <a/beside.h>\n", "far/a/next.h", ""},
         {"#include <a/b/old.h>\n#if __has_include(<set.h>)\n#include <set.h>\n#endif\n",
          "variable/set.h", ""},
+        {"#define Q(x) #x\n#define NAME(x) Q(a/with_##x.h)\n#if __has_include(NAME(mpi))\n"
+         "#define SCALE 2\n#endif\n",
+         "far/a/with_mpi.h", ""},
         {"", "next.h", "-include next.h"},
     };
     struct folder *folder = *state;
