@@ -47,6 +47,12 @@ static bool explain(struct sitting *size, enum ug_lead lead, struct ug_error *er
     finding->place = told.finding.place;
     finding->notes = told.finding.notes;
     finding->hint = told.finding.hint;
+    /* The verdict is already there, and a limit can only cut its explanation short. */
+    if (!done && err->cause == UG_CAUSE_LIMIT) {
+        told.remark =
+            ug_format(&result->arena, "the search for the line stopped early: %s", err->message);
+        done = true;
+    }
     if (told.remark)
         UG_PUSH(&result->arena, result->remarks, told.remark);
     return done;
@@ -144,7 +150,11 @@ void ug_check(const struct ug_case_file *file, const struct ug_case_choice *choi
     const atomic_bool *cancel = options->cancel ? options->cancel : choice->cancel;
     result->name = ug_strdup(&result->arena, sizes[0].spec.name);
     result->root = ug_strdup(&result->arena, sizes[0].spec.root);
-    ug_pronounce(&sizes[0].subject, judged ? NULL : &error, cancel && *cancel, result);
+    bool cancelled = cancel && *cancel;
+    /* A short check may end before any of its runs looks at the flag. */
+    if (judged && cancelled)
+        judged = ug_fail(&error, UG_CAUSE_LIMIT, UG_NOWHERE, "the check was cancelled");
+    ug_pronounce(&sizes[0].subject, judged ? NULL : &error, cancelled, result);
     for (size_t n = 0; n < UG_COUNT(sizes); n++) {
         ug_arena_free(&sizes[n].hearing.arena);
         ug_runs_free(&sizes[n].runs);

@@ -1,2 +1,2 @@
-measure_sources = files('arrays.c', 'gap.c', 'measure.c', 'pattern.c')
+measure_sources = files('arrays.c', 'gap.c', 'measure.c', 'pattern.c', 'squares.c')
 sources += measure_sources

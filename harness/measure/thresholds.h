@@ -29,7 +29,8 @@
 #define UG_LAST_PRECISION 4095
 /* The next rung may take this many times as long as the last: a product costs up to four. */
 #define UG_RUNG_COST 3.0
-/* Share of the scale by which a settled output may still move. A well-conditioned run in double
+/* Share of the scale by which a settled output may still move, and of each element that its noise
+ * may be. A well-conditioned run in double
  * is inside it with 13 bits to spare, so that the usual case ends on the first rung. */
 #define UG_SETTLED_OUTPUT 0x1p-40
 /* The same for each instruction's sum of |result|, which is itself added up in double. Outputs
@@ -56,6 +57,9 @@
  * the bits of the first rung, and beyond a double's. */
 #define UG_SAME_VALUE 0x1p-60
 
+/* ULP within which a decision is a tie: a literal's rounding, and that of a short expression. */
+#define UG_TIE_ULPS 8.0
+
 /* Literals */
 
 /* A constant folded in float from a * b / c is up to 3.1 ULP off. So 3.141592f is pi, and
@@ -68,11 +72,17 @@
 #define UG_ABBREVIATION_DIGITS 3
 /* Beside a real bug, a right match moves the gap a little either way: it may grow by this share. */
 #define UG_MATCH_SLACK 1e-3
-/* A product is easily found by chance, so it may leave only this share of the gap. */
-#define UG_PRODUCT_RESIDUE 1e-4
-/* Products of more factors, or from more of the original's literals, lie near every float. */
-#define UG_MOST_FACTORS 3
-#define UG_MOST_FACTOR_LITERALS 24
+/* A literal with fewer digits is meant as it stands: one folded constant in a thousand is so short.
+ */
+#define UG_FOLDED_DIGITS 4
+/* Each literal that is solved for costs an exact run. A table of weights has room in so many. */
+#define UG_MOST_UNKNOWNS 256
+/* A literal that counts more often than this, as a factor in a long loop does, could stand for a
+ * missing step as well. */
+#define UG_MOST_GAIN 1e3
+/* The share of what their last digits leave open that solved literals may leave. It is above the
+ * curvature that the solution ignores, at the largest gain. */
+#define UG_FIT_RESIDUE 1e-3
 /* A literal in doubt moves by this many times the way to its neighbour, so as to pass it. */
 #define UG_NUDGE_MARGIN 2.0
 /* So many literals in doubt get a run each, which gives the tightest floor. */
@@ -92,10 +102,12 @@
 #define UG_MUCH_NEARER 16.0
 /* Whatever made a golden array may have rounded this many times worse than the port does. */
 #define UG_GOLDEN_MARGIN 16.0
-/* Or, by another route, have lost this many ULP of the scale: the last byte. */
+/* Or, by another route, have lost this many ULP: the last byte. */
 #define UG_GOLDEN_ULPS 256.0
 /* Nine digits tell all floats apart, so text with no more was printed from floats. */
 #define UG_GOLDEN_FLOAT_DIGITS 9
+/* Text with fewer digits, such as 0, 1 and 0.25, is as likely exact as rounded. */
+#define UG_GOLDEN_FEWEST_DIGITS 4
 /* A threshold above this is part of the model, and a wrong one is a bug. */
 #define UG_LARGEST_TOLERANCE 0.01
 /* Tolerances less than a factor of two apart are a slip, not a choice. In powers of two. */

@@ -1,52 +1,19 @@
 #include "harness/runs/native.h"
 
 #include "harness/measure/arrays.h"
+#include "harness/runs/job.h"
 #include "harness/runs/recall.h"
 
 enum { DEFAULT_STACK = 1024 };
-
-static void nudge_values(char *bytes, size_t count, size_t stride, enum ug_type type)
-{
-    for (size_t i = 0; ug_is_float(type) && i < count; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, bytes + i * stride, ug_types[type].size);
-        double value = ug_decode(type, bits);
-        if (isfinite(value) && value != rint(value))
-            bytes[i * stride] ^= 1;
-    }
-}
-
-static const struct ug_job *nudged(struct ug_arena *arena, struct ug_job job)
-{
-    job.params.items =
-        ug_copy(arena, job.params.items, job.params.count * sizeof *job.params.items);
-    job.buffers.items =
-        ug_copy(arena, job.buffers.items, job.buffers.count * sizeof *job.buffers.items);
-    UG_EACH (param, job.params)
-        nudge_values((char *)&param->bits, 1, 0, param->type);
-    UG_EACH (buffer, job.buffers) {
-        if (!buffer->bytes)
-            continue;
-        char *bytes = ug_copy(arena, buffer->bytes, buffer->count * buffer->element_size);
-        buffer->bytes = bytes;
-        if (!buffer->fields.count)
-            nudge_values(bytes, buffer->count, buffer->element_size, buffer->type);
-        UG_EACH (field, buffer->fields)
-            nudge_values(bytes + field->offset, buffer->count, buffer->element_size, field->type);
-    }
-    return ug_copy(arena, &job, sizeof job);
-}
 
 static bool launch(const struct ug_built *built, struct ug_trial *trial, struct ug_error *err)
 {
     const struct ug_request *request = &trial->request;
     const struct ug_subject *subject = built->subject;
-    struct ug_arena *arena = &trial->run.arena;
     struct ug_build build = ug_build_of(built, request->side);
     struct ug_native_options options = {.repeat = request->repeat};
     build.deadline = request->options.deadline;
-    if (request->nudged_inputs)
-        build.job = nudged(arena, *build.job);
+    build.job = ug_job_of(&trial->run.arena, built, request);
     if (request->side == UG_PORT) {
         options.device = built->means.device;
         options.load = built->means.options->load;
@@ -64,9 +31,9 @@ static bool launch(const struct ug_built *built, struct ug_trial *trial, struct 
     for (size_t n = 0; n < trial->native.finished * subject->checks.count; n++) {
         size_t k = n % subject->checks.count;
         struct ug_array *array = &trial->native.outputs[n];
-        *array = ug_with_unwritten(arena, request->checked, k, *array);
+        *array = ug_with_unwritten(&trial->run.arena, request->checked, k, *array);
         if (request->checks[k].unordered)
-            *array = ug_array_sorted(arena, request->checks[k].selected, array);
+            *array = ug_array_sorted(&trial->run.arena, request->checks[k].selected, array);
     }
     return true;
 }

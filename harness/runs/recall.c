@@ -10,6 +10,7 @@
 #include "gpu/diagnostics.h"
 #include "gpu/paths.h"
 #include "gpu/program.h"
+#include "harness/runs/job.h"
 #include "harness/runs/record.h"
 
 /* A quicker run is not worth the disk. */
@@ -31,8 +32,11 @@ static bool make(struct slow_run *slow)
     enum ug_side side = trial->request.side;
     slow->made = true;
     if (!slow->build) {
-        slow->ran = ug_execute(slow->built->programs[side], &slow->built->subject->jobs[side],
+        struct ug_arena scratch = {0};
+        slow->ran = ug_execute(slow->built->programs[side],
+                               ug_job_of(&scratch, slow->built, &trial->request),
                                &trial->request.options, &trial->run, slow->err);
+        ug_arena_free(&scratch);
         return slow->ran && trial->run.outputs && !trial->run.findings.count;
     }
     slow->ran =
@@ -153,7 +157,7 @@ bool ug_execute_or_recall(const struct ug_built *built, struct ug_trial *trial,
     snprintf(kind, sizeof kind, "exact at %d", options->precision);
     if (trial->request.side == UG_ORIGINAL && options->system == UG_SYSTEM_MPFR &&
         options->model == UG_MODEL_EXACT && !options->substitutes.count && !options->record &&
-        recall(&slow, kind))
+        !options->ties && !trial->request.nudged_inputs && recall(&slow, kind))
         return true;
     if (!slow.made)
         make(&slow);

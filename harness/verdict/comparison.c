@@ -14,10 +14,16 @@ struct ug_comparison *ug_comparison_of(struct ug_arena *arena, const struct ug_s
     return ug_copy(arena, &sides, sizeof sides);
 }
 
+struct ug_comparison *ug_comparison_copy(struct ug_arena *arena, const struct ug_comparison *sides)
+{
+    struct ug_comparison *copy = ug_copy(arena, sides, sizeof *sides);
+    copy->targets = ug_copy(arena, sides->targets, sides->count * sizeof *sides->targets);
+    return copy;
+}
+
 struct ug_comparison *ug_revise(struct ug_ruling *ruling)
 {
-    struct ug_comparison *sides = ug_copy(ruling->arena, ruling->known.sides, sizeof *sides);
-    sides->targets = ug_copy(ruling->arena, sides->targets, sides->count * sizeof *sides->targets);
+    struct ug_comparison *sides = ug_comparison_copy(ruling->arena, ruling->known.sides);
     ruling->known.sides = sides;
     return sides;
 }
@@ -90,18 +96,37 @@ bool ug_differs(const struct ug_comparison *sides, size_t k, const struct ug_arr
     return ug_is_unwritten(&port[k], i) || (distance > 0 && distance > tolerance(sides, target, i));
 }
 
+/* For an element that does not differ. A golden array's noise is its own, and no precision lessens
+ * it. */
+static bool is_blurred(const struct ug_comparison *sides, size_t k, const struct ug_array *port,
+                       size_t i)
+{
+    const struct ug_target *target = &sides->targets[k];
+    if (!target->noise || target->check->golden || !ug_is_compared(target, i))
+        return false;
+    double least = UG_SETTLED_OUTPUT * fabs(ug_array_at(target->stick.want, i));
+    double noise = target->noise[i];
+    if (noise <= least || !(noise > 0))
+        return false;
+    struct ug_target quiet = *target;
+    quiet.noise = NULL;
+    return ug_distance(&port[k], target->stick.want, i) > least + tolerance(sides, &quiet, i);
+}
+
 struct ug_gap ug_find_gap(const struct ug_comparison *sides, const struct ug_array *port)
 {
     struct ug_gap gap = {0};
     for (size_t k = 0; k < sides->count; k++) {
         const struct ug_target *target = &sides->targets[k];
         for (size_t i = 0; target->stick.want != &port[k] && i < target->count; i++) {
-            if (!ug_differs(sides, k, port, i))
+            if (!ug_differs(sides, k, port, i)) {
+                gap.blurred += is_blurred(sides, k, port, i);
                 continue;
+            }
             double size = ug_distance(&port[k], target->stick.want, i) / ug_scale_of(target);
             size = fmin(size, UG_BOUNDLESS);
             if (!gap.count++ || size > gap.worst)
-                gap = (struct ug_gap){gap.count, k, i, size, gap.total};
+                gap = (struct ug_gap){gap.count, k, i, size, gap.total, gap.blurred};
             gap.total += size;
         }
     }
@@ -154,13 +179,17 @@ bool ug_same_outputs(const struct ug_comparison *sides, const struct ug_array *a
     return true;
 }
 
+bool ug_output_fits(const struct ug_target *target, const struct ug_array *got)
+{
+    const struct ug_yardstick *stick = &target->stick;
+    return !stick->want || !ug_too_many_over(stick, ug_count_over_budget(stick, got));
+}
+
 bool ug_outputs_fit(const struct ug_comparison *sides, const struct ug_array *outputs)
 {
-    for (size_t k = 0; outputs && k < sides->count; k++) {
-        const struct ug_yardstick *stick = &sides->targets[k].stick;
-        if (ug_too_many_over(stick, ug_count_over_budget(stick, &outputs[k])))
+    for (size_t k = 0; outputs && k < sides->count; k++)
+        if (!ug_output_fits(&sides->targets[k], &outputs[k]))
             return false;
-    }
     return outputs != NULL;
 }
 

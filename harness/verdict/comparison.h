@@ -15,6 +15,8 @@ struct ug_target {
     /* A gap between the two sides means nothing below the sum of these: what the precision leaves
      * open, and what the last digits of unmatched literals do. Either may be NULL. */
     const double *noise, *floor;
+    /* Where the reference has its literals as compiled, and no more: the one with their texts. */
+    const struct ug_array *meant;
     enum ug_type golden_type; /* the format that its golden array was computed in */
     bool follows_order;       /* it depends on the order of atomics even in exact arithmetic */
 };
@@ -24,6 +26,7 @@ struct ug_gap {
     size_t count;
     size_t output, index; /* the worst element */
     double worst, total;
+    size_t blurred; /* other elements, in which only the noise of the precision covers a gap */
 };
 #define UG_BOUNDLESS 0x1p100
 
@@ -43,6 +46,8 @@ struct ug_comparison {
     int working_precision;                  /* the lowest that can be compared with it */
 
     struct ug_constants matched;   /* the port's literals that stand for the original's */
+    struct ug_constants refined;   /* the original's, that stand for values of the port's */
+    enum ug_ties ties;             /* of `exact` */
     struct ug_constants unmatched; /* those of either side that make the floor */
     struct ug_gap gap;
     bool original_in_doubt;
@@ -51,6 +56,7 @@ struct ug_comparison {
 
 /* With no reference yet. */
 struct ug_comparison *ug_comparison_of(struct ug_arena *arena, const struct ug_subject *subject);
+struct ug_comparison *ug_comparison_copy(struct ug_arena *arena, const struct ug_comparison *sides);
 /* A copy for the rule to change, which takes the place of the ruling's. */
 struct ug_comparison *ug_revise(struct ug_ruling *ruling);
 void ug_set_reference(struct ug_target *target, const struct ug_array *want);
@@ -87,6 +93,8 @@ double ug_scale_of(const struct ug_target *target);
 /* Bit for bit, and written alike, over the selected elements of every output. */
 bool ug_same_outputs(const struct ug_comparison *sides, const struct ug_array *a,
                      const struct ug_array *b);
+/* Whether it is within budget. One with no reference is. */
+bool ug_output_fits(const struct ug_target *target, const struct ug_array *got);
 /* False for NULL: a run that did not end is within no budget. */
 bool ug_outputs_fit(const struct ug_comparison *sides, const struct ug_array *outputs);
 /* Of values that are first rounded to the port's type. */

@@ -10,8 +10,7 @@ static const struct {
     const char *why, *hint;
 } texts[] = {
     [UG_CAUSE_ROUNDING] = {"its rounding errors add up", NULL},
-    [UG_CAUSE_ORDER] = {"the order of its atomics changes the result",
-                        "accumulate in a wider type, or reduce in a fixed order"},
+    [UG_CAUSE_ORDER] = {NULL, "accumulate in a wider type, or reduce in a fixed order"},
     [UG_CAUSE_FAST_MATH] = {"fast math approximates or flushes to zero",
                             "drop --use_fast_math or the intrinsic here, or widen the budget"},
     [UG_CAUSE_CONSTANT] = {"a literal is rounded too coarsely",
@@ -35,8 +34,10 @@ void ug_rule_budget(const struct ug_grounds *given, struct ug_ruling *ruling)
     const struct ug_conclusions *known = &given->known;
     if (!given->progress && ug_outputs_fit(known->sides, known->repeats->shown)) {
         if (known->envelope->order_breaks_budget)
-            UG_REMARK(ruling, "another order of the atomics moves an output by more than its "
-                              "budget, so another run may be over it");
+            UG_REMARK(ruling,
+                      "another order of the %s moves an output by more than its "
+                      "budget, so another run may be over it",
+                      ug_contenders(given));
         if (!known->on_gpu && known->checked[UG_PORT]->run.facts.approximations)
             UG_REMARK(ruling, "the port uses approximate instructions, which a GPU may compute "
                               "less exactly than their emulation does");
@@ -61,10 +62,14 @@ static struct ug_drift *report(const struct ug_grounds *given, struct ug_ruling 
     struct ug_drift drift = *given->known.drift;
     const struct ug_check *check = &given->known.sides->checks[drift.output];
     const struct ug_element *worst = drift.errors.worst.items;
+    const char *why =
+        cause == UG_CAUSE_ORDER
+            ? UG_TEXT(ruling, "the order of its %s changes the result", ug_contenders(given))
+            : texts[cause].why;
     struct ug_finding *finding =
         UG_FIND(ruling, cause, ug_launch_place(given),
                 "the port %s, but %s: %zu of %zu elements of %s are over budget",
-                ug_logic_compared(given) ? "is faithful" : "has no fault", texts[cause].why,
+                ug_logic_compared(given) ? "is faithful" : "has no fault", why,
                 drift.errors.over_budget, drift.errors.compared, check->name);
     finding->hint = texts[cause].hint;
     UG_NOTE(ruling, finding, "worst", UG_NOWHERE, "%s is %s, and should be %s",
@@ -127,8 +132,18 @@ void ug_rule_drift_from_range(const struct ug_grounds *given, struct ug_ruling *
                  "with an unbounded exponent");
 }
 
+/* The coarse literal may also be the original's. */
 void ug_rule_drift_from_constant(const struct ug_grounds *given, struct ug_ruling *ruling)
 {
+    size_t k = given->known.drift->output;
+    struct ug_target meant = given->known.sides->targets[k];
+    ug_set_reference(&meant, meant.meant);
+    if (meant.meant && ug_output_fits(&meant, &given->known.repeats->shown[k])) {
+        report(given, ruling, UG_CAUSE_CONSTANT);
+        ruling->findings.items->hint =
+            "the coarse literal is the original's: give it the same type on both sides";
+        return;
+    }
     const struct ug_run *model = ask_model(given, ruling);
     struct ug_request change = ug_rounded_run(given, "exact literals");
     change.options.exact_literals = true;

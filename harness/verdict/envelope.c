@@ -51,9 +51,9 @@ const struct ug_envelope *ug_envelope(const struct ug_grounds *given, struct ug_
     const struct ug_comparison *sides = given->known.sides;
     struct ug_envelope envelope = {sides, given->known.checked[side], UG_ORDERS,
                                    UG_NEW(ruling->arena, struct ug_reach, sides->count)};
-    /* The original's envelope only guards against a gross fault of the lifting. */
+    /* Beside a gap, the original's envelope only guards against a gross fault of the lifting. */
     for (size_t k = 0; k < sides->count; k++)
-        envelope.outputs[k].pooled = side == UG_ORIGINAL;
+        envelope.outputs[k].pooled = side == UG_ORIGINAL && sides->gap.count;
     add(given, ruling, &envelope, envelope.checked->run.outputs);
     add(given, ruling, &envelope, more);
     return UG_KEEP(ruling, envelope);
@@ -204,6 +204,8 @@ void ug_widen_spread(struct ug_ruling *ruling, const struct ug_array *outputs)
     struct ug_spread *spreads = UG_NEW(ruling->arena, struct ug_spread, sides->count);
     for (size_t k = 0; k < sides->count; k++) {
         struct ug_arena scratch = {0};
+        if (!sides->targets[k].stick.want)
+            continue;
         double worst = ug_measure(&scratch, &sides->targets[k].stick, &outputs[k], NULL).max_ulp;
         ug_arena_free(&scratch);
         spreads[k] = (struct ug_spread){before ? fmin(before[k].least_ulp, worst) : worst,

@@ -61,8 +61,9 @@ static double growth_of(const struct ug_job *large, const struct ug_job *small)
     return growth;
 }
 
-/* The worse of the two sides' errors at the small size, as a share of its scale. */
-static double small_error(const struct ug_conclusions *small, size_t k)
+/* The worse of the two sides' errors at the small size, as a share of its scale or of the element.
+ */
+static double small_error(const struct ug_conclusions *small, size_t k, bool of_element)
 {
     const struct ug_target *target = &small->sides->targets[k];
     const struct ug_array *paths[] = {small->repeats ? small->repeats->shown : NULL,
@@ -70,10 +71,20 @@ static double small_error(const struct ug_conclusions *small, size_t k)
     struct ug_arena scratch = {0};
     double error = ug_ulp(ug_is_float(target->type) ? target->type : UG_FLOAT, 0.5);
     for (size_t n = 0; n < UG_COUNT(paths); n++)
-        if (paths[n])
-            error = fmax(error, ug_measure(&scratch, &target->stick, &paths[n][k], NULL).max_norm);
+        if (paths[n]) {
+            struct ug_errors errors = ug_measure(&scratch, &target->stick, &paths[n][k], NULL);
+            error = fmax(error, of_element ? errors.max_rel : errors.max_norm);
+        }
     ug_arena_free(&scratch);
     return error;
+}
+
+/* The share beyond which the small size's rounding explains nothing. */
+static double gross_share(const struct ug_grounds *given, size_t k, bool of_element)
+{
+    double growth =
+        growth_of(&given->subject->jobs[UG_PORT], &given->small->subject->jobs[UG_PORT]);
+    return UG_GROSS_MARGIN * growth * small_error(&given->small->known, k, of_element);
 }
 
 static double gross_limit(const struct ug_grounds *given, size_t k)
@@ -81,11 +92,27 @@ static double gross_limit(const struct ug_grounds *given, size_t k)
     if (!has_floats(given))
         return 0;
     const struct ug_target *target = &given->known.sides->targets[k];
-    double growth =
-        growth_of(&given->subject->jobs[UG_PORT], &given->small->subject->jobs[UG_PORT]);
-    double limit = UG_GROSS_MARGIN * growth * small_error(&given->small->known, k) +
-                   fmax(0, target->check->budget.method);
+    double limit = gross_share(given, k, false) + fmax(0, target->check->budget.method);
     return limit * target->stick.scale + !ug_is_float(target->type);
+}
+
+/* The sampled elements in which the port's exact result is over budget against the reference, and
+ * further for their size than the reference's rounding was seen to go. */
+static struct ug_gap find_unexplained(const struct ug_grounds *given, size_t k)
+{
+    const struct ug_target *target = &given->known.sides->targets[k];
+    const struct ug_sample *sample = given->known.sample;
+    double share = fmin(gross_share(given, k, true), UG_UNSTABLE_ERROR);
+    struct ug_gap found = {.output = k};
+    for (size_t i = 0; target->stick.want && i < target->count; i++) {
+        double distance = sample->written[k][i] && ug_is_compared(target, i)
+                              ? ug_distance(&sample->exact->run.outputs[k], target->stick.want, i)
+                              : 0;
+        if (distance > 0 && distance > UG_BOTH_ROUND * ug_allowed_error(&target->stick, i) &&
+            distance > share * fabs(ug_array_at(target->stick.want, i)) && !found.count++)
+            found.index = i;
+    }
+    return found;
 }
 
 /* `witness` is another run of the port: where that differs from `got`, the element is unstable. */
@@ -157,6 +184,11 @@ static bool fits_on_sample(struct ug_ruling *ruling, size_t k, const struct ug_a
     return !ug_too_many_over(&stick, errors->over_budget);
 }
 
+static const char *reference_name(const struct ug_check *check)
+{
+    return check->golden ? "golden array" : "native original";
+}
+
 static void judge_sample(const struct ug_grounds *given, struct ug_ruling *ruling, size_t k)
 {
     const struct ug_conclusions *known = &given->known;
@@ -171,8 +203,18 @@ static void judge_sample(const struct ug_grounds *given, struct ug_ruling *rulin
     }
     const struct ug_array *got = known->repeats ? &known->repeats->shown[k] : emulated;
     struct ug_errors errors, modelled;
-    if (fits_on_sample(ruling, k, got, &errors))
+    if (fits_on_sample(ruling, k, got, &errors)) {
+        const struct ug_target *target = &known->sides->targets[k];
+        struct ug_gap odd = find_unexplained(given, k);
+        if (odd.count && ug_too_many_over(&target->stick, odd.count))
+            report(given, ruling, UG_CAUSE_REFERENCE, k, odd.index, exact, target->stick.want,
+                   UG_TEXT(ruling,
+                           "at full size %zu sampled elements of %s differ from the %s's by more "
+                           "than any rounding that was measured",
+                           odd.count, target->check->name, reference_name(target->check)))
+                ->hint = "a `small` size that shows it would settle it";
         return;
+    }
     fits_on_sample(ruling, k, emulated, &modelled);
     bool explained = errors.max_ulp <= UG_GROSS_MARGIN * fmax(1, modelled.max_ulp) ||
                      errors.max_abs <= UG_GROSS_MARGIN * modelled.max_abs;
@@ -191,11 +233,6 @@ struct excess {
     struct ug_errors errors;
     struct ug_gap gross;
 };
-
-static const char *reference_name(const struct ug_check *check)
-{
-    return check->golden ? "golden array" : "native original";
-}
 
 static struct excess measure_whole(const struct ug_grounds *given, struct ug_ruling *ruling,
                                    size_t k)
@@ -242,7 +279,8 @@ static void judge_excess(const struct ug_grounds *given, struct ug_ruling *rulin
         report_gross(given, ruling, &gross, got);
     else if (is_conclusive(given, &stable) && !given->small->known.sides->targets[k].follows_order)
         report_gross(given, ruling, &stable, got);
-    else if (!gross.count && given->known.sample && !fits_on_sample(ruling, k, want, &on_sample))
+    else if (!gross.count && given->known.sample && !find_unexplained(given, k).count &&
+             !fits_on_sample(ruling, k, want, &on_sample))
         UG_REMARK(ruling,
                   "that is over the budget, but on the sampled blocks it is the %s that errs",
                   reference_name(target->check));

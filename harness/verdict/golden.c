@@ -1,7 +1,9 @@
 #include "harness/verdict/golden.h"
 
 #include "harness/measure/thresholds.h"
+#include "harness/verdict/envelope.h"
 #include "harness/verdict/logic.h"
+#include "harness/verdict/requests.h"
 #include "harness/verdict/rules.h"
 
 /* The format that the array was probably computed in. */
@@ -20,15 +22,48 @@ static enum ug_type golden_type(const struct ug_check *check)
     return UG_FLOAT;
 }
 
-/* How much storing it may have changed a value. */
-static double resolution(const struct ug_check *check, enum ug_type type, double value)
+static double last_digit(const struct ug_check *check, double value)
 {
-    if (!ug_is_float(type) || !isfinite(value))
+    return check->golden_digits && value > 0
+               ? pow(10, floor(log10(value)) + 1 - check->golden_digits)
+               : 0;
+}
+
+/* The last place of text that was printed with a fixed number of decimals, as by %.6f; or 0. */
+static double last_place(const struct ug_target *target)
+{
+    const struct ug_array *golden = target->check->golden;
+    double place = last_digit(target->check, target->stick.scale);
+    for (size_t i = 0; place > 0 && i < golden->count; i++) {
+        double value = ug_array_at(golden, i);
+        if (fabs(remainder(value, place)) > UG_NEAR_ULPS * ug_ulp(golden->type, value))
+            return 0;
+    }
+    return place;
+}
+
+/* How much printing may have changed element i. */
+static double printing(const struct ug_target *target, double place, size_t i)
+{
+    double value = fabs(ug_array_at(target->stick.want, i));
+    return isfinite(value) ? fmax(place, last_digit(target->check, value)) : 0;
+}
+
+/* How much storing it is known to have changed element i. */
+static double resolution(const struct ug_target *target, double place, size_t i)
+{
+    double value = ug_array_at(target->stick.want, i);
+    if (!ug_is_float(target->golden_type) || !isfinite(value))
         return 0;
-    double last_digit = check->golden_digits && value > 0
-                            ? pow(10, floor(log10(value)) + 1 - check->golden_digits)
-                            : 0;
-    return ug_ulp(type, value) + last_digit;
+    bool is_rounded = target->check->golden_digits >= UG_GOLDEN_FEWEST_DIGITS;
+    return ug_ulp(target->golden_type, value) + (is_rounded ? printing(target, place, i) : 0);
+}
+
+static double finite_distance(const struct ug_array *a, const struct ug_array *b, size_t k,
+                              size_t i)
+{
+    double distance = a && b ? ug_distance(&a[k], &b[k], i) : 0;
+    return isfinite(distance) ? distance : 0;
 }
 
 void ug_add_golden_noise(struct ug_comparison *sides, const struct ug_trial *checked, size_t k,
@@ -39,36 +74,108 @@ void ug_add_golden_noise(struct ug_comparison *sides, const struct ug_trial *che
         return;
     enum ug_type type = target->golden_type = golden_type(target->check);
     const struct ug_array *alike = ug_outputs_of(type == UG_DOUBLE ? sides->widened : checked);
-    double pooled = 0;
-    for (size_t i = 0; alike && i < target->count; i++) {
-        double error =
-            ug_is_compared(target, i) ? ug_distance(&alike[k], &ug_exact_port(sides)[k], i) : 0;
-        pooled = isfinite(error) ? fmax(pooled, error) : pooled;
-    }
+    double place = last_place(target);
     for (size_t i = 0; i < target->count; i++)
-        noise[i] += resolution(target->check, type, fabs(ug_array_at(target->stick.want, i))) +
-                    UG_GOLDEN_MARGIN * pooled;
+        noise[i] += resolution(target, place, i) +
+                    UG_GOLDEN_MARGIN * finite_distance(alike, ug_exact_port(sides), k, i);
 }
 
-static bool is_near_golden(const struct ug_conclusions *known, size_t k, size_t i)
+/* What is known of each element's conditioning. */
+struct conditioning {
+    const struct ug_envelope *envelope;
+    const struct ug_array *nudged; /* the widened run, with its inputs one ULP off; may be NULL */
+    bool drifts;                   /* the port as written is over budget of its own exact result */
+};
+
+/* What the port's rounding did to an element, as the array's format would have done it. */
+static double in_golden_format(const struct ug_conclusions *known, size_t k, double error)
 {
     const struct ug_target *target = &known->sides->targets[k];
-    return target->check->golden && ug_is_float(target->type) &&
-           ug_distance(&ug_exact_port(known->sides)[k], target->stick.want, i) <=
-               UG_GOLDEN_ULPS * ug_ulp(target->golden_type, target->stick.scale);
+    enum ug_type own = known->checked[UG_PORT]->run.facts.narrow_floats ? UG_FLOAT : UG_DOUBLE;
+    own = UG_MIN(own, target->type);
+    enum ug_type theirs = ug_is_float(target->golden_type) ? target->golden_type : own;
+    return ldexp(error, ug_types[own].precision - ug_types[theirs].precision);
+}
+
+enum standing { EXPLAINED, IN_DOUBT, WRONG };
+
+static enum standing standing_of(const struct ug_conclusions *known,
+                                 const struct conditioning *measured, double place, size_t k,
+                                 size_t i)
+{
+    const struct ug_target *target = &known->sides->targets[k];
+    double gap = ug_distance(&ug_exact_port(known->sides)[k], target->stick.want, i);
+    if (!isfinite(gap))
+        return WRONG;
+    const double *radius = measured->envelope->outputs[k].radius;
+    double rounding = radius && isfinite(radius[i]) ? radius[i] : 0;
+    double stored = resolution(target, place, i), printed = printing(target, place, i);
+    bool is_over = gap > ug_allowed_error(&target->stick, i);
+    /* A gap that is large beside the scale is a jump, as at a tie, and no loss of digits. */
+    if (gap > UG_GOLDEN_ULPS * ug_ulp(target->golden_type, target->stick.scale) + printed)
+        return gap > stored + UG_GOLDEN_MARGIN * in_golden_format(known, k, rounding) ? WRONG
+               : is_over && !measured->drifts                                         ? IN_DOUBT
+                                                                                      : EXPLAINED;
+    /* The array may have been made from inputs that were not yet rounded. */
+    rounding = fmax(rounding,
+                    finite_distance(measured->nudged, ug_outputs_of(known->sides->widened), k, i));
+    /* Another route may have erred by a share of the scale. But only the budget can say that a
+     * small element does not matter. */
+    if (!is_over || gap <= stored + UG_GOLDEN_MARGIN * in_golden_format(known, k, rounding))
+        return EXPLAINED;
+    double value = ug_array_at(target->stick.want, i);
+    return gap > UG_GOLDEN_ULPS * ug_ulp(target->golden_type, value) + printed ? WRONG : IN_DOUBT;
+}
+
+static bool drifts(const struct ug_conclusions *known)
+{
+    for (size_t k = 0; k < known->sides->count; k++) {
+        struct ug_target own = known->sides->targets[k];
+        ug_set_reference(&own, &ug_exact_port(known->sides)[k]);
+        if (!ug_output_fits(&own, &known->emulated->run.outputs[k]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_golden(const struct ug_conclusions *known, size_t k, size_t i)
+{
+    (void)i;
+    return known->sides->checks[k].golden && ug_is_float(known->sides->targets[k].type);
 }
 
 /* A gap that the array's own rounding could have made is judged by the budget alone. */
 void ug_rule_gap_from_golden(const struct ug_grounds *given, struct ug_ruling *ruling)
 {
     const struct ug_comparison *sides = given->known.sides;
-    if (!ug_throughout_gap(&given->known, is_near_golden))
+    if (!ug_throughout_gap(&given->known, is_golden))
         return;
-    if (ug_outputs_fit(sides, ug_exact_port(sides)))
+    struct conditioning measured = {given->progress ? given->progress
+                                                    : ug_envelope(given, ruling, UG_PORT, NULL)};
+    if (!ug_envelope_has(given, ruling, &measured.envelope, UG_NOISE))
+        return;
+    struct ug_request request = ug_run_of(given, "nudged inputs", UG_PORT, 0,
+                                          (struct ug_run_options){.system = UG_SYSTEM_DOUBLE});
+    request.nudged_inputs = true;
+    measured.nudged = ug_outputs_of(ug_ask(given, ruling, request));
+    measured.drifts = drifts(&given->known);
+    bool in_doubt = false;
+    for (size_t k = 0; k < sides->count; k++) {
+        size_t counts[WRONG + 1] = {0};
+        double place = last_place(&sides->targets[k]);
+        for (size_t i = 0; i < sides->targets[k].count; i++)
+            if (ug_differs(sides, k, ug_exact_port(sides), i))
+                counts[standing_of(&given->known, &measured, place, k, i)]++;
+        if (ug_must_wait(ruling) || counts[WRONG])
+            return;
+        in_doubt |= ug_too_many_over(&sides->targets[k].stick, counts[IN_DOUBT]);
+    }
+    if (!in_doubt)
         ug_revise(ruling)->answer = UG_GAP_EXCUSED;
     else
         ug_report_gap(ruling, UG_CAUSE_REFERENCE, sides->checks[sides->gap.output].place,
                       "the port differs from the golden array by more than the budget, but the "
                       "array's own rounding could explain that")
-            ->hint = "a golden array computed at a higher precision would settle it";
+            ->hint = "a golden array computed at a higher precision, and stored with all its "
+                     "digits, would settle it";
 }

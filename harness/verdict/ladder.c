@@ -71,7 +71,13 @@ static void compare_rungs(struct ug_ladder *ladder, const struct ug_comparison *
             double change = ug_distance(&before[k], &after[k], i);
             noise[k][i] += weight * change;
             double size = change / (scale > 0 ? scale : 1);
-            if (change > limit && (!moved.count++ || size > moved.worst))
+            /* A small element answers for its own digits, unless it is noise around a zero. */
+            double value = fabs(ug_array_at(&after[k], i));
+            bool is_rough =
+                ug_is_float(type) &&
+                fmin(weight, 1) * change > UG_SETTLED_OUTPUT * value + ug_ulp(type, 0) &&
+                value > UG_VANISHING_SUM * change;
+            if ((change > limit || is_rough) && (!moved.count++ || size > moved.worst))
                 moved = (struct ug_gap){moved.count, k, i, size};
         }
     }
@@ -145,8 +151,8 @@ static bool is_high_enough(const struct ug_conclusions *known)
 {
     const struct ug_ladder *ladder = known->ladder;
     bool confirmed = ladder->precision >= UG_CONFIRMING_PRECISION || !known->sides->precision;
-    return ladder->settled[UG_PORT] &&
-           (!known->sides->gap.count || (confirmed && ladder->settled[UG_ORIGINAL]));
+    return ladder->settled[UG_PORT] && (!(known->sides->gap.count + known->sides->gap.blurred) ||
+                                        (confirmed && ladder->settled[UG_ORIGINAL]));
 }
 
 void ug_rule_unsettled(const struct ug_grounds *given, struct ug_ruling *ruling)

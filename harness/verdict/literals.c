@@ -1,14 +1,16 @@
 /* harness/verdict/literals.c: constants that differ between the sides only in their last digits.
  * The port's take the values that they stand for in the original, and those that are left put a
  * floor under the gap. */
+#include "harness/verdict/literals.h"
+
 #include "harness/measure/thresholds.h"
-#include "harness/verdict/factors.h"
 #include "harness/verdict/ladder.h"
 #include "harness/verdict/requests.h"
 #include "harness/verdict/rules.h"
 
-enum { GUARD_BITS = 64, MOST_NOTED = 8 };
+enum { MOST_NOTED = 8 };
 
+/* An integer hides no digit of a literal: at a tie, the last one can change it. */
 static int narrowest_output(const struct ug_grounds *given)
 {
     int bits = 0;
@@ -16,8 +18,7 @@ static int narrowest_output(const struct ug_grounds *given)
         int precision = ug_types[given->known.sides->targets[k].type].precision;
         bits = precision && (!bits || precision < bits) ? precision : bits;
     }
-    bool narrow = given->known.checked[UG_PORT]->run.facts.narrow_floats;
-    return bits ? bits : ug_types[narrow ? UG_FLOAT : UG_DOUBLE].precision;
+    return bits ? bits : ug_types[UG_DOUBLE].precision;
 }
 
 /* UG_NEAR_ULPS at `value` in a format of this many bits, relative to the value. */
@@ -80,18 +81,18 @@ static double uncertainty(const struct ug_grounds *given, const struct ug_magnit
                 fmin(nearness(literal->high, bits), pow(10, 1 - digits)));
 }
 
-/* Keeps the substitutes if they leave at most `share` of the gap. */
+/* Keeps the substitutes unless they widen the gap. */
 static void try_substitutes(const struct ug_grounds *given, struct ug_ruling *ruling,
-                            const char *name, struct ug_constants substitutes, double share)
+                            struct ug_constants substitutes)
 {
     const struct ug_comparison *before = given->known.sides;
-    struct ug_request request = ug_exact_run(given, name, UG_PORT, before->precision);
+    struct ug_request request = ug_exact_run(given, "near literals", UG_PORT, before->precision);
     request.options.substitutes = substitutes;
     const struct ug_trial *trial =
         substitutes.count > before->matched.count ? ug_ask(given, ruling, request) : NULL;
     const struct ug_array *outputs = ug_outputs_of(trial);
     struct ug_gap left = outputs ? ug_find_gap(before, outputs) : before->gap;
-    if (!outputs || left.total > before->gap.total * share) {
+    if (!outputs || left.total > before->gap.total * (1 + UG_MATCH_SLACK)) {
         ug_spend(ruling, trial);
         return;
     }
@@ -123,49 +124,38 @@ void ug_rule_near_literals(const struct ug_grounds *given, struct ug_ruling *rul
                                      near.number->constant->text);
         matches.items[matches.count - 1].reciprocal = near.reciprocal;
     }
-    try_substitutes(given, ruling, "near literals", matches, 1 + UG_MATCH_SLACK);
+    try_substitutes(given, ruling, matches);
 }
 
-/* The search is slow, so its matches are kept while their run is made. */
-void ug_rule_folded_literals(const struct ug_grounds *given, struct ug_ruling *ruling)
+bool ug_is_in_doubt(const struct ug_grounds *given, enum ug_side side,
+                    const struct ug_magnitude *literal)
 {
-    const struct ug_constants *found = given->progress;
-    if (found) {
-        try_substitutes(given, ruling, "folded literals", *found, UG_PRODUCT_RESIDUE);
-        return;
-    }
-    const struct ug_magnitudes *numbers = given->known.ladder->numbers;
-    int precision = given->known.sides->precision + GUARD_BITS;
-    struct ug_constants matches = given->known.sides->matched;
-    struct ug_magnitudes factors = ug_factors(ruling->arena, precision, &numbers[UG_ORIGINAL]);
-    UG_EACH (literal, numbers[UG_PORT]) {
-        double reach = uncertainty(given, literal);
-        if (reach == 0 || !is_open(given, literal))
-            continue;
-        const char *text =
-            ug_product_near(ruling->arena, precision, &factors, literal->high, reach);
-        if (text)
-            matches = ug_with_substitute(ruling->arena, matches, literal->constant, text);
-    }
-    ug_again(ruling, matches);
+    const struct ug_magnitudes *others = &given->known.ladder->numbers[!side];
+    return !literal->derived && !ug_is_matched(&given->known.sides->matched, side, literal) &&
+           (!ug_has_equal(others, literal) || neighbour_of(given, literal, others).number);
 }
 
-/* The side's literals that may stand for something else, each with its nudge. One that both sides
- * have is still in doubt if it has a near neighbour: 3.14159265f may also stand for M_PI. */
+/* Seven digits that start with a 1 are coarser than a float. */
+double ug_reach_of(const struct ug_grounds *given, const struct ug_magnitude *literal)
+{
+    double doubt = uncertainty(given, literal);
+    if (doubt == 0)
+        return nearness(literal->high, ug_types[literal->constant->type].precision);
+    double digit = pow(10, floor(log10(literal->high)) + 1 - literal->constant->digits);
+    return fmax(doubt, digit / 2 / literal->high);
+}
+
+/* The side's long literals that may stand for something else, each with its nudge. */
 static struct ug_constants doubtful(const struct ug_grounds *given, struct ug_arena *arena,
                                     enum ug_side side)
 {
     struct ug_constants list = {0};
-    const struct ug_magnitudes *numbers = given->known.ladder->numbers, *others = &numbers[!side];
+    const struct ug_magnitudes *numbers = given->known.ladder->numbers;
     UG_EACH (literal, numbers[side]) {
         double nudge = uncertainty(given, literal);
-        if (nudge == 0 || literal->derived ||
-            ug_is_matched(&given->known.sides->matched, side, literal))
-            continue;
-        struct neighbour near = neighbour_of(given, literal, others);
-        if (near.number || !ug_has_equal(others, literal))
-            UG_PUSH(arena, list, *literal->constant)->nudge =
-                fmax(nudge, UG_NUDGE_MARGIN * near.distance);
+        if (nudge > 0 && ug_is_in_doubt(given, side, literal))
+            UG_PUSH(arena, list, *literal->constant)->nudge = fmax(
+                nudge, UG_NUDGE_MARGIN * neighbour_of(given, literal, &numbers[!side]).distance);
     }
     return list;
 }
@@ -244,7 +234,7 @@ static void report_floor(struct ug_ruling *ruling, size_t k, size_t i)
 void ug_rule_floor_over_budget(const struct ug_grounds *given, struct ug_ruling *ruling)
 {
     const struct ug_comparison *sides = given->known.sides;
-    for (size_t k = 0; k < sides->count && !ruling->findings.count; k++) {
+    for (size_t k = 0; sides->unmatched.count && k < sides->count && !ruling->findings.count; k++) {
         const struct ug_target *target = &sides->targets[k];
         const struct ug_array *port = &ug_exact_port(sides)[k];
         size_t over = 0, first = 0;

@@ -5,15 +5,28 @@
 #include "harness/verdict/requests.h"
 #include "harness/verdict/rules.h"
 
-bool ug_throughout_gap(const struct ug_conclusions *known,
-                       bool (*test)(const struct ug_conclusions *known, size_t k, size_t i))
+static bool gap_has(const struct ug_conclusions *known,
+                    bool (*test)(const struct ug_conclusions *known, size_t k, size_t i),
+                    bool answer)
 {
     const struct ug_comparison *sides = known->sides;
     for (size_t k = 0; k < sides->count; k++)
         for (size_t i = 0; i < sides->targets[k].count; i++)
-            if (ug_differs(sides, k, ug_exact_port(sides), i) && !test(known, k, i))
-                return false;
-    return true;
+            if (ug_differs(sides, k, ug_exact_port(sides), i) && test(known, k, i) == answer)
+                return true;
+    return false;
+}
+
+bool ug_throughout_gap(const struct ug_conclusions *known,
+                       bool (*test)(const struct ug_conclusions *known, size_t k, size_t i))
+{
+    return !gap_has(known, test, false);
+}
+
+bool ug_anywhere_in_gap(const struct ug_conclusions *known,
+                        bool (*test)(const struct ug_conclusions *known, size_t k, size_t i))
+{
+    return gap_has(known, test, true);
 }
 
 struct ug_finding *ug_report_gap(struct ug_ruling *ruling, enum ug_cause cause,
@@ -77,16 +90,15 @@ static void report_order(const struct ug_grounds *given, struct ug_ruling *rulin
                      is_same_set(&sides->targets[k], &ug_exact_port(sides)[k]);
     const char *message = UG_TEXT(
         ruling,
-        same_sets
-            ? "%s holds the original's values, but in the order in which atomics happen to run"
-            : "even in exact arithmetic %s depends on the order of atomics, so it has no one "
-              "right value",
-        name);
+        same_sets ? "%s holds the original's values, but in the order in which %s happen to run"
+                  : "even in exact arithmetic %s depends on the order of %s, so it has no one "
+                    "right value",
+        name, ug_contenders(given));
     ug_report_gap(ruling, same_sets ? UG_CAUSE_ORDER : UG_CAUSE_UNSETTLED, ug_launch_place(given),
                   message)
         ->hint = same_sets ? "`unordered: true` in its check compares it as a set"
                            : "checking an output that every order gives alike would settle it; "
-                             "if this one should be such, the atomics are wrong";
+                             "if this one should be such, that is a bug";
 }
 
 static bool follows_order(const struct ug_conclusions *known, size_t k, size_t i)
@@ -218,6 +230,31 @@ void ug_rule_logic(const struct ug_grounds *given, struct ug_ruling *ruling)
         ->hint = "either side may be the wrong one; if the difference is meant, `method` in the "
                  "check bounds it";
     ruling->lead = UG_LEAD_GAP;
+}
+
+/* `method` is a share of the scale, and cannot vouch for an element that it would swallow whole. */
+void ug_rule_method_over_elements(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    const struct ug_comparison *sides = given->known.sides;
+    for (size_t k = 0; k < sides->count && !ruling->findings.count; k++) {
+        const struct ug_target *target = &sides->targets[k];
+        size_t lost = 0, first = 0;
+        for (size_t i = 0; !isnan(target->check->budget.method) && i < target->count; i++) {
+            double gap = ug_distance(&ug_exact_port(sides)[k], target->stick.want, i);
+            if (ug_is_compared(target, i) && gap > ug_allowed_error(&target->stick, i) &&
+                gap > UG_UNSTABLE_ERROR * fabs(ug_array_at(target->stick.want, i)) && !lost++)
+                first = i;
+        }
+        if (!ug_too_many_over(&target->stick, lost))
+            continue;
+        struct ug_finding *finding = UG_FIND(
+            ruling, UG_CAUSE_TOLERANCE, target->check->place,
+            "without rounding, %zu small elements of %s are over budget and wrong in every digit; "
+            "`method` allows that, but so it would a bug",
+            lost, target->check->name);
+        ug_point_at(ruling, finding, target->check, first);
+        finding->hint = "an `abs` or `norm` budget that covers `method` would settle it";
+    }
 }
 
 /* Rounding is measured from the port's own exact result where a golden array agrees with it, since

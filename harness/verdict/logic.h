@@ -12,3 +12,6 @@ struct ug_finding *ug_report_gap(struct ug_ruling *ruling, enum ug_cause cause,
                                  struct ug_place place, const char *message);
 /* For hints: what `method` would have to be, with room to spare. */
 const char *ug_method_hint(struct ug_ruling *ruling);
+/* The same for any element of it. */
+bool ug_anywhere_in_gap(const struct ug_conclusions *known,
+                        bool (*test)(const struct ug_conclusions *known, size_t k, size_t i));

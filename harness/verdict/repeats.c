@@ -124,8 +124,17 @@ struct changes {
     int runs;
 };
 
-static bool has_changed(const struct ug_conclusions *known, size_t k, const struct ug_array *got,
-                        size_t i)
+/* With no reference, as at full size, the budget is taken of the usual run. */
+static struct ug_yardstick yardstick_of(const struct ug_target *target,
+                                        const struct ug_array *usual)
+{
+    const struct ug_check *check = target->check;
+    return target->stick.want ? target->stick
+                              : ug_yardstick(usual, check->selected, check->budget, target->type);
+}
+
+static bool has_changed(const struct ug_conclusions *known, size_t k,
+                        const struct ug_yardstick *stick, const struct ug_array *got, size_t i)
 {
     const struct ug_array *usual = &known->repeats->usual[k];
     const struct ug_target *target = &known->sides->targets[k];
@@ -135,8 +144,8 @@ static bool has_changed(const struct ug_conclusions *known, size_t k, const stru
     if (!known->repeats->may_vary)
         return true;
     if (!known->envelope)
-        return ug_within_budget(&target->stick, usual, i) &&
-               ug_distance(got, usual, i) > UG_FLAKY_BUDGETS * ug_allowed_error(&target->stick, i);
+        return ug_within_budget(stick, usual, i) &&
+               ug_distance(got, usual, i) > UG_FLAKY_BUDGETS * ug_allowed_error(stick, i);
     return ug_is_outside(known->envelope, k, got, i) &&
            !ug_is_outside(known->envelope, k, usual, i);
 }
@@ -158,9 +167,10 @@ static bool compare_run(const struct ug_grounds *given, struct ug_ruling *ruling
         !ug_find_outside(given, ruling, &ruling->known.envelope, outputs, &outside))
         return false;
     size_t earlier = changes->elements;
-    for (size_t k = 0; k < sides->count; k++)
+    for (size_t k = 0; k < sides->count; k++) {
+        struct ug_yardstick stick = yardstick_of(&sides->targets[k], &repeats->usual[k]);
         for (size_t i = 0; i < outputs[k].count; i++) {
-            if (!has_changed(&given->known, k, &outputs[k], i) ||
+            if (!has_changed(&given->known, k, &stick, &outputs[k], i) ||
                 changes->elements++ >= MOST_LISTED)
                 continue;
             if (changes->elements == 1)
@@ -171,6 +181,7 @@ static bool compare_run(const struct ug_grounds *given, struct ug_ruling *ruling
                     ug_value_text(ruling->arena, &outputs[k], i),
                     ug_value_text(ruling->arena, &repeats->usual[k], i));
         }
+    }
     changes->runs += changes->elements > earlier;
     if (repeats->may_vary)
         ug_widen_spread(ruling, outputs);

@@ -32,9 +32,16 @@ struct ug_request ug_run_of(const struct ug_grounds *given, const char *name, en
 struct ug_request ug_exact_run(const struct ug_grounds *given, const char *name, enum ug_side side,
                                int precision)
 {
-    struct ug_run_options options = {.system = UG_SYSTEM_MPFR, .precision = precision};
-    if (side == UG_PORT)
-        options.substitutes = given->known.sides->matched;
+    const struct ug_comparison *sides = given->known.sides;
+    const struct ug_trial *checked = given->known.checked[UG_PORT];
+    struct ug_run_options options = {
+        .system = UG_SYSTEM_MPFR,
+        .precision = precision,
+        .substitutes = side == UG_PORT ? sides->matched : sides->refined,
+        .tie_ulps = UG_TIE_ULPS,
+        .ties = sides->ties,
+        .tie_type = checked && checked->run.facts.narrow_floats ? UG_FLOAT : UG_DOUBLE,
+    };
     return ug_run_of(given, name, side, precision, options);
 }
 

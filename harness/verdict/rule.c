@@ -1,6 +1,7 @@
 #include "harness/verdict/rule.h"
 
 #include "harness/measure/arrays.h"
+#include "harness/verdict/findings.h"
 
 const struct ug_trial *ug_attempt(const struct ug_grounds *given, struct ug_ruling *ruling,
                                   struct ug_request request)
@@ -47,4 +48,12 @@ struct ug_place ug_launch_place(const struct ug_grounds *given)
     if (checked && checked->run.last_launch.file)
         return checked->run.last_launch;
     return given->subject->code[UG_PORT].run_place;
+}
+
+const char *ug_contenders(const struct ug_grounds *given)
+{
+    if (!ug_first_with(&given->findings, UG_CAUSE_RACE))
+        return "atomics";
+    return given->known.checked[UG_PORT]->run.facts.atomics ? "atomics and racing threads"
+                                                            : "racing threads";
 }

@@ -88,3 +88,5 @@ const char *ug_point_at(struct ug_ruling *ruling, struct ug_finding *finding,
                         const struct ug_check *check, size_t i);
 /* The line of the port's last launch, or else of its `run` block. */
 struct ug_place ug_launch_place(const struct ug_grounds *given);
+/* What in the port can run in another order: "atomics", "racing threads" or both. */
+const char *ug_contenders(const struct ug_grounds *given);

@@ -53,28 +53,11 @@ void ug_rule_end_blocks(const struct ug_grounds *given, struct ug_ruling *ruling
     ruling->known.sample = sample.checked ? UG_KEEP(ruling, sample) : NULL;
 }
 
-/* `run` may swap pointers, so the output's memory may have started as any buffer of its size. */
-static bool is_as_it_started(const struct ug_grounds *given, size_t k, const struct ug_array *got,
-                             size_t i)
-{
-    const struct ug_job *job = &given->subject->jobs[UG_PORT];
-    const struct ug_view *view = &job->outputs.items[k];
-    const struct ug_buffer *own = &job->buffers.items[view->buffer];
-    uint64_t bits = ug_array_bits(got, i);
-    UG_EACH (buffer, job->buffers)
-        if (buffer->bytes && buffer->count == own->count &&
-            buffer->element_size == own->element_size &&
-            memcmp((const char *)buffer->bytes + view->offset + i * view->stride, &bits,
-                   ug_types[view->type].size) == 0)
-            return true;
-    return false;
-}
-
-static bool was_written(const struct ug_grounds *given, size_t k, const struct ug_array *got,
+static bool was_written(const struct ug_grounds *given, const struct ug_run *run, size_t k,
                         size_t i)
 {
-    return !ug_is_unwritten(got, i) && ug_is_compared(&given->known.sides->targets[k], i) &&
-           ug_array_bits(got, i) != 0 && !is_as_it_started(given, k, got, i);
+    return run->sampled[k][i] && !ug_is_unwritten(&run->outputs[k], i) &&
+           ug_is_compared(&given->known.sides->targets[k], i);
 }
 
 /* What the first and last blocks write must not change when others run beside them. */
@@ -89,7 +72,7 @@ static bool are_independent(const struct ug_grounds *given, const struct ug_run 
             return false;
         for (size_t i = 0; i < given->known.sides->targets[k].count; i++)
             if (ug_array_bits(&few->outputs[k], i) != ug_array_bits(&more->outputs[k], i) &&
-                was_written(given, k, &few->outputs[k], i))
+                was_written(given, few, k, i))
                 return false;
     }
     return true;
@@ -128,7 +111,7 @@ void ug_rule_exact_blocks(const struct ug_grounds *given, struct ug_ruling *ruli
     for (size_t k = 0; k < sides->count; k++) {
         uint8_t *written = ug_alloc(ruling->arena, sides->targets[k].count);
         for (size_t i = 0; i < sides->targets[k].count; i++)
-            elements += written[i] = was_written(given, k, &checked->run.outputs[k], i);
+            elements += written[i] = was_written(given, &checked->run, k, i);
         sample.written[k] = written;
     }
     ruling->known.sample = UG_KEEP(ruling, sample);

@@ -118,6 +118,16 @@ static inline ug_tag ug_keep(struct ug_numbers *n, ug_tag tag, const struct ug_w
     return tag;
 }
 
+/* Notes whether `rest`, by which `size` misses a tie, makes a close call in this type. */
+static inline void ug_note_call(struct ug_numbers *n, enum ug_type type, double rest, double size)
+{
+    if (size != 0 &&
+        fabs(rest) * (double)(1ULL << (ug_types[type].precision - 1)) <=
+            n->options->tie_ulps * fabs(size) &&
+        isfinite(size))
+        n->run->facts.close_calls = true;
+}
+
 /* Code adds 1.5 * 2^23, or 2^23, to a float to round it to an integer; likewise for double. */
 static inline bool ug_is_magic(double literal, enum ug_type type)
 {

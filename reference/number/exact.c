@@ -9,7 +9,7 @@
 #include "reference/number/ties.h"
 #include "reference/number/wide.h"
 
-enum { STRIDE = sizeof(struct ug_entry) + 3 * sizeof(uint64_t), DEEP_CANCELLATION = 32 };
+enum { STRIDE = sizeof(struct ug_entry) + 3 * sizeof(uint64_t), DEEP_CANCELLATION = 16 };
 
 struct lane_row {
     const uint64_t *bits;

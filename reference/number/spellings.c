@@ -24,13 +24,15 @@ struct ug_spellings {
     UG_LIST(struct ug_spelling) list;
 };
 
+/* Zeros at the end count after a decimal point: 4.188790 has seven digits, and 1000 has one. */
 static int significant_digits(const char *text)
 {
     if (text[0] == '0' && (text[1] | 0x20) == 'x')
         return UG_NO_SOURCE_DIGITS;
     int digits = 0, zeros = 0;
+    const char *point = strchr(text, '.');
     for (; isdigit((unsigned char)*text) || *text == '.'; text++) {
-        if (*text == '0') {
+        if (*text == '0' && (!digits || !point || text < point)) {
             zeros += digits > 0;
         } else if (*text != '.') {
             digits += zeros + 1;

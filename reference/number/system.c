@@ -22,7 +22,7 @@ static void open_wide(struct ug_numbers *n)
     n->precision = n->arith.digits->precision ? n->arith.digits->precision : asked;
     n->pool = (struct ug_entry_pool){&n->lead->pool, .stride = sizeof(struct ug_entry) +
                                                                n->arith.digits->size(n->precision)};
-    n->arith.apply = options->plain ? ug_wide_apply : n->arith.apply;
+    n->arith.apply = options->plain || options->ties ? ug_wide_apply : n->arith.apply;
     n->draws = options->seed * 0xd1342543de82ef95U;
     n->promoted = UG_NEW(&run->arena, bool, program->sites.count);
     n->lost_at = UG_NEW(&run->arena, bool, program->sites.count);
@@ -62,6 +62,8 @@ void ug_numbers_hand_in(struct ug_numbers *worker)
     struct ug_numbers *lead = worker->lead;
     if (!worker->arith.digits)
         return;
+    lead->run->facts.close_calls |= worker->run->facts.close_calls;
+    lead->run->facts.rounded_ties |= worker->run->facts.rounded_ties;
     for (size_t id = 0; id < worker->program->operations; id++) {
         struct ug_activity *own = &worker->run->activity.items[id];
         lead->run->activity.items[id].count += own->count;

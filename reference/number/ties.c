@@ -9,6 +9,19 @@ static bool is_residue(struct ug_numbers *n, mpfr_srcptr rest, mpfr_srcptr of)
     return true;
 }
 
+/* In a run that leans, makes what is left of a close call level or crosses it. A factor of -1 would
+ * not show in a square. */
+static bool lean(const struct ug_numbers *n, mpfr_ptr rest, mpfr_srcptr of)
+{
+    const struct ug_run_options *options = n->options;
+    if (!options->ties || !mpfr_regular_p(rest) || !mpfr_regular_p(of) ||
+        of->_mpfr_exp - rest->_mpfr_exp <
+            ug_types[options->tie_type].precision - ilogb(options->tie_ulps))
+        return false;
+    mpfr_mul_si(rest, rest, options->ties == UG_TIES_LEVEL ? 0 : -2, MPFR_RNDN);
+    return true;
+}
+
 int ug_mp_compare(struct ug_numbers *n, mpfr_srcptr a, mpfr_srcptr b)
 {
     if (!mpfr_regular_p(a) || !mpfr_regular_p(b))
@@ -17,6 +30,7 @@ int ug_mp_compare(struct ug_numbers *n, mpfr_srcptr a, mpfr_srcptr b)
     mpfr_sub(&difference, a, b, MPFR_RNDN);
     if (n->arith.settles_ties && is_residue(n, &difference, a))
         return UG_EQUAL;
+    lean(n, &difference, a);
     return ug_outcome(mpfr_sgn(&difference), 0);
 }
 
@@ -28,7 +42,13 @@ static void round_to_integer(struct ug_numbers *n, int fn, mpfr_ptr result, mpfr
     mpfr_rint(&nearest, &nearest, MPFR_RNDN);
     mpfr_div_2ui(&nearest, &nearest, 1, MPFR_RNDN);
     mpfr_sub(&rest, x, &nearest, MPFR_RNDN);
-    ug_function_exact(fn, result, (mpfr_srcptr[3]){is_residue(n, &rest, x) ? &nearest : x});
+    if (is_residue(n, &rest, x)) {
+        x = &nearest;
+    } else if (lean(n, &rest, x)) {
+        mpfr_add(&nearest, &nearest, &rest, MPFR_RNDN);
+        x = &nearest;
+    }
+    ug_function_exact(fn, result, (mpfr_srcptr[3]){x});
 }
 
 /* A function whose domain ends at 1 or -1 is given that end for what lies a residue beyond it. */
@@ -64,7 +84,10 @@ void ug_mp_settle_sum(struct ug_numbers *n, const struct ug_fpop *op, mpfr_ptr r
         mpfr_rint(result, result, MPFR_RNDN);
     if (!n->arith.settles_ties)
         return;
-    if (is_residue(n, result, &last->exact))
+    if (mpfr_regular_p(result))
+        ug_note_call(n, op->type, mpfr_get_d(result, MPFR_RNDN), last->value);
+    if (is_residue(n, result, &last->exact) ||
+        (lean(n, result, &last->exact) && mpfr_zero_p(result)))
         mpfr_set_zero(result, 1);
     /* One operand may have absorbed a term that this precision cannot hold. */
     else if (mpfr_zero_p(result) && x[0].is_wide != last->is_wide)

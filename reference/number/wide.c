@@ -111,12 +111,20 @@ UG_INLINE struct ug_history inherit(struct ug_numbers *n, int fn, const struct u
     return ug_inherit(&n->literal_uses, fn, histories, UG_MIN(count, 3));
 }
 
+/* A value is rounded to an integer differently on either side of a whole or half number. */
+static void note_rounding(struct ug_numbers *n, enum ug_type type, double value)
+{
+    ug_note_call(n, type, value - rint(2 * value) / 2, value);
+}
+
 static struct ug_cell function(struct ug_numbers *n, const struct ug_fpop *op,
                                const struct ug_wide x[3])
 {
     struct ug_wide result;
     ug_tag tag = ug_begin_number(n, &result);
     result.history = inherit(n, op->mode, x, op->count);
+    if (op->mode >= UG_FN_RINT && op->mode <= UG_FN_ROUND)
+        note_rounding(n, op->from, x->value);
     n->arith.operate(n, op, &result, x);
     if (n->tape.nodes)
         result.history.node = ug_tape_add(
@@ -163,6 +171,7 @@ static struct ug_cell to_integer(struct ug_numbers *n, const struct ug_fpop *op,
                                .count = 1,     .site = op->site};
     struct ug_wide whole = {.digits = n->operands[1]};
     inherit(n, rounding.mode, x, 1);
+    note_rounding(n, op->from, x->value);
     n->arith.operate(n, &rounding, &whole, x);
     long double value = whole.value;
     if (whole.is_wide) {
@@ -184,6 +193,7 @@ static int compare(struct ug_numbers *n, const struct ug_fpop *op, const struct 
 {
     for (int k = 0; k < 2; k++)
         n->literal_uses.uses[x[k].history.literal] |= UG_COMPARED;
+    ug_note_call(n, op->from, x[0].value - x[1].value, x[0].value);
     /* An input that holds a sentinel such as -9999.9f has that literal's bits, not its text. */
     for (int k = 0; k < 2 && ug_tests_equality(op); k++)
         if (cells[0].bits == cells[1].bits &&

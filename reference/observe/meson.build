@@ -1,4 +1,4 @@
 sources += files(
   'bounds.c', 'checkers.c', 'clock.c', 'conflict.c', 'control.c', 'log.c', 'names.c', 'order.c',
-  'pending.c', 'race.c', 'shadow.c', 'stack.c', 'stores.c', 'unwritten.c', 'wraps.c',
+  'pending.c', 'race.c', 'sampled.c', 'shadow.c', 'stack.c', 'stores.c', 'unwritten.c', 'wraps.c',
 )

@@ -7,10 +7,14 @@
 
 /* What MPFR does with each result. */
 enum ug_model {
-    UG_MODEL_EXACT,   /* keeps it: the reference */
-    UG_MODEL_ROUNDED, /* rounds it to the operation's type, but for the exemptions below */
-    UG_MODEL_NOISY,   /* moves it at random, by about what rounding could */
+    UG_MODEL_EXACT,    /* keeps it: the reference */
+    UG_MODEL_ROUNDED,  /* rounds it to the operation's type, but for the exemptions below */
+    UG_MODEL_NOISY,    /* moves it at random, by about what rounding could */
+    UG_MODEL_COMPILED, /* keeps it, but literals are their bits and close calls go as written */
 };
+
+/* What UG_MODEL_EXACT makes of a close call: a sum, comparison or floor that all but cancels. */
+enum ug_ties { UG_TIES_EXACT, UG_TIES_LEVEL, UG_TIES_CROSSED };
 
 /* The order in which blocks, warps and the lanes of an atomic take their turns. */
 enum ug_order { UG_ORDER_FORWARD, UG_ORDER_REVERSED, UG_ORDER_SHUFFLED };
@@ -60,7 +64,10 @@ struct ug_run_options {
     bool unbounded_exponent, exact_literals; /* exemptions from UG_MODEL_ROUNDED */
     struct ug_places promoted;               /* lines that it rounds to the next wider type */
     struct ug_constants substitutes;
-    bool record; /* keep the dataflow: see reference/run/tape.h */
+    double tie_ulps; /* within which a call is close */
+    enum ug_ties ties;
+    enum ug_type tie_type; /* whose ULP those are, for `ties`; otherwise the operation's */
+    bool record;           /* keep the dataflow: see reference/run/tape.h */
 };
 
 /* What one float instruction did over a whole run. Two runs that differ here took different
@@ -77,6 +84,8 @@ struct ug_run_facts {
     bool approximations; /* .approx or .ftz forms */
     bool out_of_range;   /* UG_MODEL_ROUNDED: a result overflowed or underflowed its type */
     bool near_ties;      /* UG_MODEL_EXACT: a result may depend on bits beyond the precision */
+    bool close_calls;    /* UG_MODEL_EXACT: something was within `tie_ulps` of a tie */
+    bool rounded_ties;   /* UG_MODEL_COMPILED: rounding decided one of those otherwise */
     bool recursion;      /* a kernel's calls are recursive */
     uint64_t steps;      /* instructions, summed over warps */
     uint64_t launches, blocks, blocks_run;
@@ -97,6 +106,8 @@ struct ug_run {
     struct ug_places losses; /* where a float made from bits entered arithmetic */
     /* Checked runs with `record`: [output][element], the line that last stored it. */
     struct ug_place **stores;
+    /* Checked runs with `block_sample`: [output][element], whether a block stored it. */
+    const uint8_t **sampled;
     struct ug_tape *tape; /* NULL unless recorded, and short enough to keep */
 };
 

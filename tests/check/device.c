@@ -13,6 +13,7 @@ static struct mock {
     double error;   /* relative, beyond the first 64 elements */
     int launches;
     bool slow_reference;
+    bool late_to_explain;
     atomic_int references;
 } mock;
 
@@ -31,6 +32,8 @@ bool __wrap_ug_execute(const struct ug_program *program, const struct ug_job *jo
         mock.references++;
         usleep(250000);
     }
+    if (mock.late_to_explain && options->promoted.count)
+        return ug_fail(err, UG_CAUSE_LIMIT, UG_NOWHERE, "the timeout has passed");
     return __real_ug_execute(program, job, options, run, err);
 }
 
@@ -143,6 +146,14 @@ TEST(a_slow_reference_is_kept_until_its_inputs_change)
     assert_int_equal(mock.references, 2);
 }
 
+TEST(a_timeout_while_explaining_leaves_the_verdict)
+{
+    mock = (struct mock){.late_to_explain = true};
+    const struct ug_result *result = CHECK(QUADRATIC, .fill = "uniform(100, 200)");
+    assert_verdict(result, "drift/rounding");
+    assert_true(has_remark(result, "stopped early"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +164,7 @@ int main(void)
         cmocka_unit_test(the_full_size_is_compared_with_the_native_original),
         cmocka_unit_test(at_full_size_only_a_gross_difference_is_a_bug),
         cmocka_unit_test(a_slow_reference_is_kept_until_its_inputs_change),
+        cmocka_unit_test(a_timeout_while_explaining_leaves_the_verdict),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
 }

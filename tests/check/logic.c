@@ -130,9 +130,9 @@ TEST(two_sides_that_drift_together_are_drift)
     assert_true(has_remark(result, "the original, as written, is itself over the budget"));
 }
 
-TEST(an_original_that_means_its_rounding_is_no_reference)
+TEST(a_loop_that_a_tie_ends_as_written_is_as_long_in_the_reference)
 {
-    assert_verdict(CHECK(COUNTED_TENTHS), "undecided/reference");
+    assert_verdict(CHECK(COUNTED_TENTHS), "pass");
 }
 
 TEST(a_gap_after_a_trick_on_bits_is_undecided_until_a_method_is_given)
@@ -242,7 +242,7 @@ int main(void)
         cmocka_unit_test(a_magic_constant_rounds_to_an_integer),
         cmocka_unit_test(compensated_summation_needs_no_rule),
         cmocka_unit_test(two_sides_that_drift_together_are_drift),
-        cmocka_unit_test(an_original_that_means_its_rounding_is_no_reference),
+        cmocka_unit_test(a_loop_that_a_tie_ends_as_written_is_as_long_in_the_reference),
         cmocka_unit_test(a_gap_after_a_trick_on_bits_is_undecided_until_a_method_is_given),
         cmocka_unit_test(another_tolerance_is_undecided_until_a_method_is_given),
         cmocka_unit_test(a_tolerance_excuses_no_other_difference),

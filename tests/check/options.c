@@ -180,7 +180,8 @@ TEST(a_case_that_would_take_hours_is_refused_with_the_way_out)
 TEST(a_cancelled_check_is_an_error)
 {
     atomic_bool cancel = true;
-    /* Long enough for the executor to look: a short check may end before anything does. */
+    assert_verdict(CHECK(TENTH), "pass"); /* so that there is no compiler to interrupt */
+    assert_verdict(CHECK(TENTH, .options.cancel = &cancel), "error");
     assert_verdict(CHECK(SUM_OF_TENTHS, .steps = 1000000, .options.cancel = &cancel), "error");
 }
 

@@ -5,7 +5,7 @@ static const char *case_text(struct ug_arena *arena, const struct trial *trial)
     const char *fill = trial->fill ? trial->fill : "uniform(1, 2)";
     return ug_format(
         arena,
-        "root: %s/tests/check/data\n"
+        "root: %s/tests/check/data/%s\n"
         "port: {source: port.cu, run: 'port(which, {x, y, d, k, tally, n, variant, steps});'}\n"
         "%soriginal: {source: original.c, run: 'struct data a = {x, y, d, k, tally, n, variant, "
         "steps}; "
@@ -18,9 +18,10 @@ static const char *case_text(struct ug_arena *arena, const struct trial *trial)
         "  k: {type: int, count: n}\n"
         "  tally: {type: int, count: 1, fill: 0}\n"
         "check: {%s}\n%s\n",
-        getenv("ULPGATE_SOURCE"), trial->no_original ? "# " : "", trial->which, trial->variant,
-        trial->steps, trial->n ? trial->n : 32, fill, fill,
-        trial->check ? trial->check : "y: {ulp: 16}", trial->extra ? trial->extra : "");
+        getenv("ULPGATE_SOURCE"), trial->sources ? trial->sources : "",
+        trial->no_original ? "# " : "", trial->which, trial->variant, trial->steps,
+        trial->n ? trial->n : 32, fill, fill, trial->check ? trial->check : "y: {ulp: 16}",
+        trial->extra ? trial->extra : "");
 }
 
 const struct ug_result *check_trial(struct folder *folder, struct trial trial)

@@ -14,6 +14,7 @@ struct trial {
     const char *check; /* y: {ulp: 16} */
     const char *extra; /* more keys of the case file */
     bool no_original;
+    const char *sources; /* the folder in data/ that has them: data/ itself */
     struct ug_check_options options;
 };
 

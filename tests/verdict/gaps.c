@@ -140,6 +140,36 @@ TEST(after_an_allowed_gap_rounding_is_measured_from_the_port)
          .allowed = UG_CAUSE_LOGIC);
 }
 
+TEST(an_allowed_race_is_not_called_atomics)
+{
+    struct seen race = {"checked", PORT, .fault = UG_CAUSE_RACE};
+    const struct ending *endings[] = {
+        TELL(.allowed = UG_CAUSE_RACE, SEEN({EVERY, PORT, 0.5}, {"exact in order"}, race)),
+        TELL(.allowed = UG_CAUSE_RACE, SEEN({ROUNDING, PORT, 1e-4}, {"order"},
+                                            {"checked", PORT, 1e-4, .fault = UG_CAUSE_RACE}))};
+    for (size_t n = 0; n < UG_COUNT(endings); n++) {
+        assert_non_null(strstr(endings[n]->result.reason, "racing threads"));
+        assert_null(strstr(endings[n]->result.reason, "atomics"));
+    }
+}
+
+TEST(golden_text_of_three_digits_may_be_exact)
+{
+    ENDS("pass", .golden = {UG_DOUBLE, 5e-4, 4});
+    ENDS("undecided/reference by gap_from_golden", .golden = {UG_DOUBLE, 5e-4, 3});
+}
+
+TEST(a_close_call_is_one_within_eight_ulp)
+{
+    struct story story = {.facts.close_calls = true,
+                          SEEN({ROUNDING, PORT, 0.5}, {"level", PORT, 0.5})};
+    const struct ending *ending = tell(*state, &story);
+    assert_string_equal(outcome(ending), LOGIC);
+    assert_true(run_named(ending, "level")->options.tie_ulps == 8);
+    story.seen[2] = (struct seen){"crossed", PORT, 0.25};
+    assert_int_equal(tell(*state, &story)->result.verdict, UG_DRIFT);
+}
+
 int test_gaps(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +186,9 @@ int test_gaps(void)
         cmocka_unit_test(a_side_that_agrees_only_as_written_means_its_rounding),
         cmocka_unit_test(of_all_that_could_have_made_a_gap_the_first_is_named),
         cmocka_unit_test(after_an_allowed_gap_rounding_is_measured_from_the_port),
+        cmocka_unit_test(an_allowed_race_is_not_called_atomics),
+        cmocka_unit_test(golden_text_of_three_digits_may_be_exact),
+        cmocka_unit_test(a_close_call_is_one_within_eight_ulp),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
 }

@@ -37,24 +37,43 @@ TEST(for_an_output_in_half_three_digits_abbreviate_a_constant)
     ENDS(LOGIC, SEEN(gap, closes), .literals = {LITERAL(3.14, 3), LITERAL(M_PI, 15)});
 }
 
-TEST(a_product_must_all_but_close_the_gap)
+/* The first element is `gap` off, and the literal counts `gain` times in it. */
+static const struct ending *tell_folded(void **state, struct ug_constants literals, double off,
+                                        double gain, double left)
 {
-    struct story story = {SEEN(gap, {"folded literals", PORT, 0.9e-11}),
-                          .literals = {LITERAL(0.017453292, 8), LITERAL(180, 3)}};
-    assert_int_equal(matches_kept(tell(*state, &story)), 1);
-    story.seen[1].off = 1.1e-11;
-    assert_int_equal(matches_kept(tell(*state, &story)), 0);
+    struct seen moved = {"moved", PORT, off + gain * 4 * ULP / 1.5 * 0x1p-10};
+    return TELL(SEEN({EVERY, PORT, off}, moved, {"folded literals", PORT, left}),
+                .literals = {literals});
 }
 
-TEST(a_product_has_three_factors_from_the_first_24_literals)
+static bool is_solved(const struct ending *ending)
 {
-    struct seen closes = {"folded literals"};
-    struct ug_constants primes = AND(AND(LITERAL(7, 1), 11, 2), 13, 2);
-    ENDS("pass", SEEN(gap, closes), .literals = {LITERAL(7 * 11 * M_PI, 8), primes});
-    ENDS(LOGIC, SEEN(gap, closes), .literals = {LITERAL(7 * 11 * 13 * M_PI, 8), primes});
-    struct ug_constants radians = LITERAL(0.017453292, 8);
-    ENDS("pass", SEEN(gap, closes), .literals = {radians, AND(SERIES(1e20, 4, 23), 180, 3)});
-    ENDS(LOGIC, SEEN(gap, closes), .literals = {radians, AND(SERIES(1e20, 4, 24), 180, 3)});
+    return ending->result.verdict == UG_PASS && ending->result.precision == 127;
+}
+
+TEST(a_literal_of_four_digits_is_solved_for_within_four_ulp)
+{
+    assert_true(is_solved(tell_folded(state, LITERAL(1.5, 4), 3.9 * ULP / 1.5, 1, 0)));
+    assert_false(is_solved(tell_folded(state, LITERAL(1.5, 4), 4.1 * ULP / 1.5, 1, 0)));
+    assert_false(is_solved(tell_folded(state, LITERAL(1.5, 3), 3.9 * ULP / 1.5, 1, 0)));
+}
+
+TEST(solved_literals_must_all_but_close_the_gap)
+{
+    assert_true(is_solved(tell_folded(state, LITERAL(1.5, 4), ULP, 1, 0.9e-3 * 4 * ULP / 1.5)));
+    assert_false(is_solved(tell_folded(state, LITERAL(1.5, 4), ULP, 1, 1.1e-3 * 4 * ULP / 1.5)));
+}
+
+TEST(a_literal_that_counts_a_thousand_times_is_not_solved_for)
+{
+    assert_true(is_solved(tell_folded(state, LITERAL(1.5, 4), ULP, 900, 0)));
+    assert_false(is_solved(tell_folded(state, LITERAL(1.5, 4), ULP, 1100, 0)));
+}
+
+TEST(a_table_of_256_literals_is_solved_for)
+{
+    assert_int_equal(runs_named(TELL(SEEN(gap), .literals = {SERIES(1.5, 4, 256)}), "moved"), 256);
+    assert_int_equal(runs_named(TELL(SEEN(gap), .literals = {SERIES(1.5, 4, 257)}), "moved"), 0);
 }
 
 TEST(only_a_long_literal_puts_a_floor_under_the_gap)
@@ -104,8 +123,10 @@ int test_literals(void)
         cmocka_unit_test(a_literal_within_four_ulp_stands_for_the_originals),
         cmocka_unit_test(beside_a_real_bug_a_match_may_widen_the_gap_a_little),
         cmocka_unit_test(for_an_output_in_half_three_digits_abbreviate_a_constant),
-        cmocka_unit_test(a_product_must_all_but_close_the_gap),
-        cmocka_unit_test(a_product_has_three_factors_from_the_first_24_literals),
+        cmocka_unit_test(a_literal_of_four_digits_is_solved_for_within_four_ulp),
+        cmocka_unit_test(solved_literals_must_all_but_close_the_gap),
+        cmocka_unit_test(a_literal_that_counts_a_thousand_times_is_not_solved_for),
+        cmocka_unit_test(a_table_of_256_literals_is_solved_for),
         cmocka_unit_test(only_a_long_literal_puts_a_floor_under_the_gap),
         cmocka_unit_test(a_shared_literal_is_moved_past_the_neighbour_that_it_may_also_stand_for),
         cmocka_unit_test(a_table_of_coefficients_is_moved_together_with_a_margin),

@@ -68,8 +68,8 @@ TEST(a_gap_must_stand_well_above_the_last_change)
 TEST(a_residual_that_double_gets_wrong_is_noisy_at_127_bits_too)
 {
     struct seen rough = {"widened", PORT, 0x1p-41};
-    ENDS("pass", .first = 1e-20, SEEN(rough, {"exact", PORT, 0.9 * 0x1p-78}));
-    ENDS(LOGIC, .first = 1e-20, SEEN({EVERY, PORT, 1.1 * 0x1p-78}, rough));
+    ENDS("pass", .first = 1e-9, SEEN(rough, {"exact", PORT, 0.9 * 0x1p-78}));
+    ENDS(LOGIC, .first = 1e-9, SEEN({EVERY, PORT, 1.1 * 0x1p-78}, rough));
 }
 
 TEST(half_the_bits_are_compared_and_at_most_a_hundred)
@@ -114,6 +114,25 @@ TEST(the_native_original_must_lie_within_the_rounding_of_the_lifted_one)
     ENDS("pass", SEEN(native, {"directed", ORIGINAL, 1.3e-4}));
 }
 
+TEST(an_unsettled_original_whose_noise_covers_the_gap_is_no_reference)
+{
+    ENDS("undecided/unsettled by unsettled", SEEN({"exact", ORIGINAL, .wobble = 1e-9}));
+    ENDS("undecided/unsettled by unsettled", SEEN({"exact", ORIGINAL, .wobble = 1e-12}));
+}
+
+TEST(a_small_element_settles_by_its_own_digits)
+{
+    ENDS("undecided/unsettled by unsettled", .first = 1e-20, .golden.type = UG_DOUBLE,
+         SEEN({"exact", .wobble = 1e-25}, {"widened", PORT, 0x1p-41}));
+    ENDS(LOGIC, .first = 1e-26, SEEN({EVERY, PORT, -2e-26}, {"widened", PORT, 0x1p-41}));
+}
+
+TEST(method_cannot_vouch_for_an_element_that_it_swallows)
+{
+    ENDS("undecided/tolerance by method_over_elements", .first = 1e-9, .method = 1e-7,
+         SEEN({EVERY, PORT, -2e-9}));
+}
+
 int test_settling(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +150,9 @@ int test_settling(void)
         cmocka_unit_test(method_bounds_the_gap),
         cmocka_unit_test(the_original_is_checked_only_when_it_is_in_doubt),
         cmocka_unit_test(the_native_original_must_lie_within_the_rounding_of_the_lifted_one),
+        cmocka_unit_test(an_unsettled_original_whose_noise_covers_the_gap_is_no_reference),
+        cmocka_unit_test(a_small_element_settles_by_its_own_digits),
+        cmocka_unit_test(method_cannot_vouch_for_an_element_that_it_swallows),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
 }

@@ -98,6 +98,16 @@ TEST(the_full_size_is_repeated_too)
          .full = {{"device", PORT, ULP, .from = 1, .to = 1}});
 }
 
+TEST(atomics_may_differ_between_repeats_with_no_reference)
+{
+    struct story story = {
+        WHOLE, .facts.atomics = true, .options.repeat = 3,
+        .full = {{"native", ORIGINAL, .end = UG_NATIVE_CRASHED}, {"device", PORT, .wobble = ULP}}};
+    assert_string_equal(outcome(tell(*state, &story)), "pass");
+    story.full[1] = (struct seen){"device", PORT, 0.5, .from = 1, .to = 1};
+    assert_string_equal(outcome(tell(*state, &story)), "flaky/transient by flaky");
+}
+
 int test_sizes(void)
 {
     const struct CMUnitTest tests[] = {
@@ -111,6 +121,7 @@ int test_sizes(void)
         cmocka_unit_test(only_a_gross_difference_in_eight_elements_is_a_bug),
         cmocka_unit_test(what_one_ulp_of_the_inputs_also_does_is_chaos),
         cmocka_unit_test(the_full_size_is_repeated_too),
+        cmocka_unit_test(atomics_may_differ_between_repeats_with_no_reference),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
 }

@@ -23,7 +23,9 @@ struct telling {
 static struct seen seen_of(const struct telling *telling, const struct ug_request *request,
                            int number)
 {
-    bool rounds = request->options.system == UG_SYSTEM_IEEE || request->options.model;
+    bool rounds = request->options.system == UG_SYSTEM_IEEE ||
+                  request->options.model == UG_MODEL_ROUNDED ||
+                  request->options.model == UG_MODEL_NOISY;
     for (int n = MOST_SEEN - 1; n >= 0; n--) {
         struct seen seen = telling->seen[n];
         if (!seen.name || seen.side != request->side || number < seen.from ||
@@ -107,6 +109,8 @@ static void fake_execution(const struct telling *telling, struct ug_trial *trial
                                       wide && options->system == UG_SYSTEM_MPFR);
         y = ug_with_unwritten(arena, trial->request.checked, 0, y);
         run->outputs = ug_copy(arena, &y, sizeof y);
+        const uint8_t *all = memset(ug_alloc(arena, y.count), 1, y.count);
+        run->sampled = ug_copy(arena, &all, sizeof all);
         trial->flags = options->check ? (const uint8_t **)&run->outputs->flags : NULL;
     }
 }

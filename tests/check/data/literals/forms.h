@@ -1,0 +1,83 @@
+/* What both sides of these scenarios are made of. The test runs it too, for the right answers. */
+#pragma once
+#include <math.h>
+
+#include "../scenarios.h"
+
+#ifdef __CUDACC__
+#define SHARED static __device__
+#else
+#define SHARED static inline
+#endif
+
+/* The port has the form `which`, and with `variant` takes a tie in; the original has `steps`. */
+enum form {
+    ABOVE_LITERAL,
+    ABOVE_BY_DIFFERENCE,
+    ABOVE_NEGATED,
+    ABOVE_BY_PRODUCT,
+    ABOVE_BY_QUOTIENT,
+    ABOVE_STORED,
+    ABOVE_NARROWED,
+    ABOVE_AFTER_MAXIMUM,
+    ABOVE_DOUBLE,
+    ABOVE_SEVEN_TENTHS,
+    ABOVE_OR_WRONG,
+    OFFSET,
+    OFFSET_IN_DOUBLE,
+    BIN_BY_FLOOR,
+    BIN_BY_CEILING,
+    BIN_BY_CAST,
+    /* In these the port has the constant folded, and with `variant` has it wrong. */
+    SPHERE,
+    BELL,
+    QUADRATURE,
+    FOLDED_IN_ORIGINAL,
+    /* `variant` gives the tail the wrong sign; at full size, it copies the input or stores zeros.
+     */
+    TAIL,
+    SINE,
+    LARGE,
+};
+
+#define ABOVE(a, b) ((inclusive ? (a) >= (b) : (a) > (b)) ? x : -1)
+
+SHARED float with_tie(int form, bool inclusive, float x)
+{
+    volatile float stored = 0.1f;
+    volatile double wide = 0.1;
+    switch (form) {
+    case ABOVE_LITERAL:
+        return ABOVE(x, 0.1f);
+    case ABOVE_BY_DIFFERENCE:
+        return ABOVE(x - 0.1f, 0);
+    case ABOVE_NEGATED:
+        return ABOVE(-0.1f, -x);
+    case ABOVE_BY_PRODUCT:
+        return ABOVE(x * 10, 1);
+    case ABOVE_BY_QUOTIENT:
+        return ABOVE(x / 0.1f, 1);
+    case ABOVE_STORED:
+        return ABOVE(x, stored);
+    case ABOVE_NARROWED:
+        return ABOVE(x, (float)wide);
+    case ABOVE_AFTER_MAXIMUM:
+        return ABOVE(fmaxf(x, 0.05f), 0.1f);
+    case ABOVE_DOUBLE:
+        return ABOVE(x, 0.1);
+    case ABOVE_SEVEN_TENTHS:
+        return ABOVE(x, 0.7f);
+    case ABOVE_OR_WRONG:
+        return x > 0.1f ? x : x > 0.05f ? -2 : -1;
+    case OFFSET:
+        return x - 0.1f;
+    case OFFSET_IN_DOUBLE:
+        return (float)(x - 0.1);
+    case BIN_BY_FLOOR:
+        return floorf(x / 0.1f);
+    case BIN_BY_CEILING:
+        return ceilf(x / 0.1f);
+    default:
+        return (float)(int)(x * 10);
+    }
+}

@@ -1,0 +1,143 @@
+/* tests/check/literals.c: inputs that meet literals, folded constants, and small elements. */
+#include "tests/check/scenario.h"
+
+#include "tests/check/data/literals/forms.h"
+
+#define FORM(form, ...) CHECK((enum scenario)(form), __VA_ARGS__, .sources = "literals")
+enum { TENTHS = 16 };
+#define TIE(port, inclusive, original, ...)                                                        \
+    FORM(port, inclusive, original, TENTHS, "i / 10.0", "y: {ulp: 4}", __VA_ARGS__)
+
+static bool give_the_same_bits(int port, bool inclusive, int original)
+{
+    for (int i = 0; i < TENTHS; i++) {
+        float x = (float)(i / 10.0);
+        if (with_tie(port, inclusive, x) != with_tie(original, false, x))
+            return false;
+    }
+    return true;
+}
+
+/* Here any two results that differ do so by far more than the budget. */
+TEST(a_port_passes_if_and_only_if_it_gives_the_originals_bits)
+{
+    uint32_t seed = 1;
+    int same = 0, trials = 24;
+    for (int n = 0; n < trials; n++) {
+        seed = seed * 1664525 + 1013904223;
+        int port = (int)(seed >> 8) % ABOVE_SEVEN_TENTHS,
+            original = (int)(seed >> 16) % ABOVE_SEVEN_TENTHS;
+        bool inclusive = seed >> 31, agree = give_the_same_bits(port, inclusive, original);
+        same += agree;
+        if ((TIE(port, inclusive, original, NULL)->verdict == UG_PASS) != agree)
+            fail_msg("form %d%s against form %d", port, inclusive ? ", inclusive," : "", original);
+    }
+    assert_in_range(same, trials / 4, 3 * trials / 4);
+}
+
+TEST(greater_or_equal_is_a_bug_where_an_input_is_the_literal)
+{
+    for (int form = ABOVE_LITERAL; form <= ABOVE_SEVEN_TENTHS; form++)
+        assert_verdict(TIE(form, true, form, NULL), form == ABOVE_DOUBLE ? "pass" : "bug/logic");
+    assert_verdict(TIE(ABOVE_OR_WRONG, false, ABOVE_LITERAL, NULL), "bug/logic");
+}
+
+TEST(the_same_difference_floor_or_cast_passes)
+{
+    for (int form = OFFSET; form <= BIN_BY_CAST; form++)
+        assert_verdict(TIE(form, false, form, NULL), "pass");
+}
+
+TEST(a_float_literal_for_a_double_one_is_drift_on_either_side)
+{
+    assert_verdict(TIE(ABOVE_LITERAL, false, ABOVE_DOUBLE, NULL), "drift/constant");
+    assert_verdict(TIE(ABOVE_DOUBLE, false, ABOVE_LITERAL, NULL), "drift/constant");
+    assert_verdict(TIE(OFFSET, false, OFFSET_IN_DOUBLE, NULL), "drift/constant");
+    assert_verdict(TIE(OFFSET_IN_DOUBLE, false, OFFSET, NULL), "drift/constant");
+}
+
+TEST(a_port_alone_does_not_drift_from_its_own_literal)
+{
+    assert_verdict(TIE(ABOVE_LITERAL, false, 0, .no_original = true), "pass");
+    assert_verdict(TIE(OFFSET, false, 0, .no_original = true), "pass");
+}
+
+TEST(a_folded_constant_is_solved_for_and_a_wrong_one_is_a_bug)
+{
+    for (int form = SPHERE; form <= FOLDED_IN_ORIGINAL; form++) {
+        assert_verdict(FORM(form, 0, .check = "y: {ulp: 4}"), "pass");
+        assert_verdict(FORM(form, 1, .check = "y: {ulp: 400}"), "bug/logic");
+    }
+}
+
+static const char *golden(struct folder *folder, const char *budget, const char *format,
+                          double (*value)(int i))
+{
+    const char *text = "";
+    for (int i = 0; i < 32; i++)
+        text =
+            ug_format(&folder->arena, format[0] == 'e' ? "%s%.8e\n" : "%s%.6f\n", text, value(i));
+    return ug_format(&folder->arena, "y: {%s, golden: '%s'}", budget,
+                     put_text(folder, "golden.txt", text));
+}
+
+#define GOLDEN(form, variant, inputs, ...)                                                         \
+    FORM(form, variant, .fill = inputs, .no_original = true, .check = golden(*state, __VA_ARGS__))
+
+static double decay(int i)
+{
+    return exp(-1.5 * i);
+}
+
+static double wave(int i)
+{
+    return sin(0.3141 * i);
+}
+
+static double gate(int i)
+{
+    return with_tie(ABOVE_LITERAL, false, (float)(i / 10.0));
+}
+
+TEST(each_golden_element_is_held_to_its_own_digits)
+{
+    assert_verdict(GOLDEN(TAIL, 0, "1.5 * i", "ulp: 8", "e", decay), "pass");
+    assert_verdict(GOLDEN(TAIL, 1, "1.5 * i", "ulp: 8", "e", decay), "bug/logic");
+    assert_verdict(GOLDEN(TAIL, 0, "1.5 * i", "ulp: 8", "f", decay), "pass");
+}
+
+TEST(a_golden_element_near_a_zero_is_allowed_its_conditioning)
+{
+    assert_verdict(GOLDEN(SINE, 0, "0.3141 * i", "ulp: 8", "e", wave), "pass");
+}
+
+TEST(a_golden_array_decides_a_tie_too)
+{
+    assert_verdict(GOLDEN(ABOVE_LITERAL, 0, "i / 10.0", "ulp: 4", "e", gate), "pass");
+    assert_verdict(GOLDEN(ABOVE_LITERAL, 1, "i / 10.0", "ulp: 4", "e", gate), "bug/logic");
+}
+
+TEST(a_sample_sees_a_copied_input_a_zero_and_a_wrong_tail)
+{
+    static const char *const verdicts[] = {"pass", "bug/logic", "bug/logic", "undecided/reference"};
+    for (int variant = 0; variant < (int)UG_COUNT(verdicts); variant++)
+        assert_verdict(FORM(LARGE, variant, .n = 4096, .fill = "i % 32", .extra = "small: {n: 32}"),
+                       verdicts[variant]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_port_passes_if_and_only_if_it_gives_the_originals_bits),
+        cmocka_unit_test(greater_or_equal_is_a_bug_where_an_input_is_the_literal),
+        cmocka_unit_test(the_same_difference_floor_or_cast_passes),
+        cmocka_unit_test(a_float_literal_for_a_double_one_is_drift_on_either_side),
+        cmocka_unit_test(a_port_alone_does_not_drift_from_its_own_literal),
+        cmocka_unit_test(a_folded_constant_is_solved_for_and_a_wrong_one_is_a_bug),
+        cmocka_unit_test(each_golden_element_is_held_to_its_own_digits),
+        cmocka_unit_test(a_golden_element_near_a_zero_is_allowed_its_conditioning),
+        cmocka_unit_test(a_golden_array_decides_a_tie_too),
+        cmocka_unit_test(a_sample_sees_a_copied_input_a_zero_and_a_wrong_tail),
+    };
+    return cmocka_run_group_tests(tests, make_folder, remove_folder);
+}
