@@ -97,7 +97,7 @@ bool ug_launch_is_legal(struct ug_machine *m, const struct ug_launch *launch, ui
         return refuse(m, launch, "use smaller blocks, or cap the registers with __launch_bounds__",
                       "%lu threads of %u registers each need more than a block's %d", threads,
                       built->resources.registers, UG_REGISTERS);
-    uint64_t local = UG_MAX(built->resources.frame_bytes, launch->stack_limit);
+    uint64_t local = built->resources.frame_bytes;
     if (local >= UG_LOCAL_BYTES)
         return refuse(m, launch,
                       "move the large local arrays to global memory, with a slice for each thread",

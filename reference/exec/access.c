@@ -31,7 +31,7 @@ UG_INLINE uint32_t strays(struct aimed_lanes *target, const uint64_t *bases, uin
 }
 
 static const struct ug_condition not_local = {
-    UG_CAUSE_OUT_OF_BOUNDS, "this atomic is on a thread's local variable, and a GPU faults on that",
+    UG_CAUSE_OUT_OF_BOUNDS, "this atomic is on a thread's local variable, where it is undefined",
     "atomics are for global and shared memory: a local needs none"};
 static const struct ug_condition only_global = {
     UG_CAUSE_OUT_OF_BOUNDS,

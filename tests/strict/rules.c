@@ -95,7 +95,7 @@ static const struct rule_row {
     {K(vector_atomic), 4, 1, 32, RAN, FINE},
     {K(vector_atomic), 2, 1, 32, MISALIGNED, BOUNDS, "vector", "whole size"},
     {K(local_vector), 4, 1, 32, RAN, FINE},
-    {K(local_vector), 1, 1, 32, MISALIGNED, BOUNDS, "local", "not a multiple of 16"},
+    {K(local_vector), 1, 1, 32, RAN, BOUNDS, "local", "not a multiple of 16"},
     {K(shared_layout), false, 1, 32, RAN, FINE},
     {K(shared_layout), true,  1, 32, MISALIGNED, BOUNDS, "laid out", "__align__(16)"},
     {K(shared_after_own), 0, 1, 32, MISALIGNED, BOUNDS, "laid out", "__align__(16)"},
@@ -111,7 +111,7 @@ static const struct rule_row {
     {K(spaces), BOTH(1, true),  1, 32, RAN, FINE},
     {K(spaces), BOTH(1, false), 1, 32, WRONG_SPACE, BOUNDS, "space", "global memory"},
     {K(spaces), BOTH(2, false), 1, 32, WRONG_SPACE, BOUNDS, "space", "global memory"},
-    {K(spaces), BOTH(2, true),  1, 32, WRONG_SPACE, BOUNDS, "space", "local variable"},
+    {K(spaces), BOTH(2, true),  1, 32, RAN, BOUNDS, "space", "local variable"},
 
     {K(heap), BOTH(8, false),  1, 256, RAN, FINE},
     {K(heap), BOTH(64, false), 1, 256, ILLEGAL, BOUNDS, "heap", "heap is full"},
