@@ -183,8 +183,16 @@ struct ug_frame *ug_push_frame(struct ug_machine *m, const struct ug_function *f
                : NULL;
 }
 
-uint64_t ug_allocate_on_stack(struct ug_machine *m, uint64_t size)
+/* The driver makes room for the frames that ptxas knows of, and cannot for this. */
+uint64_t ug_allocate_on_stack(struct ug_machine *m, uint32_t lane, uint64_t size)
 {
+    static const struct ug_condition fits = {
+        UG_CAUSE_STACK, "alloca takes more than the stack that a thread has",
+        "raise cudaLimitStackSize before the launch, or use an array of a fixed size"};
+    if (m->now.launch && size > m->now.launch->stack_limit) {
+        ug_violate(m, lane, &fits);
+        return 0;
+    }
     uint64_t address = ug_allocate(m, size, m->now.launch ? UG_ON_DEVICE : UG_ON_HOST);
     if (address)
         UG_PUSH(&m->arena, m->frames.allocas, (struct ug_alloca){m->now.frame, address});

@@ -7,7 +7,7 @@ struct ug_frame *ug_push_frame(struct ug_machine *m, const struct ug_function *f
                                struct ug_frame *caller, uint32_t lanes);
 void ug_leave_frame(struct ug_machine *m, struct ug_frame *frame, uint32_t lanes);
 /* Memory that lasts until the present call returns. */
-uint64_t ug_allocate_on_stack(struct ug_machine *m, uint64_t size);
+uint64_t ug_allocate_on_stack(struct ug_machine *m, uint32_t lane, uint64_t size);
 
 _Static_assert(UG_OP_FROM_INTEGER - UG_OP_FLOAT == UG_FP_FROM_INTEGER,
                "the kinds are in one order");

@@ -128,8 +128,8 @@ UG_VECTORISED void ug_step(struct ug_machine *m, uint32_t mask)
     case UG_OP_ALLOCA:
         UG_EACH_LANE (lane, mask)
             ug_set(m->now.frame, m->now.insn->d, lane,
-                   (struct ug_cell){
-                       ug_allocate_on_stack(m, ug_get(m->now.frame, m->now.insn->a, lane).bits)});
+                   (struct ug_cell){ug_allocate_on_stack(
+                       m, lane, ug_get(m->now.frame, m->now.insn->a, lane).bits)});
         break;
     case UG_OP_EXTERN:
         ug_call_extern(m, m->now.insn->callee, mask);

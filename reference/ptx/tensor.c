@@ -15,6 +15,9 @@ static const struct ug_condition aligned_matrix = {
 static const struct ug_condition aligned_stride = {
     UG_CAUSE_OUT_OF_BOUNDS, "the stride of this matrix is not a multiple of 16 bytes",
     "pad its rows by 8 halves or 4 floats, not by one"};
+static const struct ug_condition one_matrix = {
+    UG_CAUSE_OUT_OF_BOUNDS, "the lanes of a warp give this matrix different addresses or strides",
+    "a fragment belongs to a whole warp: index the tile by the warp, not by the thread"};
 static const struct ug_condition aligned_row = {
     UG_CAUSE_OUT_OF_BOUNDS, "the address of a row of this matrix is not a multiple of 16 bytes",
     "align the array to 16 bytes, and pad its rows by 8 halves, not by one"};
@@ -214,6 +217,13 @@ static bool decode_wmma_move(struct ug_decoder *d, const struct ug_statement *s)
     struct ug_insn access = ug_plain(stores ? UG_OP_STORE : UG_OP_LOAD, f.type);
     access.offset = address->offset;
     access.flags = s->space == UG_IN_SHARED ? UG_SHARED : 0;
+    uint32_t uniform[] = {ug_emit_part(d, 0, ug_source(d, s, !stores, UG_UINT64), UG_UINT32, 0),
+                          stride};
+    for (size_t k = 0; k < UG_COUNT(uniform); k++)
+        ug_forbid(d,
+                  UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, UG_UINT32, UG_LESS | UG_GREATER), 0,
+                          uniform[k], from_lane(d, uniform[k], 0)),
+                  &one_matrix);
     /* Where ptxas puts an array is not the user's choice, and the hardware needs only 16 bytes. */
     ug_require_multiple(d, ug_source(d, s, !stores, UG_UINT64), address->offset,
                         d->module->analysis ? 16 : 32, &aligned_matrix);

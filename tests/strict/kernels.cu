@@ -366,7 +366,7 @@ KERNEL(matrix_rows)
                  : "r"(SHARED(&tile[T % 8 * v])));
 }
 
-// The stride, and the element that the matrix starts at.
+// The stride, and the element that the matrix starts at; for 1, another in each half of the warp.
 KERNEL(fragment)
 {
     using namespace nvcuda::wmma;
@@ -375,7 +375,7 @@ KERNEL(fragment)
         tile[i] = x[i];
     __syncthreads();
     nvcuda::wmma::fragment<matrix_a, 16, 16, 16, __half, row_major> a;
-    load_matrix_sync(a, tile + SECOND, FIRST); // [fragment]
+    load_matrix_sync(a, tile + (SECOND == 1 ? T / 16 * 16 : SECOND), FIRST); // [fragment]
     for (int i = 0; i < a.num_elements; i++)
         y[T] += __half2float(a.x[i]);
 }
@@ -410,6 +410,14 @@ KERNEL(large_locals)
     y[T] = work[T * v];
 }
 
+KERNEL(stack_array)
+{
+    volatile float *work = (float *)alloca(v * sizeof(float)); // [alloca]
+    for (int i = 0; i < v; i++)
+        work[i] = x[T];
+    y[T] = work[T];
+}
+
 // Within the block a barrier is missing too, and that is met first.
 KERNEL(time_loop)
 {
@@ -427,6 +435,47 @@ KERNEL(swap_loop)
         assumed = old;
         old = atomicCAS(&k[0], assumed, assumed + 1);
     } while (old != assumed);
+}
+
+KERNEL(script)
+{
+    int first = blockIdx.x * ACTORS_A_BLOCK + T / 32 * ACTORS_A_WARP, *flags = k + 3 * MAX_STEPS;
+    for (int at = 0; at < v; at++) {
+        int action = k[3 * at], actors = k[3 * at + 1], argument = k[3 * at + 2];
+        bool whole_warp = action >= SYNC_BLOCK && action <= SYNC_WARP;
+        if (!(whole_warp ? actors >> first & 1
+                         : T % 32 < ACTORS_A_WARP && actors >> (first + T % 32) & 1))
+            continue;
+        switch (action) {
+        case READ:
+            y[64 + I] = y[argument];
+            break;
+        case WRITE:
+            y[argument] = at + 1;
+            break;
+        case FENCE:
+            fence(argument);
+            break;
+        case SIGNAL:
+            atomicExch(&flags[argument], 1);
+            break;
+        case WAIT:
+            await(&flags[argument], 1);
+            break;
+        case SYNC_BLOCK:
+            __syncthreads();
+            break;
+        case SYNC_WARPS:
+            BARRIER("sync", argument, 64);
+            break;
+        case SYNC_WARP:
+            __syncwarp();
+            break;
+        case SYNC_LANES:
+            __syncwarp(3);
+            break;
+        }
+    }
 }
 
 void launch(int which, int blocks, int threads, float *x, float *y, int *k, int v)

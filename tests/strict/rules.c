@@ -1,11 +1,5 @@
 /* tests/strict/rules.c: CUDA's rules, each kept and broken, beside what a real GPU made of that. */
-#include <stdlib.h>
-
-#include "base/file.h"
-#include "reference/reference.h"
-#include "tests/ptx/side.h"
-#include "tests/strict/kernels.h"
-#include "tests/test.h"
+#include "tests/strict/compiled.h"
 
 /* CUDA's errors. MAY_HANG is never launched, so it rests on the PTX ISA alone. */
 enum { MAY_HANG = -1, RAN = 0, REFUSED = 1, ILLEGAL = 700, MISALIGNED = 716, WRONG_SPACE = 717 };
@@ -107,6 +101,7 @@ static const struct rule_row {
     {K(fragment), BOTH(17, 0),  1, 32, MISALIGNED, BOUNDS, "fragment", "stride"},
     {K(fragment), BOTH(16, 4),  1, 32, MISALIGNED, BOUNDS, "fragment", "address of this matrix"},
     {K(fragment), BOTH(16, 0),  1, 16, MAY_HANG, BARRIER, "fragment", "all 32 lanes"},
+    {K(fragment), BOTH(16, 1),  1, 32, RAN, BOUNDS, "fragment", "different addresses"},
     {K(spaces), BOTH(0, false), 1, 32, RAN, FINE},
     {K(spaces), BOTH(1, true),  1, 32, RAN, FINE},
     {K(spaces), BOTH(1, false), 1, 32, WRONG_SPACE, BOUNDS, "space", "global memory"},
@@ -117,43 +112,15 @@ static const struct rule_row {
     {K(heap), BOTH(64, false), 1, 256, ILLEGAL, BOUNDS, "heap", "heap is full"},
     {K(heap), BOTH(64, true),  1, 256, RAN, FINE},
     {K(heap), BOTH(64, false), 1, 96,  ILLEGAL, WARNS, NULL, "over half of the device's heap"},
+    {K(stack_array), 64,   1, 32, RAN, FINE},
+    {K(stack_array), 4096, 1, 32, ILLEGAL, UG_CAUSE_STACK, "alloca", "alloca takes more"},
     {K(large_locals), 7, 1, 32, REFUSED, UG_CAUSE_LAUNCH, "launch", "local memory"},
     // clang-format on
 };
 
-static struct ug_case loaded;
-static struct ug_lifted analysis, shipping;
-static const struct ug_program *program;
-static const char *source;
-
-static int compile(void **state)
-{
-    (void)state;
-    static struct ug_error err;
-    char folder[4096];
-    snprintf(folder, sizeof folder, "%s/tests/strict", getenv("ULPGATE_SOURCE"));
-    if (lift_side(&loaded, folder, UG_PORT, &analysis, &shipping, &err) &&
-        (program = ug_program_load(&loaded.arena, &analysis, &shipping, &err)) &&
-        (source = ug_file_read(&loaded.arena, ug_format(&loaded.arena, "%s/kernels.cu", folder),
-                               1 << 20, NULL, &err)))
-        return 0;
-    print_error("%s:%d: %s\n", err.file, err.line, err.message);
-    return -1;
-}
-
-static int free_case(void **state)
-{
-    (void)state;
-    ug_arena_free(&loaded.arena);
-    return 0;
-}
-
 static const struct ug_job *job_of(const struct rule_row *row)
 {
-    int params[] = {row->which, row->blocks, row->threads, row->v};
-    for (size_t k = 0; k < UG_COUNT(params); k++)
-        loaded.jobs[UG_PORT].params.items[k].bits = params[k];
-    return &loaded.jobs[UG_PORT];
+    return job_for(row->which, row->blocks, row->threads, row->v);
 }
 
 static int line_of(const char *name)
