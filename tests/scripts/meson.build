@@ -7,3 +7,5 @@ scripts = meson.project_source_root() / 'scripts'
 generation_env = test_env + {'PYTHONPATH': scripts}
 test('scripts-random-ports', python, args: files('test_random_ports.py'), env: generation_env,
      suite: 'scripts', timeout: 300)
+test('random-ports', python, env: generation_env, suite: 'scripts', timeout: 300,
+     args: [scripts / 'random_ports.py', '--ulpgate', ulpgate, '--seed', '1', '--count', '60'])
