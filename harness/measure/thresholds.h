@@ -80,7 +80,7 @@
 /* A literal that counts more often than this, as a factor in a long loop does, could stand for a
  * missing step as well. */
 #define UG_MOST_GAIN 1e3
-/* The share of what their last digits leave open that solved literals may leave. It is above the
+/* The share of what their moves can change that solved literals may leave. It is above the
  * curvature that the solution ignores, at the largest gain. */
 #define UG_FIT_RESIDUE 1e-3
 /* A literal in doubt moves by this many times the way to its neighbour, so as to pass it. */

@@ -139,7 +139,9 @@ static void try_moves(const struct ug_grounds *given, struct ug_ruling *ruling,
     struct ug_comparison *sides = ug_comparison_copy(ruling->arena, given->known.sides);
     struct ug_constants *lists[] = {[UG_PORT] = &sides->matched, [UG_ORIGINAL] = &sides->refined};
     bool moves[UG_SIDE_COUNT] = {false};
+    double furthest = 0;
     for (size_t n = 0; n < fit->unknowns.count; n++) {
+        furthest = fmax(furthest, fabs(fit->moves[n]));
         const struct unknown *unknown = &fit->unknowns.items[n];
         *lists[unknown->side] =
             with_move(ruling->arena, *lists[unknown->side], unknown, fit->moves[n]);
@@ -159,7 +161,7 @@ static void try_moves(const struct ug_grounds *given, struct ug_ruling *ruling,
         double *floor = UG_NEW(ruling->arena, double, target->count);
         for (size_t i = 0; i < target->count; i++)
             if (spread_at(fit, k, i) > 0)
-                floor[i] = UG_FIT_RESIDUE * spread_at(fit, k, i) * unit_of(target, i);
+                floor[i] = UG_FIT_RESIDUE * furthest * spread_at(fit, k, i) * unit_of(target, i);
         target->floor = floor;
     }
     ug_adopt_references(ruling->arena, sides);

@@ -3,8 +3,8 @@
  * one tenth, and rounding decides a tie as written. Where that matters, the sides are run as
  * compiled. */
 #include "harness/measure/thresholds.h"
-#include "harness/verdict/constants.h"
 #include "harness/verdict/ladder.h"
+#include "harness/verdict/literals.h"
 #include "harness/verdict/logic.h"
 #include "harness/verdict/requests.h"
 #include "harness/verdict/rules.h"
@@ -27,17 +27,40 @@ static bool may_stray(const struct ug_trial *exact)
     return has_close_calls(exact) || exact->request.options.substitutes.count;
 }
 
+/* Which of a compiled run's literals mean their bits. The others mean their texts. */
+enum reading { ALL_BITS, NO_BITS, UNSHARED_BITS, READINGS };
+
+/* The other side may have such a literal among its inputs. */
+static struct ug_constants with_unshared_bits(const struct ug_grounds *given,
+                                              struct ug_arena *arena, enum ug_side side,
+                                              struct ug_constants list)
+{
+    UG_EACH (literal, given->known.ladder->numbers[side])
+        if (ug_is_in_doubt(given, side, literal)) {
+            const struct ug_constant *own = literal->constant;
+            list = ug_with_substitute(arena, list, own,
+                                      ug_format(arena, "%a", ug_decode(own->type, own->bits)));
+        }
+    return list;
+}
+
 /* The side's exact run, where that is the same. */
 static const struct ug_trial *ask_compiled(const struct ug_grounds *given, struct ug_ruling *ruling,
-                                           enum ug_side side)
+                                           enum ug_side side, enum reading reading)
 {
-    const struct ug_comparison *sides = given->known.sides;
-    if (!may_stray(sides->exact[side]) ||
-        sides->exact[side]->request.options.model == UG_MODEL_COMPILED)
-        return sides->exact[side];
-    struct ug_request request = ug_exact_run(given, "compiled", side, sides->precision);
+    const struct ug_trial *exact = given->known.sides->exact[side];
+    if (!may_stray(exact))
+        return exact;
+    struct ug_request request =
+        ug_exact_run(given, "compiled", side, given->known.sides->precision);
+    struct ug_constants *substitutes = &request.options.substitutes;
+    request.number = reading;
     request.options.model = UG_MODEL_COMPILED;
-    request.options.substitutes = (struct ug_constants){0};
+    request.options.exact_literals = reading != ALL_BITS;
+    if (reading == ALL_BITS)
+        *substitutes = (struct ug_constants){0};
+    else if (reading == UNSHARED_BITS)
+        *substitutes = with_unshared_bits(given, ruling->arena, side, *substitutes);
     return ug_ask(given, ruling, request);
 }
 
@@ -85,13 +108,16 @@ void ug_rule_gap_from_reading(const struct ug_grounds *given, struct ug_ruling *
 {
     if (!ug_throughout_gap(&given->known, agrees_as_written))
         return;
-    const struct ug_trial *runs[] = {ask_compiled(given, ruling, UG_PORT),
-                                     ask_compiled(given, ruling, UG_ORIGINAL)};
-    struct ug_comparison *sides = comparison_of(given, ruling->arena, runs);
-    if (!sides || sides->gap.count)
-        return;
-    sides->answer = UG_GAP_EXCUSED;
-    ruling->known.sides = sides;
+    for (enum reading reading = 0; reading < READINGS && !ug_must_wait(ruling); reading++) {
+        const struct ug_trial *runs[] = {ask_compiled(given, ruling, UG_PORT, reading),
+                                         ask_compiled(given, ruling, UG_ORIGINAL, reading)};
+        struct ug_comparison *sides = comparison_of(given, ruling->arena, runs);
+        if (sides && !sides->gap.count) {
+            sides->answer = UG_GAP_EXCUSED;
+            ruling->known.sides = sides;
+            return;
+        }
+    }
 }
 
 static struct ug_comparison *ask_leaning(const struct ug_grounds *given, struct ug_ruling *ruling,
@@ -117,7 +143,7 @@ static bool is_level_as_written(const struct ug_conclusions *level, size_t k, si
     const struct ug_array *native = &level->sides->native->run.outputs[k];
     const struct ug_array *ours = &ug_exact_port(level->sides)[k], *theirs = target->stick.want;
     double gap = ug_distance(ours, theirs, i);
-    return !target->check->golden && !are_alike(target, port, native, i) &&
+    return !target->check->golden &&
            UG_MUCH_NEARER * fmax(ug_distance(port, ours, i), ug_distance(native, theirs, i)) <= gap;
 }
 
@@ -132,8 +158,10 @@ static bool have_both_moved(const struct ug_comparison *from, const struct ug_co
     return moved;
 }
 
+/* By more than the budget; or at all, where two more runs cost little. */
 static bool differ_as_written(const struct ug_conclusions *known)
 {
+    bool is_short = known->checked[UG_PORT]->run.facts.steps <= (uint64_t)UG_AFFORDABLE_STEPS;
     const struct ug_array *native = ug_outputs_of(known->sides->native);
     for (size_t k = 0; native && k < known->sides->count; k++) {
         const struct ug_target *target = &known->sides->targets[k];
@@ -141,7 +169,7 @@ static bool differ_as_written(const struct ug_conclusions *known)
             if (ug_array_bits(&known->emulated->run.outputs[k], i) !=
                     ug_array_bits(&native[k], i) &&
                 ug_is_compared(target, i) &&
-                !are_alike(target, &known->emulated->run.outputs[k], &native[k], i))
+                (is_short || !are_alike(target, &known->emulated->run.outputs[k], &native[k], i)))
                 return true;
     }
     return false;
@@ -219,7 +247,7 @@ void ug_rule_reference_as_compiled(const struct ug_grounds *given, struct ug_rul
         enum ug_side side = is_ports_own(sides, k) ? UG_PORT : UG_ORIGINAL;
         if (side == UG_ORIGINAL && sides->checks[k].golden)
             continue;
-        const struct ug_trial *compiled = ask_compiled(given, ruling, side);
+        const struct ug_trial *compiled = ask_compiled(given, ruling, side, ALL_BITS);
         if (compiled == sides->exact[side] || !ug_outputs_of(compiled) ||
             !is_better_reference(&given->known, k, compiled))
             continue;

@@ -1,6 +1,7 @@
 /* reference/number/compiled.c: exact arithmetic on the program as it is compiled. A literal is its
  * bits, and a decision that is too close for its type goes the way that it does as written. So
  * where no operation rounds, this gives the bits that the program gives.
+ * With `exact_literals` a literal is its text, and only the decisions follow its bits.
  *
  * Each value has a shadow behind its MPFR digits. */
 #include "reference/number/ieee.h"
@@ -8,8 +9,10 @@
 #include "reference/number/wide.h"
 
 struct shadow {
-    double written; /* the value as written, times the sign of the exact one */
-    double slack;   /* it ties with what lies this near; 0 if it is what is written */
+    double written;  /* the value as written, times the sign of the exact one */
+    double slack;    /* it ties with what lies this near; 0 if it is what is written */
+    bool is_literal; /* its narrow value is the one as written */
+    bool is_source;  /* a literal, or a conversion of one */
 };
 
 static struct shadow *shadow_of(const struct ug_numbers *n, const struct ug_wide *x)
@@ -19,7 +22,8 @@ static struct shadow *shadow_of(const struct ug_numbers *n, const struct ug_wide
 
 static double as_written(const struct ug_numbers *n, const struct ug_wide *x)
 {
-    return copysign(1, x->value) * shadow_of(n, x)->written;
+    const struct shadow *shadow = shadow_of(n, x);
+    return shadow->is_literal ? x->value : copysign(1, x->value) * shadow->written;
 }
 
 static double nearest(struct ug_numbers *n, const struct ug_wide *x)
@@ -43,7 +47,7 @@ static void widen(const struct ug_numbers *n, struct ug_wide *x)
 static void from_mpfr(const struct ug_numbers *n, struct ug_wide *x, mpfr_srcptr from)
 {
     ug_mp_digits.from_mpfr(n, x, from);
-    *shadow_of(n, x) = (struct shadow){fabs(x->value)};
+    *shadow_of(n, x) = (struct shadow){.is_literal = true, .is_source = true};
 }
 
 static void to_mpfr(const struct ug_numbers *n, mpfr_ptr to, const struct ug_wide *x)
@@ -51,13 +55,19 @@ static void to_mpfr(const struct ug_numbers *n, mpfr_ptr to, const struct ug_wid
     ug_mp_digits.to_mpfr(n, to, x);
 }
 
+static double slack_at(struct ug_numbers *n, const struct ug_wide *x)
+{
+    const struct shadow *shadow = shadow_of(n, x);
+    return shadow->is_literal ? n->options->tie_ulps * fabs(x->value - nearest(n, x))
+                              : shadow->slack;
+}
+
 static int compare(struct ug_numbers *n, const struct ug_wide *a, const struct ug_wide *b)
 {
     int exact = ug_mp_digits.compare(n, a, b);
     int written = ug_outcome(as_written(n, a), as_written(n, b));
     if (written == exact || written == UG_UNORDERED ||
-        !(fabs(nearest(n, a) - nearest(n, b)) <=
-          fmax(shadow_of(n, a)->slack, shadow_of(n, b)->slack)))
+        !(fabs(nearest(n, a) - nearest(n, b)) <= fmax(slack_at(n, a), slack_at(n, b))))
         return exact;
     n->run->facts.rounded_ties = true;
     return written;
@@ -102,14 +112,17 @@ static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_wi
     ug_mp_operate(n, op, result, x, NULL);
     bool is_tie = op->mode >= UG_FN_RINT && op->mode <= UG_FN_ROUND && written != result->value &&
                   may_round_to(n, op->mode, x, written);
-    /* `float limit = 0.1` is a literal too, and so is a param that is passed as a float. */
-    bool is_literal =
-        op->mode == UG_FN_CONVERT && x->history.literal && (x->history.traits & UG_FROM_LITERALS);
+    /* `float limit = 0.1` and `1.0f / 3` are constants, and so is a param passed as a float. */
+    bool is_constant = !n->options->exact_literals;
+    for (int k = 0; k < UG_MIN(op->count, 3); k++)
+        is_constant &= shadow_of(n, &x[k])->is_source && op->kind == UG_FP_FUNCTION;
     n->run->facts.rounded_ties |= is_tie;
-    if (is_tie || is_literal) {
+    if (is_tie || is_constant) {
         result->value = written;
         result->is_wide = false;
         widen(n, result);
+        shadow_of(n, result)->is_source =
+            is_constant && op->mode >= UG_FN_CONVERT && op->mode <= UG_FN_ABS;
         return;
     }
     result->is_wide |= written != result->value && !isnan(result->value);

@@ -39,6 +39,8 @@ TEST(greater_or_equal_is_a_bug_where_an_input_is_the_literal)
 {
     for (int form = ABOVE_LITERAL; form <= ABOVE_SEVEN_TENTHS; form++)
         assert_verdict(TIE(form, true, form, NULL), form == ABOVE_DOUBLE ? "pass" : "bug/logic");
+    assert_verdict(FORM(ABOVE_LITERAL, true, .fill = "i / 10.0", .check = "y: {abs: 2}"),
+                   "bug/logic");
     assert_verdict(TIE(ABOVE_OR_WRONG, false, ABOVE_LITERAL, NULL), "bug/logic");
 }
 
@@ -54,6 +56,12 @@ TEST(a_float_literal_for_a_double_one_is_drift_on_either_side)
     assert_verdict(TIE(ABOVE_DOUBLE, false, ABOVE_LITERAL, NULL), "drift/constant");
     assert_verdict(TIE(OFFSET, false, OFFSET_IN_DOUBLE, NULL), "drift/constant");
     assert_verdict(TIE(OFFSET_IN_DOUBLE, false, OFFSET, NULL), "drift/constant");
+}
+
+TEST(a_gap_that_only_the_texts_make_is_none)
+{
+    assert_verdict(TIE(BESIDE, false, BESIDE_BY_EQUALITY, NULL), "pass");
+    assert_verdict(TIE(TENTH_FROM_INPUT, false, 0, NULL), "pass");
 }
 
 TEST(a_port_alone_does_not_drift_from_its_own_literal)
@@ -132,6 +140,7 @@ int main(void)
         cmocka_unit_test(greater_or_equal_is_a_bug_where_an_input_is_the_literal),
         cmocka_unit_test(the_same_difference_floor_or_cast_passes),
         cmocka_unit_test(a_float_literal_for_a_double_one_is_drift_on_either_side),
+        cmocka_unit_test(a_gap_that_only_the_texts_make_is_none),
         cmocka_unit_test(a_port_alone_does_not_drift_from_its_own_literal),
         cmocka_unit_test(a_folded_constant_is_solved_for_and_a_wrong_one_is_a_bug),
         cmocka_unit_test(each_golden_element_is_held_to_its_own_digits),

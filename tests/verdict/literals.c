@@ -60,8 +60,8 @@ TEST(a_literal_of_four_digits_is_solved_for_within_four_ulp)
 
 TEST(solved_literals_must_all_but_close_the_gap)
 {
-    assert_true(is_solved(tell_folded(state, LITERAL(1.5, 4), ULP, 1, 0.9e-3 * 4 * ULP / 1.5)));
-    assert_false(is_solved(tell_folded(state, LITERAL(1.5, 4), ULP, 1, 1.1e-3 * 4 * ULP / 1.5)));
+    assert_true(is_solved(tell_folded(state, LITERAL(1.5, 4), ULP, 1, 0.9e-3 * ULP)));
+    assert_false(is_solved(tell_folded(state, LITERAL(1.5, 4), ULP, 1, 1.1e-3 * ULP)));
 }
 
 TEST(a_literal_that_counts_a_thousand_times_is_not_solved_for)

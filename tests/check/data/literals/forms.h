@@ -23,11 +23,15 @@ enum form {
     ABOVE_DOUBLE,
     ABOVE_SEVEN_TENTHS,
     ABOVE_OR_WRONG,
+    BESIDE,
+    BESIDE_BY_EQUALITY,
     OFFSET,
+    OFFSET_BY_QUOTIENT,
     OFFSET_IN_DOUBLE,
     BIN_BY_FLOOR,
     BIN_BY_CEILING,
     BIN_BY_CAST,
+    TENTH_FROM_INPUT, /* which the original reads where the port has a literal */
     /* In these the port has the constant folded, and with `variant` has it wrong. */
     SPHERE,
     BELL,
@@ -69,6 +73,12 @@ SHARED float with_tie(int form, bool inclusive, float x)
         return ABOVE(x, 0.7f);
     case ABOVE_OR_WRONG:
         return x > 0.1f ? x : x > 0.05f ? -2 : -1;
+    case BESIDE:
+        return x < 0.3f || x > 0.3f ? x * 0.37f : 0;
+    case BESIDE_BY_EQUALITY:
+        return x != 0.3f ? (float)(x * 0.37) : 0;
+    case OFFSET_BY_QUOTIENT:
+        return x - 1.0f / 10;
     case OFFSET:
         return x - 0.1f;
     case OFFSET_IN_DOUBLE:

@@ -13,6 +13,8 @@ static double gauss(double x)
 static double value(int which, float x, struct data a)
 {
     switch (which) {
+    case TENTH_FROM_INPUT:
+        return (double)x * a.x[1] + 0.37;
     case SPHERE:
         return 4.0 * M_PI * x * x * x / 3.0;
     case BELL:

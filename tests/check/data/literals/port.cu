@@ -14,6 +14,8 @@ __device__ float value(int which, int i, data a)
 {
     float x = a.x[i];
     switch (which) {
+    case TENTH_FROM_INPUT:
+        return x * 0.1f + 0.37f;
     case SPHERE:
         return (a.variant ? 4.188799f : 4.188790f) * x * x * x;
     case BELL:
