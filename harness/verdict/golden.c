@@ -85,14 +85,20 @@ struct conditioning {
     const struct ug_envelope *envelope;
     const struct ug_array *nudged; /* the widened run, with its inputs one ULP off; may be NULL */
     bool drifts;                   /* the port as written is over budget of its own exact result */
+    bool at_ties;                  /* only tied elements are judged, whose jumps get no margin */
 };
+
+static enum ug_type working_type(const struct ug_conclusions *known, size_t k)
+{
+    bool narrow = known->checked[UG_PORT]->run.facts.narrow_floats;
+    return UG_MIN(narrow ? UG_FLOAT : UG_DOUBLE, known->sides->targets[k].type);
+}
 
 /* What the port's rounding did to an element, as the array's format would have done it. */
 static double in_golden_format(const struct ug_conclusions *known, size_t k, double error)
 {
     const struct ug_target *target = &known->sides->targets[k];
-    enum ug_type own = known->checked[UG_PORT]->run.facts.narrow_floats ? UG_FLOAT : UG_DOUBLE;
-    own = UG_MIN(own, target->type);
+    enum ug_type own = working_type(known, k);
     enum ug_type theirs = ug_is_float(target->golden_type) ? target->golden_type : own;
     return ldexp(error, ug_types[own].precision - ug_types[theirs].precision);
 }
@@ -112,10 +118,13 @@ static enum standing standing_of(const struct ug_conclusions *known,
     double stored = resolution(target, place, i), printed = printing(target, place, i);
     bool is_over = gap > ug_allowed_error(&target->stick, i);
     /* A gap that is large beside the scale is a jump, as at a tie, and no loss of digits. */
-    if (gap > UG_GOLDEN_ULPS * ug_ulp(target->golden_type, target->stick.scale) + printed)
-        return gap > stored + UG_GOLDEN_MARGIN * in_golden_format(known, k, rounding) ? WRONG
-               : is_over && !measured->drifts                                         ? IN_DOUBT
-                                                                                      : EXPLAINED;
+    double slight = UG_GOLDEN_ULPS * ug_ulp(target->golden_type, target->stick.scale) + printed;
+    double reach = in_golden_format(known, k, rounding);
+    if (gap > slight) {
+        if (gap > (measured->at_ties ? slight + reach : stored + UG_GOLDEN_MARGIN * reach))
+            return WRONG;
+        return is_over && !measured->drifts ? IN_DOUBT : EXPLAINED;
+    }
     /* The array may have been made from inputs that were not yet rounded. */
     rounding = fmax(rounding,
                     finite_distance(measured->nudged, ug_outputs_of(known->sides->widened), k, i));
@@ -144,21 +153,30 @@ static bool is_golden(const struct ug_conclusions *known, size_t k, size_t i)
     return known->sides->checks[k].golden && ug_is_float(known->sides->targets[k].type);
 }
 
+/* Of the port's exact run in `given`. False if the rule must return and be asked again. */
+static bool measure_conditioning(const struct ug_grounds *given, struct ug_ruling *ruling,
+                                 struct conditioning *measured)
+{
+    measured->envelope =
+        given->progress ? given->progress : ug_envelope(given, ruling, UG_PORT, NULL);
+    if (!ug_envelope_has(given, ruling, &measured->envelope, UG_NOISE))
+        return false;
+    struct ug_request request = ug_run_of(given, "nudged inputs", UG_PORT, 0,
+                                          (struct ug_run_options){.system = UG_SYSTEM_DOUBLE});
+    request.nudged_inputs = true;
+    measured->nudged = ug_outputs_of(ug_ask(given, ruling, request));
+    measured->drifts = drifts(&given->known);
+    return !ug_must_wait(ruling);
+}
+
 /* A gap that the array's own rounding could have made is judged by the budget alone. */
 void ug_rule_gap_from_golden(const struct ug_grounds *given, struct ug_ruling *ruling)
 {
     const struct ug_comparison *sides = given->known.sides;
-    if (!ug_throughout_gap(&given->known, is_golden))
+    struct conditioning measured = {0};
+    if (!ug_throughout_gap(&given->known, is_golden) ||
+        !measure_conditioning(given, ruling, &measured))
         return;
-    struct conditioning measured = {given->progress ? given->progress
-                                                    : ug_envelope(given, ruling, UG_PORT, NULL)};
-    if (!ug_envelope_has(given, ruling, &measured.envelope, UG_NOISE))
-        return;
-    struct ug_request request = ug_run_of(given, "nudged inputs", UG_PORT, 0,
-                                          (struct ug_run_options){.system = UG_SYSTEM_DOUBLE});
-    request.nudged_inputs = true;
-    measured.nudged = ug_outputs_of(ug_ask(given, ruling, request));
-    measured.drifts = drifts(&given->known);
     bool in_doubt = false;
     for (size_t k = 0; k < sides->count; k++) {
         size_t counts[WRONG + 1] = {0};
@@ -166,7 +184,7 @@ void ug_rule_gap_from_golden(const struct ug_grounds *given, struct ug_ruling *r
         for (size_t i = 0; i < sides->targets[k].count; i++)
             if (ug_differs(sides, k, ug_exact_port(sides), i))
                 counts[standing_of(&given->known, &measured, place, k, i)]++;
-        if (ug_must_wait(ruling) || counts[WRONG])
+        if (counts[WRONG])
             return;
         in_doubt |= ug_too_many_over(&sides->targets[k].stick, counts[IN_DOUBT]);
     }
@@ -178,4 +196,41 @@ void ug_rule_gap_from_golden(const struct ug_grounds *given, struct ug_ruling *r
                       "array's own rounding could explain that")
             ->hint = "a golden array computed at a higher precision, and stored with all its "
                      "digits, would settle it";
+}
+
+/* An array has no texts, so it is also held against the port whose close calls go as written. But
+ * one of a wider format may come from wider literals, and then the texts speak for the port. */
+void ug_rule_golden_at_ties(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    const struct ug_comparison *sides = given->known.sides;
+    if (!ug_has_golden(sides) || !sides->exact[UG_PORT]->run.facts.close_calls)
+        return;
+    struct ug_comparison *tied = ug_comparison_copy(ruling->arena, sides);
+    tied->exact[UG_PORT] = ug_ask(given, ruling, ug_compiled_run(given, UG_PORT, true));
+    if (!ug_outputs_of(tied->exact[UG_PORT]) || !tied->exact[UG_PORT]->run.facts.rounded_ties)
+        return;
+    struct ug_grounds as_written = *given;
+    as_written.known.sides = tied;
+    struct conditioning measured = {.at_ties = true};
+    if (!measure_conditioning(&as_written, ruling, &measured))
+        return;
+    for (size_t k = 0; k < sides->count; k++) {
+        struct ug_target *target = &tied->targets[k];
+        double *noise = UG_NEW(ruling->arena, double, target->count);
+        bool rounds = is_golden(&given->known, k, 0);
+        bool is_wider = target->golden_type > working_type(&given->known, k);
+        double place = rounds ? last_place(target) : 0;
+        for (size_t i = 0; i < target->count; i++) {
+            bool is_wrong =
+                rounds && ug_distance(&ug_exact_port(tied)[k], &ug_exact_port(sides)[k], i) > 0 &&
+                standing_of(&as_written.known, &measured, place, k, i) == WRONG &&
+                (!is_wider || standing_of(&given->known, &measured, place, k, i) == WRONG);
+            noise[i] = is_wrong ? 0 : INFINITY;
+        }
+        target->noise = noise;
+    }
+    tied->gap = ug_find_gap(tied, ug_exact_port(tied));
+    tied->answer = UG_GAP_OPEN;
+    if (tied->gap.count)
+        ruling->known.sides = tied;
 }

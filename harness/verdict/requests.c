@@ -64,3 +64,14 @@ struct ug_request ug_native_of(const struct ug_grounds *given, const char *name,
     request.repeat = 1;
     return request;
 }
+
+struct ug_request ug_compiled_run(const struct ug_grounds *given, enum ug_side side, bool texts)
+{
+    struct ug_request request =
+        ug_exact_run(given, "compiled", side, given->known.sides->precision);
+    request.number = request.options.exact_literals = texts;
+    request.options.model = UG_MODEL_COMPILED;
+    if (!texts)
+        request.options.substitutes = (struct ug_constants){0};
+    return request;
+}

@@ -14,3 +14,6 @@ struct ug_request ug_rounded_run(const struct ug_grounds *given, const char *nam
 struct ug_request ug_careful_run(const struct ug_grounds *given, bool shipping);
 /* Compiled, and run once. */
 struct ug_request ug_native_of(const struct ug_grounds *given, const char *name, enum ug_side side);
+/* An exact run whose close calls go as written, and whose literals mean their bits unless `texts`.
+ */
+struct ug_request ug_compiled_run(const struct ug_grounds *given, enum ug_side side, bool texts);

@@ -51,16 +51,11 @@ static const struct ug_trial *ask_compiled(const struct ug_grounds *given, struc
     const struct ug_trial *exact = given->known.sides->exact[side];
     if (!may_stray(exact))
         return exact;
-    struct ug_request request =
-        ug_exact_run(given, "compiled", side, given->known.sides->precision);
-    struct ug_constants *substitutes = &request.options.substitutes;
+    struct ug_request request = ug_compiled_run(given, side, reading != ALL_BITS);
     request.number = reading;
-    request.options.model = UG_MODEL_COMPILED;
-    request.options.exact_literals = reading != ALL_BITS;
-    if (reading == ALL_BITS)
-        *substitutes = (struct ug_constants){0};
-    else if (reading == UNSHARED_BITS)
-        *substitutes = with_unshared_bits(given, ruling->arena, side, *substitutes);
+    if (reading == UNSHARED_BITS)
+        request.options.substitutes =
+            with_unshared_bits(given, ruling->arena, side, request.options.substitutes);
     return ug_ask(given, ruling, request);
 }
 

@@ -22,6 +22,7 @@ WHEN(literals_due, climbing(given) && known->sides->gap.count &&
                        known->ladder->matched_at == known->ladder->precision)
 WHEN(gap_open, known->sides->answer == UG_GAP_OPEN)
 WHEN(no_gap, known->sides->answer == UG_GAP_NONE)
+WHEN(no_gap_left, no_gap(given) || known->sides->answer == UG_GAP_EXCUSED)
 WHEN(on_gpu, known->on_gpu)
 WHEN(can_launch, on_gpu(given) || port_ends(given))
 WHEN(launched, known->repeats)

@@ -107,6 +107,11 @@ static double gate(int i)
     return with_tie(ABOVE_LITERAL, false, (float)(i / 10.0));
 }
 
+static double late_gate(int i)
+{
+    return with_tie(ABOVE_SEVEN_TENTHS, false, (float)(i / 10.0));
+}
+
 TEST(each_golden_element_is_held_to_its_own_digits)
 {
     assert_verdict(GOLDEN(TAIL, 0, "1.5 * i", "ulp: 8", "e", decay), "pass");
@@ -123,6 +128,9 @@ TEST(a_golden_array_decides_a_tie_too)
 {
     assert_verdict(GOLDEN(ABOVE_LITERAL, 0, "i / 10.0", "ulp: 4", "e", gate), "pass");
     assert_verdict(GOLDEN(ABOVE_LITERAL, 1, "i / 10.0", "ulp: 4", "e", gate), "bug/logic");
+    /* 0.7f is below its text, so only as written does the port take it in. */
+    assert_verdict(GOLDEN(ABOVE_SEVEN_TENTHS, 1, "i / 10.0", "ulp: 4", "e", late_gate),
+                   "bug/logic");
 }
 
 TEST(a_sample_sees_a_copied_input_a_zero_and_a_wrong_tail)
