@@ -21,6 +21,29 @@ void ug_rule_small_size_decides(const struct ug_grounds *given, struct ug_ruling
         UG_REMARK(ruling, "the full size was not run, since the small size decides the case");
 }
 
+/* The sample's exact run has the texts of literals and exact ties. Where those may not be the
+ * program's, an element that the port as written gives as the reference does is left out of it. */
+static void leave_out_agreement(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    struct ug_sample sample = *given->known.sample;
+    const struct ug_comparison *sides = ruling->known.sides;
+    sample.written = ug_copy(ruling->arena, sample.written, sides->count * sizeof *sample.written);
+    for (size_t k = 0; k < sides->count; k++) {
+        const struct ug_target *target = &sides->targets[k];
+        if (!target->stick.want ||
+            !(sample.exact->run.facts.close_calls || given->small->known.sides->targets[k].meant))
+            continue;
+        uint8_t *written = ug_alloc(ruling->arena, target->count);
+        for (size_t i = 0; i < target->count; i++)
+            if (sample.written[k][i] &&
+                !(ug_distance(&sample.checked->run.outputs[k], target->stick.want, i) <=
+                  ug_allowed_error(&target->stick, i)))
+                written[i] = 1;
+        sample.written[k] = written;
+    }
+    ruling->known.sample = UG_KEEP(ruling, sample);
+}
+
 /* Without the original the check covers less, and says so. */
 void ug_rule_full_reference(const struct ug_grounds *given, struct ug_ruling *ruling)
 {
@@ -41,6 +64,8 @@ void ug_rule_full_reference(const struct ug_grounds *given, struct ug_ruling *ru
                 "nothing was compared with the original at full size, since it did not finish: %s",
                 native->native.message);
     ug_set_references(ruling->arena, ug_revise(ruling), ug_outputs_of(native));
+    if (given->known.sample)
+        leave_out_agreement(given, ruling);
 }
 
 static bool has_floats(const struct ug_grounds *given)
@@ -181,6 +206,7 @@ static bool fits_on_sample(struct ug_ruling *ruling, size_t k, const struct ug_a
                                              target->check->budget, target->type);
     stick.scale = fmax(stick.scale, target->stick.scale);
     *errors = ug_measure(ruling->arena, &stick, got, NULL);
+    stick.selected = sample->stored[k];
     return !ug_too_many_over(&stick, errors->over_budget);
 }
 

@@ -115,16 +115,18 @@ static enum standing standing_of(const struct ug_conclusions *known,
         return WRONG;
     const double *radius = measured->envelope->outputs[k].radius;
     double rounding = radius && isfinite(radius[i]) ? radius[i] : 0;
-    double stored = resolution(target, place, i), printed = printing(target, place, i);
     bool is_over = gap > ug_allowed_error(&target->stick, i);
+    enum standing jump = is_over && !measured->drifts ? IN_DOUBT : EXPLAINED;
+    if (!ug_is_float(target->type))
+        return gap > rounding ? WRONG : jump;
     /* A gap that is large beside the scale is a jump, as at a tie, and no loss of digits. */
+    double stored = resolution(target, place, i), printed = printing(target, place, i);
     double slight = UG_GOLDEN_ULPS * ug_ulp(target->golden_type, target->stick.scale) + printed;
     double reach = in_golden_format(known, k, rounding);
-    if (gap > slight) {
-        if (gap > (measured->at_ties ? slight + reach : stored + UG_GOLDEN_MARGIN * reach))
-            return WRONG;
-        return is_over && !measured->drifts ? IN_DOUBT : EXPLAINED;
-    }
+    if (gap > slight)
+        return gap > (measured->at_ties ? slight + reach : stored + UG_GOLDEN_MARGIN * reach)
+                   ? WRONG
+                   : jump;
     /* The array may have been made from inputs that were not yet rounded. */
     rounding = fmax(rounding,
                     finite_distance(measured->nudged, ug_outputs_of(known->sides->widened), k, i));
@@ -150,7 +152,7 @@ static bool drifts(const struct ug_conclusions *known)
 static bool is_golden(const struct ug_conclusions *known, size_t k, size_t i)
 {
     (void)i;
-    return known->sides->checks[k].golden && ug_is_float(known->sides->targets[k].type);
+    return known->sides->checks[k].golden;
 }
 
 /* Of the port's exact run in `given`. False if the rule must return and be asked again. */
@@ -217,12 +219,12 @@ void ug_rule_golden_at_ties(const struct ug_grounds *given, struct ug_ruling *ru
     for (size_t k = 0; k < sides->count; k++) {
         struct ug_target *target = &tied->targets[k];
         double *noise = UG_NEW(ruling->arena, double, target->count);
-        bool rounds = is_golden(&given->known, k, 0);
         bool is_wider = target->golden_type > working_type(&given->known, k);
-        double place = rounds ? last_place(target) : 0;
+        double place = target->check->golden ? last_place(target) : 0;
         for (size_t i = 0; i < target->count; i++) {
             bool is_wrong =
-                rounds && ug_distance(&ug_exact_port(tied)[k], &ug_exact_port(sides)[k], i) > 0 &&
+                target->check->golden &&
+                ug_distance(&ug_exact_port(tied)[k], &ug_exact_port(sides)[k], i) > 0 &&
                 standing_of(&as_written.known, &measured, place, k, i) == WRONG &&
                 (!is_wider || standing_of(&given->known, &measured, place, k, i) == WRONG);
             noise[i] = is_wrong ? 0 : INFINITY;

@@ -114,6 +114,7 @@ void ug_rule_exact_blocks(const struct ug_grounds *given, struct ug_ruling *ruli
             elements += written[i] = was_written(given, &checked->run, k, i);
         sample.written[k] = written;
     }
+    sample.stored = sample.written;
     ruling->known.sample = UG_KEEP(ruling, sample);
     UG_REMARK(ruling,
               "at full size %" PRIu64 " of %" PRIu64 " blocks, the first and last among them, "

@@ -6,5 +6,6 @@
  * they write is what the whole launch would. */
 struct ug_sample {
     const struct ug_trial *checked, *exact;
-    const uint8_t **written; /* [output][element] */
+    const uint8_t **written; /* [output][element]: those to be judged by `exact` */
+    const uint8_t **stored;  /* all that the blocks stored, of which `outliers` is a share */
 };

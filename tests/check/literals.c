@@ -64,6 +64,18 @@ TEST(a_gap_that_only_the_texts_make_is_none)
     assert_verdict(TIE(TENTH_FROM_INPUT, false, 0, NULL), "pass");
 }
 
+TEST(a_tie_is_no_bug_at_full_size_either)
+{
+    struct trial large = {.steps = ABOVE_LITERAL,
+                          .n = 4096,
+                          .fill = "i % 4 / 10.0",
+                          .extra = "small: {n: 1}",
+                          .sources = "literals"};
+    assert_verdict(check_trial(*state, large), "pass");
+    large.variant = 1;
+    assert_verdict(check_trial(*state, large), "bug/logic");
+}
+
 TEST(a_port_alone_does_not_drift_from_its_own_literal)
 {
     assert_verdict(TIE(ABOVE_LITERAL, false, 0, .no_original = true), "pass");
@@ -149,6 +161,7 @@ int main(void)
         cmocka_unit_test(the_same_difference_floor_or_cast_passes),
         cmocka_unit_test(a_float_literal_for_a_double_one_is_drift_on_either_side),
         cmocka_unit_test(a_gap_that_only_the_texts_make_is_none),
+        cmocka_unit_test(a_tie_is_no_bug_at_full_size_either),
         cmocka_unit_test(a_port_alone_does_not_drift_from_its_own_literal),
         cmocka_unit_test(a_folded_constant_is_solved_for_and_a_wrong_one_is_a_bug),
         cmocka_unit_test(each_golden_element_is_held_to_its_own_digits),

@@ -47,6 +47,17 @@ TEST(a_value_whose_bits_are_cut_is_a_loss)
     }
 }
 
+TEST(as_compiled_a_literal_is_its_bits_unless_its_text_is_asked_for)
+{
+    struct ug_run_options options = {UG_SYSTEM_MPFR, .model = UG_MODEL_COMPILED, .precision = 127};
+    assert_true(residue(RUN(KERNEL_tenth, .options = options), 0, 0.1f, 1) == 0);
+    options.exact_literals = true;
+    assert_true(fabs(residue(RUN(KERNEL_tenth, .options = options), 0, 1, 10)) < 1e-31);
+    for (int route = 0; route < ROUTES; route++)
+        assert_true(fabs(residue(RUN(KERNEL_third_by_route, route, .options = options), 70, 71,
+                                 3)) < 1e-29);
+}
+
 TEST(a_literal_is_its_decimal_text)
 {
     const struct ug_run *run = RUN(KERNEL_tenth, IN_MPFR);
@@ -179,6 +190,7 @@ int main(void)
         cmocka_unit_test(wide_values_survive_every_way_of_moving_them),
         cmocka_unit_test(double_doubles_travel_and_outlast_collections_too),
         cmocka_unit_test(a_value_whose_bits_are_cut_is_a_loss),
+        cmocka_unit_test(as_compiled_a_literal_is_its_bits_unless_its_text_is_asked_for),
         cmocka_unit_test(a_literal_is_its_decimal_text),
         cmocka_unit_test(an_input_equals_the_literal_that_it_was_filled_with),
         cmocka_unit_test(integers_cut_from_a_float_compare_as_integers),

@@ -87,7 +87,7 @@ static void fake_execution(const struct telling *telling, struct ug_trial *trial
     struct ug_run_facts *facts = &run->facts;
     enum ug_type type = telling->view.type;
     *facts = telling->story->facts;
-    facts->floats = ug_is_float(type);
+    facts->floats |= ug_is_float(type);
     facts->narrow_floats = facts->floats && type != UG_DOUBLE;
     facts->launches = UG_MAX(facts->launches, 1);
     facts->blocks = UG_MAX(facts->blocks, 1);
@@ -104,7 +104,7 @@ static void fake_execution(const struct telling *telling, struct ug_trial *trial
         struct ug_error error = {trial->cut_short ? UG_CAUSE_LIMIT : seen.error};
         trial->error = ug_copy(arena, &error, sizeof error);
     } else if (!seen.stops && !hangs) {
-        bool wide = facts->floats && options->system != UG_SYSTEM_IEEE;
+        bool wide = ug_is_float(type) && options->system != UG_SYSTEM_IEEE;
         struct ug_array y = values_of(telling, seen, wide ? UG_DOUBLE : type,
                                       wide && options->system == UG_SYSTEM_MPFR);
         y = ug_with_unwritten(arena, trial->request.checked, 0, y);

@@ -1,4 +1,4 @@
-# Near 180 degrees, the last digit of pi / 180 is over budget unless both its factors are found.
+# Near 180 degrees, the last digit of pi / 180 is over budget unless it is solved for.
 expect: pass
 port: {source: ../port.cu, run: 'port<<<(n + 31) / 32, 32>>>(which, x, y, d, h, n);'}
 original: {source: ../original.c, run: 'original(which, x, y, d, h, n);'}

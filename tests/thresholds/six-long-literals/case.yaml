@@ -1,4 +1,4 @@
-# Moved one at a time, six long literals leave a floor that is within budget.
+# Six long literals are solved for, though their effects cannot be told apart.
 expect: pass
 port: {source: ../port.cu, run: 'port<<<(n + 31) / 32, 32>>>(which, x, y, d, h, n);'}
 original: {source: ../original.c, run: 'original(which, x, y, d, h, n);'}

@@ -1,4 +1,4 @@
-# Moved together, ten long literals leave a floor that is within a wider budget.
+# So are ten, which are too many to move one by one for a floor.
 expect: pass
 port: {source: ../port.cu, run: 'port<<<(n + 31) / 32, 32>>>(which, x, y, d, h, n);'}
 original: {source: ../original.c, run: 'original(which, x, y, d, h, n);'}
