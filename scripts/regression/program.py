@@ -79,7 +79,11 @@ class Program:
             options = [word for name in FORMATS for word in (f"--{name}", name)]
             brief = self.run("report", "stored.json", *options, folder=folder)
             verbose = self.run("report", "stored.json", "--verbose", folder=folder)
-            files = {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+            # SARIF names the folder that its paths start from.
+            files = {
+                path.name: path.read_bytes().replace(bytes(folder), b"FOLDER")
+                for path in sorted(folder.iterdir())
+            }
         return {"exit": brief.returncode, "text": brief.stdout, "verbose": verbose.stdout, **files}
 
 
