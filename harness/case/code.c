@@ -64,7 +64,7 @@ static bool read_side(struct ug_loader *loader, const struct ug_yaml *side, stru
     }
     code->flags_place = (struct ug_place){loader->loaded->path, (flags ? flags : side)->line};
     code->shares_flags = !ug_yaml_get(side, "flags");
-    for (size_t k = 0; k < ug_item_count(flags); k++)
+    for (size_t k = 0; flags && k < ug_item_count(flags); k++)
         if (!add_flags(loader, ug_item(flags, k), flags->kind != UG_YAML_LIST, code))
             return false;
     return read_arch(loader, inherited(side, "arch"), &code->arch) &&
