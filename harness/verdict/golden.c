@@ -88,9 +88,11 @@ struct conditioning {
     bool at_ties;                  /* only tied elements are judged, whose jumps get no margin */
 };
 
+/* The widest format that may have done the rounding of output k. */
 static enum ug_type working_type(const struct ug_conclusions *known, size_t k)
 {
-    bool narrow = known->checked[UG_PORT]->run.facts.narrow_floats;
+    const struct ug_run_facts *facts = &known->checked[UG_PORT]->run.facts;
+    bool narrow = facts->narrow_floats && !facts->doubles;
     return UG_MIN(narrow ? UG_FLOAT : UG_DOUBLE, known->sides->targets[k].type);
 }
 

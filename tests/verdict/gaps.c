@@ -55,6 +55,12 @@ TEST(golden_text_of_nine_digits_was_printed_from_floats)
     ENDS(LOGIC, .golden = {UG_DOUBLE, 1e-7, 10});
 }
 
+TEST(a_port_in_double_with_a_float_in_it_rounds_as_a_double_array_does)
+{
+    ENDS("pass", .type = UG_DOUBLE, .facts.doubles = true, .facts.narrow_floats = true,
+         .golden = {UG_DOUBLE, 4e-14}, SEEN({"directed", PORT, 1e-14}));
+}
+
 TEST(a_golden_integer_is_allowed_what_rounding_does_to_it)
 {
     ENDS("undecided/reference by gap_from_golden", .type = UG_INT32, .facts.floats = true,
@@ -186,6 +192,7 @@ int test_gaps(void)
         cmocka_unit_test(near_a_golden_array_the_budget_alone_judges),
         cmocka_unit_test(a_golden_array_may_have_rounded_worse_than_the_port),
         cmocka_unit_test(golden_text_of_nine_digits_was_printed_from_floats),
+        cmocka_unit_test(a_port_in_double_with_a_float_in_it_rounds_as_a_double_array_does),
         cmocka_unit_test(a_golden_integer_is_allowed_what_rounding_does_to_it),
         cmocka_unit_test(a_constant_that_the_compiler_rounded_excuses_a_slight_gap),
         cmocka_unit_test(a_tolerance_is_small_compared_with_and_chosen),

@@ -88,7 +88,7 @@ static void fake_execution(const struct telling *telling, struct ug_trial *trial
     enum ug_type type = telling->view.type;
     *facts = telling->story->facts;
     facts->floats |= ug_is_float(type);
-    facts->narrow_floats = facts->floats && type != UG_DOUBLE;
+    facts->narrow_floats |= facts->floats && type != UG_DOUBLE;
     facts->launches = UG_MAX(facts->launches, 1);
     facts->blocks = UG_MAX(facts->blocks, 1);
     facts->blocks_run = options->block_sample ? options->block_sample : facts->blocks;
