@@ -137,7 +137,7 @@ static bool release(struct ug_machine *m, struct ug_block *block, uint32_t numbe
     }
     uint64_t needed =
         gathering.count ? gathering.count / UG_LANES : block->warp_count - __builtin_popcount(gone);
-    if (!present || present + __builtin_popcount(block->arrived[number]) < needed)
+    if (!gathering.first_warp || present + __builtin_popcount(block->arrived[number]) < needed)
         return false;
     for (uint64_t taken = present; taken < needed; taken++)
         block->arrived[number] &= block->arrived[number] - 1;

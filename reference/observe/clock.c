@@ -97,7 +97,7 @@ static ug_clock raised(struct ug_clocks *clocks, ug_clock clock, uint32_t start,
     bool is_apart = (uint64_t)(start ^ rise->first) >> UG_MAX(level, rise->bits);
     if (is_apart || !(rise->mask & own) || node.time >= rise->time)
         return hold(clocks, clock);
-    bool is_whole = level <= rise->bits && (rise->mask & own) == own;
+    bool is_whole = !level || (level <= rise->bits && (rise->mask & own) == own);
     ug_clock halves[2];
     for (uint32_t k = 0; k < 2; k++)
         halves[k] =
