@@ -156,8 +156,8 @@ bool ug_execute_or_recall(const struct ug_built *built, struct ug_trial *trial,
     char kind[32];
     snprintf(kind, sizeof kind, "exact at %d", options->precision);
     if (trial->request.side == UG_ORIGINAL && options->system == UG_SYSTEM_MPFR &&
-        options->model == UG_MODEL_EXACT && !options->substitutes.count && !options->record &&
-        !options->ties && !trial->request.nudged_inputs && recall(&slow, kind))
+        !options->substitutes.count && !options->record && !options->ties &&
+        !trial->request.nudged_inputs && recall(&slow, kind))
         return true;
     if (!slow.made)
         make(&slow);

@@ -16,7 +16,7 @@ static void announce(const struct ug_built *built, const struct ug_request *requ
     const struct ug_run_options *options = &request->options;
     const char *side = request->side == UG_PORT ? "port" : "original";
     char text[80];
-    if (options->system == UG_SYSTEM_MPFR && options->model == UG_MODEL_EXACT)
+    if (options->system == UG_SYSTEM_MPFR)
         snprintf(text, sizeof text, "running the %s at %d bits", side, options->precision);
     else if (options->system == UG_SYSTEM_DOUBLE)
         snprintf(text, sizeof text, "running the %s in double", side);

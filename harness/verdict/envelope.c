@@ -105,7 +105,7 @@ static struct ug_requests plan(const struct ug_grounds *given, struct ug_arena *
                 : growth == UG_MORE_NOISE ? UG_MORE_NOISY_RUNS
                                           : 0;
     for (int n = 0; floats && n < noisy; n++)
-        ADD_RUN(.system = UG_SYSTEM_MPFR, .precision = UG_FIRST_PRECISION, .model = UG_MODEL_NOISY,
+        ADD_RUN(.system = UG_SYSTEM_NOISE, .precision = UG_FIRST_PRECISION,
                 .seed = growth * SEED_STRIDE + n,
                 .order = orders && n % 2 ? UG_ORDER_SHUFFLED : UG_ORDER_FORWARD);
     return runs;

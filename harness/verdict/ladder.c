@@ -12,7 +12,7 @@ static const char *const side_names[] = {"port", "original"};
 /* Precision changes nothing in a side that has no floats. */
 static bool climbs(const struct ug_trial *trial)
 {
-    return trial && trial->request.options.system == UG_SYSTEM_MPFR;
+    return trial && trial->request.options.precision;
 }
 
 void ug_adopt_references(struct ug_arena *arena, struct ug_comparison *sides)

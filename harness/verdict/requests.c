@@ -9,9 +9,8 @@ static uint64_t step_limit(const struct ug_grounds *given, const struct ug_run_o
     uint64_t limit = given->subject->limits.steps;
     if (!ug_outputs_of(checked) || options->check || options->shipping)
         return limit;
-    uint64_t margin = options->system == UG_SYSTEM_MPFR
-                          ? options->precision / UG_BITS_PER_STEP_MARGIN
-                          : UG_STEP_MARGIN;
+    uint64_t margin =
+        options->precision ? options->precision / UG_BITS_PER_STEP_MARGIN : UG_STEP_MARGIN;
     return UG_MIN(limit, UG_SPARE_STEPS + margin * checked->run.facts.steps);
 }
 
@@ -47,8 +46,7 @@ struct ug_request ug_exact_run(const struct ug_grounds *given, const char *name,
 
 struct ug_request ug_rounded_run(const struct ug_grounds *given, const char *name)
 {
-    struct ug_run_options options = {
-        .system = UG_SYSTEM_MPFR, .precision = UG_FIRST_PRECISION, .model = UG_MODEL_ROUNDED};
+    struct ug_run_options options = {.system = UG_SYSTEM_ROUNDED, .precision = UG_FIRST_PRECISION};
     return ug_run_of(given, name, UG_PORT, 0, options);
 }
 
@@ -70,7 +68,7 @@ struct ug_request ug_compiled_run(const struct ug_grounds *given, enum ug_side s
     struct ug_request request =
         ug_exact_run(given, "compiled", side, given->known.sides->precision);
     request.number = request.options.exact_literals = texts;
-    request.options.model = UG_MODEL_COMPILED;
+    request.options.system = UG_SYSTEM_COMPILED;
     if (!texts)
         request.options.substitutes = (struct ug_constants){0};
     return request;

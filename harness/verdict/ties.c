@@ -124,7 +124,7 @@ static struct ug_comparison *ask_leaning(const struct ug_grounds *given, struct 
         struct ug_request request = ug_exact_run(given, ties == UG_TIES_LEVEL ? "level" : "crossed",
                                                  side, sides->precision);
         request.options.ties = ties;
-        bool has_floats = sides->exact[side]->request.options.system == UG_SYSTEM_MPFR;
+        bool has_floats = sides->exact[side]->request.options.precision;
         runs[side] = has_floats ? ug_ask(given, ruling, request) : sides->exact[side];
     }
     return comparison_of(given, ruling->arena, runs);

@@ -41,7 +41,7 @@ struct ug_numbers *ug_numbers_open(const struct ug_numbering *program,
                                    const struct ug_run_options *options, struct ug_run *run,
                                    struct ug_numbers *lead)
 {
-    const struct ug_arith *arith = systems[options->system + options->model];
+    const struct ug_arith *arith = systems[options->system];
     bool has_twin = arith->for_floats && !program->computes_in_double && !options->record;
     struct ug_numbers *n = UG_NEW(&run->arena, struct ug_numbers, 1);
     n->arith = has_twin ? *arith->for_floats : *arith;

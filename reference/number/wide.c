@@ -139,7 +139,7 @@ static struct ug_cell function(struct ug_numbers *n, const struct ug_fpop *op,
     return pack(n, op, tag, &result);
 }
 
-static struct ug_cell from_integer(struct ug_numbers *n, struct ug_fpop op, struct ug_cell cell)
+static struct ug_cell convert_integer(struct ug_numbers *n, struct ug_fpop op, struct ug_cell cell)
 {
     uint64_t whole = ug_extend(cell.bits, op.from);
     bool is_signed = ug_types[op.from].is_signed;
@@ -161,6 +161,16 @@ static struct ug_cell from_integer(struct ug_numbers *n, struct ug_fpop op, stru
         ug_tape_add(&n->tape, (struct ug_node){x->value, .site = op.site, op.id, result.error,
                                                UG_NODE_GIVEN, .type = op.type});
     return pack(n, &op, tag, &result);
+}
+
+/* An int is exactly a double in any system, though noise makes a draw even for that. */
+UG_INLINE struct ug_cell from_integer(struct ug_numbers *n, const struct ug_fpop *op,
+                                      struct ug_cell cell)
+{
+    if (op->from != UG_INT32 || op->type != UG_DOUBLE || cell.tag > UG_TAG_LITERAL ||
+        n->tape.nodes || n->arith.depends_on_order)
+        return convert_integer(n, *op, cell);
+    return pack(n, op, 0, &(struct ug_wide){(int32_t)cell.bits});
 }
 
 static struct ug_cell to_integer(struct ug_numbers *n, const struct ug_fpop *op,
@@ -218,7 +228,7 @@ UG_INLINE struct ug_cell apply_once(struct ug_numbers *n, const struct ug_fpop *
                                     const struct ug_cell cells[3])
 {
     if (op->kind == UG_FP_FROM_INTEGER)
-        return from_integer(n, *op, cells[0]);
+        return from_integer(n, op, cells[0]);
     struct ug_wide x[3];
     for (int k = 0; k < 3; k++)
         if (k < op->count)

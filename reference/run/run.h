@@ -5,15 +5,7 @@
 #include "base/job.h"
 #include "reference/run/systems.h"
 
-/* What MPFR does with each result. */
-enum ug_model {
-    UG_MODEL_EXACT,    /* keeps it: the reference */
-    UG_MODEL_ROUNDED,  /* rounds it to the operation's type, but for the exemptions below */
-    UG_MODEL_NOISY,    /* moves it at random, by about what rounding could */
-    UG_MODEL_COMPILED, /* keeps it, but literals are their bits and close calls go as written */
-};
-
-/* What UG_MODEL_EXACT makes of a close call: a sum, comparison or floor that all but cancels. */
+/* What UG_SYSTEM_MPFR makes of a close call: a sum, comparison or floor that all but cancels. */
 enum ug_ties { UG_TIES_EXACT, UG_TIES_LEVEL, UG_TIES_CROSSED };
 
 /* The order in which blocks, warps and the lanes of an atomic take their turns. */
@@ -58,10 +50,9 @@ struct ug_run_options {
     bool exact_instructions;    /* ignore .approx and .ftz */
     enum ug_rounding direction; /* replaces rounding to nearest, and biases math functions */
 
-    /* MPFR only. */
+    /* The systems that are built on MPFR. The others have no `precision`. */
     int precision;
-    enum ug_model model;
-    bool unbounded_exponent, exact_literals; /* exemptions from UG_MODEL_ROUNDED */
+    bool unbounded_exponent, exact_literals; /* exemptions from UG_SYSTEM_ROUNDED */
     struct ug_places promoted;               /* lines that it rounds to the next wider type */
     struct ug_constants substitutes;
     double tie_ulps; /* within which a call is close */
@@ -82,10 +73,10 @@ struct ug_run_facts {
     bool narrow_floats;   /* any on a type narrower than double */
     bool atomics, float_atomics;
     bool approximations; /* .approx or .ftz forms */
-    bool out_of_range;   /* UG_MODEL_ROUNDED: a result overflowed or underflowed its type */
-    bool near_ties;      /* UG_MODEL_EXACT: a result may depend on bits beyond the precision */
-    bool close_calls;    /* UG_MODEL_EXACT: something was within `tie_ulps` of a tie */
-    bool rounded_ties;   /* UG_MODEL_COMPILED: rounding decided one of those otherwise */
+    bool out_of_range;   /* UG_SYSTEM_ROUNDED: a result overflowed or underflowed its type */
+    bool near_ties;      /* UG_SYSTEM_MPFR: a result may depend on bits beyond the precision */
+    bool close_calls;    /* UG_SYSTEM_MPFR: something was within `tie_ulps` of a tie */
+    bool rounded_ties;   /* UG_SYSTEM_COMPILED: rounding decided one of those otherwise */
     bool recursion;      /* a kernel's calls are recursive */
     uint64_t steps;      /* instructions, summed over warps */
     uint64_t launches, blocks, blocks_run;

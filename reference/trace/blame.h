@@ -22,7 +22,7 @@ struct ug_blame {
     double amplification;
 };
 
-/* `run` has a tape made under UG_MODEL_ROUNDED, and `nodes` are those of the outputs to explain.
+/* `run` has a tape made under UG_SYSTEM_ROUNDED, and `nodes` are those of the outputs to explain.
  * For an output with no node, such as a count, the values that only steered the run stand in. */
 struct ug_blame ug_blame(struct ug_arena *arena, const struct ug_run *run, const uint32_t *nodes,
                          size_t count, enum ug_blame_kind kind);

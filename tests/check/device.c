@@ -28,7 +28,7 @@ bool __wrap_ug_execute(const struct ug_program *program, const struct ug_job *jo
                        const struct ug_run_options *options, struct ug_run *run,
                        struct ug_error *err)
 {
-    if (mock.slow_reference && options->system == UG_SYSTEM_MPFR && job->buffers.items[0].on_host) {
+    if (mock.slow_reference && options->precision && job->buffers.items[0].on_host) {
         mock.references++;
         usleep(250000);
     }

@@ -20,7 +20,7 @@ struct subject {
 
 static void add_variant(struct subject *subject, const char *left_out)
 {
-    for (size_t k = 1; k < subject->count; k++)
+    for (size_t k = 1; left_out && k < subject->count; k++)
         if (strcmp(subject->left_out[k], left_out) == 0)
             return;
     struct ug_error err;

@@ -49,7 +49,7 @@ TEST(a_value_whose_bits_are_cut_is_a_loss)
 
 TEST(as_compiled_a_literal_is_its_bits_unless_its_text_is_asked_for)
 {
-    struct ug_run_options options = {UG_SYSTEM_MPFR, .model = UG_MODEL_COMPILED, .precision = 127};
+    struct ug_run_options options = {UG_SYSTEM_COMPILED, .precision = 127};
     assert_true(residue(RUN(KERNEL_tenth, .options = options), 0, 0.1f, 1) == 0);
     options.exact_literals = true;
     assert_true(fabs(residue(RUN(KERNEL_tenth, .options = options), 0, 1, 10)) < 1e-31);
@@ -117,12 +117,11 @@ TEST(the_quick_loop_and_the_general_one_agree)
 TEST(the_rounded_model_is_ieee_bit_for_bit)
 {
     const struct ug_run *ieee = RUN(KERNEL_long_sum, 500);
-    const struct ug_run *rounded =
-        RUN(KERNEL_long_sum, 500, IN_MPFR, .options.model = UG_MODEL_ROUNDED);
+    const struct ug_run *rounded = RUN(KERNEL_long_sum, 500, .options.system = UG_SYSTEM_ROUNDED);
     for (size_t i = 0; i < 128; i++)
         assert_true(y_of(ieee, i) == y_of(rounded, i));
-    assert_true(RUN(KERNEL_third_by_route, 8, IN_MPFR, .options.model = UG_MODEL_ROUNDED)
-                    ->facts.out_of_range);
+    assert_true(
+        RUN(KERNEL_third_by_route, 8, .options.system = UG_SYSTEM_ROUNDED)->facts.out_of_range);
 }
 
 TEST(directed_runs_enclose_the_truth)
@@ -139,8 +138,8 @@ TEST(noise_is_seeded_small_and_spares_exact_results)
 {
     double values[3];
     for (int k = 0; k < 3; k++) {
-        const struct ug_run *run = RUN(KERNEL_long_sum, 300, IN_MPFR,
-                                       .options.model = UG_MODEL_NOISY, .options.seed = k / 2);
+        const struct ug_run *run =
+            RUN(KERNEL_long_sum, 300, .options.system = UG_SYSTEM_NOISE, .options.seed = k / 2);
         values[k] = y_of(run, 0);
         assert_true(values[k] != 100 && fabs(values[k] - 100) < 300 * 100 * 0x1p-23);
         assert_true(y_of(run, 2) == 300);

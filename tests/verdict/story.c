@@ -24,8 +24,8 @@ static struct seen seen_of(const struct telling *telling, const struct ug_reques
                            int number)
 {
     bool rounds = request->options.system == UG_SYSTEM_IEEE ||
-                  request->options.model == UG_MODEL_ROUNDED ||
-                  request->options.model == UG_MODEL_NOISY;
+                  request->options.system == UG_SYSTEM_ROUNDED ||
+                  request->options.system == UG_SYSTEM_NOISE;
     for (int n = MOST_SEEN - 1; n >= 0; n--) {
         struct seen seen = telling->seen[n];
         if (!seen.name || seen.side != request->side || number < seen.from ||
@@ -105,8 +105,8 @@ static void fake_execution(const struct telling *telling, struct ug_trial *trial
         trial->error = ug_copy(arena, &error, sizeof error);
     } else if (!seen.stops && !hangs) {
         bool wide = ug_is_float(type) && options->system != UG_SYSTEM_IEEE;
-        struct ug_array y = values_of(telling, seen, wide ? UG_DOUBLE : type,
-                                      wide && options->system == UG_SYSTEM_MPFR);
+        struct ug_array y =
+            values_of(telling, seen, wide ? UG_DOUBLE : type, wide && options->precision);
         y = ug_with_unwritten(arena, trial->request.checked, 0, y);
         run->outputs = ug_copy(arena, &y, sizeof y);
         const uint8_t *all = memset(ug_alloc(arena, y.count), 1, y.count);

@@ -18,13 +18,13 @@ static double value(int which, float x, struct data a)
     case SPHERE:
         return 4.0 * M_PI * x * x * x / 3.0;
     case BELL:
-        return exp(-x) / sqrt(2.0 * x * x * M_PI);
+        return exp(-(double)x) / sqrt(2.0 * x * x * M_PI);
     case QUADRATURE:
         return gauss(x);
     case FOLDED_IN_ORIGINAL:
         return 8.987552e9 * x;
     case LARGE:
-        return exp(-x);
+        return exp(-(double)x);
     default:
         return with_tie(a.steps, false, x);
     }
