@@ -125,6 +125,11 @@ static enum standing standing_of(const struct ug_conclusions *known,
     double stored = resolution(target, place, i), printed = printing(target, place, i);
     double slight = UG_GOLDEN_ULPS * ug_ulp(target->golden_type, target->stick.scale) + printed;
     double reach = in_golden_format(known, k, rounding);
+    /* A source in double may round to the port's format on its way, by a cast or a variable. */
+    enum ug_type own = working_type(known, k);
+    if (target->golden_type > own &&
+        gap <= fmin(rounding, UG_NEAR_ULPS * ug_ulp(own, target->stick.scale)))
+        return jump;
     if (gap > slight)
         return gap > (measured->at_ties ? slight + reach : stored + UG_GOLDEN_MARGIN * reach)
                    ? WRONG

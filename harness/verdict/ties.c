@@ -153,6 +153,17 @@ static bool have_both_moved(const struct ug_comparison *from, const struct ug_co
     return moved;
 }
 
+/* Crossing also moves a difference that cancels, and may take a path whose literals have no floor,
+ * so the sides need not agree outright. */
+static bool agree_when_crossed(const struct ug_comparison *level,
+                               const struct ug_comparison *crossed, size_t k, size_t i)
+{
+    return !ug_differs(crossed, k, ug_exact_port(crossed), i) ||
+           UG_MUCH_NEARER *
+                   ug_distance(&ug_exact_port(crossed)[k], crossed->targets[k].stick.want, i) <=
+               ug_distance(&ug_exact_port(level)[k], level->targets[k].stick.want, i);
+}
+
 /* By more than the budget; or at all, where two more runs cost little. */
 static bool differ_as_written(const struct ug_conclusions *known)
 {
@@ -187,8 +198,7 @@ void ug_rule_gap_at_ties(const struct ug_grounds *given, struct ug_ruling *rulin
     for (size_t k = 0; crossed && k < sides->count; k++)
         for (size_t i = 0; i < sides->targets[k].count; i++)
             if (ug_differs(tied, k, ug_exact_port(tied), i) && is_level_as_written(&level, k, i) &&
-                (!ug_differs(crossed, k, ug_exact_port(crossed), i) ||
-                 have_both_moved(sides, tied, k, i))) {
+                (agree_when_crossed(tied, crossed, k, i) || have_both_moved(sides, tied, k, i))) {
                 tied->answer = UG_GAP_OPEN;
                 tied->ties = UG_TIES_LEVEL;
                 ruling->known.sides = tied;

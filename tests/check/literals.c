@@ -44,6 +44,12 @@ TEST(greater_or_equal_is_a_bug_where_an_input_is_the_literal)
     assert_verdict(TIE(ABOVE_OR_WRONG, false, ABOVE_LITERAL, NULL), "bug/logic");
 }
 
+TEST(a_rewritten_branch_does_not_hide_a_wrong_tie)
+{
+    for (int form = ABOVE_THEN_OFFSET; form <= ABOVE_THEN_SCALED; form++)
+        assert_verdict(TIE(form, true, form, NULL), "bug/logic");
+}
+
 TEST(the_same_difference_floor_or_cast_passes)
 {
     for (int form = OFFSET; form <= BIN_BY_CAST; form++)
@@ -158,6 +164,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_port_passes_if_and_only_if_it_gives_the_originals_bits),
         cmocka_unit_test(greater_or_equal_is_a_bug_where_an_input_is_the_literal),
+        cmocka_unit_test(a_rewritten_branch_does_not_hide_a_wrong_tie),
         cmocka_unit_test(the_same_difference_floor_or_cast_passes),
         cmocka_unit_test(a_float_literal_for_a_double_one_is_drift_on_either_side),
         cmocka_unit_test(a_gap_that_only_the_texts_make_is_none),

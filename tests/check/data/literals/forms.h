@@ -23,6 +23,8 @@ enum form {
     ABOVE_DOUBLE,
     ABOVE_SEVEN_TENTHS,
     ABOVE_OR_WRONG,
+    ABOVE_THEN_OFFSET, /* which the port with `variant` also reassociates */
+    ABOVE_THEN_SCALED, /* or unfolds */
     BESIDE,
     BESIDE_BY_EQUALITY,
     OFFSET,
@@ -73,6 +75,11 @@ SHARED float with_tie(int form, bool inclusive, float x)
         return ABOVE(x, 0.7f);
     case ABOVE_OR_WRONG:
         return x > 0.1f ? x : x > 0.05f ? -2 : -1;
+    case ABOVE_THEN_OFFSET:
+        return ABOVE(-x, -0.1f) > -1 ? (inclusive ? x - 0.1f + 4 : x + 4 - 0.1f) : -1;
+    case ABOVE_THEN_SCALED:
+        return ABOVE(-x, -0.1f) > -1 ? (inclusive ? (x + 1) / 1.5f / 1.7f : 0.39215686f * (x + 1))
+                                     : 0;
     case BESIDE:
         return x < 0.3f || x > 0.3f ? x * 0.37f : 0;
     case BESIDE_BY_EQUALITY:
