@@ -34,9 +34,16 @@ libraries = [
   cc.find_library('m'),
 ]
 
-# Each part adds its files to this list.
+# Each part adds its files to this list. The first two also go into users' programs, in the guest.
 sources = []
+guest_sources = []
 subdir('base')
+subdir('reference')
+engine = static_library('ulpgate-engine', sources, include_directories: root,
+                        dependencies: libraries, pic: true, gnu_symbol_visibility: 'hidden')
+guest = shared_library('ulpgate-guest', guest_sources, link_with: engine, include_directories: root,
+                       dependencies: [libraries, dependency('dl')], gnu_symbol_visibility: 'hidden')
+sources = []
 subdir('harness/case')
 subdir('harness/init')
 subdir('harness/measure')
@@ -48,12 +55,12 @@ subdir('harness/explain')
 subdir('harness/check')
 subdir('harness/suite')
 subdir('harness/sweep')
-subdir('reference')
 subdir('gpu')
 subdir('reports')
 
 core = static_library('ulpgate-core', sources, include_directories: root, dependencies: libraries,
-                      pic: true, gnu_symbol_visibility: 'hidden')
+                      objects: engine.extract_all_objects(recursive: true), pic: true,
+                      gnu_symbol_visibility: 'hidden')
 core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: libraries)
 
 subdir('harness')

@@ -9,3 +9,6 @@ extern const char ug_probe_source[], ug_load_source[], ug_evaluate_source[], ug_
 
 /* A checksum of the code that lifts, so that the cache notices a new version of it. */
 extern const char ug_lifter_checksum[];
+
+/* The bytes of libulpgate-guest.so. */
+extern const char ug_guest_image[], ug_guest_image_end[];

@@ -24,3 +24,5 @@ foreach name, text : texts
   sources += custom_target(input: text, output: name + '.c', capture: true, command: [
     find_program('sed'), '-e', f'1i const char ug_@name@[] =', '-f', files('embed.sed'), '-e', '$a ;', '@INPUT@'])
 endforeach
+sources += custom_target(input: ['guest.c.in', guest], output: 'guest.c', capture: true,
+                         command: [find_program('sed'), 's|@LIBRARY@|@INPUT1@|', '@INPUT0@'])

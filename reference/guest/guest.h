@@ -1,0 +1,51 @@
+/* reference/guest/guest.h: the part of ulpgate that lives in the user's process for one run, as the
+ * stand-in CUDA runtime sees it. Host code runs natively, and its values' tags are kept here. */
+#pragma once
+#include "reference/device/device.h"
+
+/* What the program calls. Everything else in the library is hidden. */
+#define UG_EXPORTED __attribute__((visibility("default")))
+
+/* One thread at a time is inside; it may enter again. The device's present line becomes that of the
+ * user's call. Leaving a device that has stopped, for a fault or an error, ends the process. */
+struct ug_emulator *ug_guest_enter(void);
+void ug_guest_leave(void);
+
+/* The rest is for whoever is inside. */
+
+/* The device to behave as: "sm_90". */
+const char *ug_guest_arch(void);
+/* The path of the real runtime if kernels are to run on a real GPU; otherwise NULL. */
+const char *ug_guest_real_runtime(void);
+/* The translation unit that the present call comes from. */
+const char *ug_guest_unit(void);
+/* False if the code drops what the present call returns. */
+bool ug_guest_result_is_used(void);
+
+/* Bytes with their tags. The device's end is checked and announced like any access; the host's is
+ * neither. What is downloaded counts as a result that the host has read, unless `is_mirror`: that
+ * is for memory that both can address, which counts once host code loads from it. */
+void ug_guest_upload(uint64_t to, const void *from, uint64_t size);
+void ug_guest_download(void *to, uint64_t from, uint64_t size, bool is_mirror);
+/* On a real GPU: these bytes have arrived from the device. */
+void ug_guest_arrived(const void *at, uint64_t size);
+/* Within the host's memory. With no `from`, only the tags are cleared. */
+void ug_guest_move(void *to, const void *from, uint64_t size);
+
+/* The bytes from a host address to the end of its variable or block of the heap; 0 if that has been
+ * freed, and UINT64_MAX where it is not known. */
+uint64_t ug_guest_room(const void *address);
+/* What the user's line calls argument k of the present call, without `&` or a cast; or NULL. */
+const char *ug_guest_argument_name(int k);
+
+/* Whatever is built on the guest. Either function may be NULL. */
+struct ug_guest_tenant {
+    /* Host code is about to use, or free, memory on a page that is watched. Called from inside. */
+    void (*touches)(const void *address, uint64_t size, bool writes);
+    /* The program is ending, with this exit status, or 128 plus a signal. Called from inside. */
+    void (*ends)(int status);
+};
+
+void ug_guest_admit(const struct ug_guest_tenant *tenant);
+/* For the rest of the run. */
+void ug_guest_watch(const void *address, uint64_t size);
