@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/text.h"
+
 enum { MAX_VARIABLE_BYTES = 1 << 30 };
 
 bool ug_ptx_type(struct ug_lexeme word, enum ug_type *type)
@@ -121,12 +123,39 @@ static struct ug_symbol *declare(struct ug_module *module, struct ug_lexeme name
     return module->symbols.items[*number - 1];
 }
 
+/* extents = number [ "," number [ "," number ] ] */
+static void take_extents(struct ug_lexer *lexer, uint32_t extents[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        extents[axis] = !axis || ug_accept(lexer, ",") ? (uint32_t)ug_take_integer(lexer) : 1;
+}
+
+static void scan_directive(struct ug_lexer *lexer, struct ug_function *function)
+{
+    struct ug_lexeme word = ug_take(lexer);
+    if (ug_token_is(word, ".maxntid")) {
+        uint32_t most[3];
+        take_extents(lexer, most);
+        function->max_threads = most[0] * most[1] * most[2];
+    } else if (ug_token_is(word, ".reqntid")) {
+        take_extents(lexer, function->required_threads);
+    } else if (ug_token_is(word, ".reqnctapercluster")) {
+        take_extents(lexer, function->cluster);
+    } else if (ug_token_is(word, ".maxclusterrank")) {
+        function->max_cluster_blocks = (uint32_t)ug_take_integer(lexer);
+    } else if (ug_token_is(word, ".explicitcluster")) {
+        function->needs_cluster = true;
+    }
+}
+
 /* function = [ "(" result ")" ] name [ "(" params ")" ] directives ( ";" | "{" body "}" ) */
 static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool is_kernel)
 {
     struct ug_arena *arena = module->program->arena;
-    struct ug_function function = {
-        .module = module, .header = lexer->token.text, .is_kernel = is_kernel};
+    struct ug_function function = {.module = module,
+                                   .header = lexer->token.text,
+                                   .is_kernel = is_kernel,
+                                   .target = module->target};
     if (ug_accept(lexer, "("))
         ug_skip_past(lexer, ")");
     struct ug_lexeme name = ug_take(lexer);
@@ -135,11 +164,8 @@ static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool
             function.source = lexer->token.text;
             for (int depth = 1; depth && !ug_at_end(lexer); ug_take(lexer))
                 depth += (lexer->token.text[0] == '{') - (lexer->token.text[0] == '}');
-        } else if (ug_token_is(ug_take(lexer), ".maxntid")) {
-            function.max_threads = 1;
-            do
-                function.max_threads *= (uint32_t)ug_take_integer(lexer);
-            while (ug_accept(lexer, ","));
+        } else {
+            scan_directive(lexer, &function);
         }
     }
     struct ug_symbol *symbol = declare(module, name);
@@ -212,6 +238,8 @@ void ug_module_scan(struct ug_module *module)
             scan_file(module, &lexer);
         else if (ug_token_is(word, ".section"))
             scan_section(module, &lexer);
+        else if (ug_token_is(word, ".target") && ug_starts_with(lexer.token.text, "sm_"))
+            module->target = (uint32_t)strtoul(lexer.token.text + strlen("sm_"), NULL, 10);
     }
 }
 

@@ -53,6 +53,7 @@ struct ug_module {
     UG_LIST(struct ug_symbol *) reached;      /* in the order first named */
     UG_LIST(struct ug_statement *) opcodes;   /* without operands */
     struct ug_dictionary opcode_numbers;      /* from 1 */
+    uint32_t target;                          /* 90 for sm_90 */
     bool too_large;
 };
 

@@ -140,7 +140,12 @@ struct ug_function {
     UG_LIST(const struct ug_function *) callees; /* inlined or not */
     /* Kernels only. */
     UG_LIST(struct ug_extent) params;
-    uint32_t param_bytes, max_threads;
+    uint32_t param_bytes, max_threads;  /* .maxntid's product, or 0 */
+    uint32_t required_threads[3];       /* .reqntid; all 0 without it */
+    uint32_t cluster[3];                /* .reqnctapercluster; likewise */
+    uint32_t max_cluster_blocks;        /* .maxclusterrank, or 0 */
+    bool needs_cluster;                 /* .explicitcluster */
+    uint32_t target;                    /* of its PTX: 90 for sm_90 and sm_90a */
     uint64_t static_shared, own_shared; /* bytes: in all; as laid out, of those that it declares */
     const uint8_t *shared_skews; /* by variable, for those that it does not; NULL if all are 0 */
     bool has_fine_order;   /* it orders accesses by more than barriers of whole blocks and warps */
