@@ -1,6 +1,6 @@
 #include "harness/runs/build.h"
 
-#include "harness/runs/parallel.h"
+#include "base/parallel.h"
 
 bool ug_find_means(struct ug_arena *arena, const struct ug_subject *subject,
                    const struct ug_check_options *options, struct ug_deadline deadline,

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/parallel.h"
 #include "harness/measure/arrays.h"
 #include "harness/runs/native.h"
-#include "harness/runs/parallel.h"
 #include "harness/runs/recall.h"
 #include "reference/run/tape.h"
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/parallel.h"
 #include "harness/measure/measure.h"
-#include "harness/runs/parallel.h"
 #include "reference/reference.h"
 
 enum { TASK_WORDS = 7, COUNT_ROWS = 4, POINTS_A_RUN = 4096 };

@@ -2,7 +2,7 @@
 #include <fnmatch.h>
 #include <math.h>
 
-#include "harness/runs/parallel.h"
+#include "base/parallel.h"
 #include "harness/sweep/sweep.h"
 
 /* From the CUDA C++ Programming Guide 13.0, "Mathematical Functions", and for rcp.approx the PTX

@@ -1,4 +1,4 @@
-#include "harness/runs/parallel.h"
+#include "base/parallel.h"
 
 #include <mpfr.h>
 #include <pthread.h>

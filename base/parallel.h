@@ -1,4 +1,4 @@
-/* harness/runs/parallel.h: independent chores on a few threads. */
+/* base/parallel.h: independent chores on a few threads. */
 #pragma once
 #include <stddef.h>
 
