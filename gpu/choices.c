@@ -131,10 +131,12 @@ static bool is_plain_name(const char *macro)
 static void read_macro(struct reading *reading, const char *option, const char *macro)
 {
     int name = (int)strcspn(macro, "=");
+    UG_ADD(reading->arena,
+           is_plain_name(macro) ? &reading->choices->deferred : &reading->choices->preprocessor,
+           ug_format(reading->arena, "%s%s", option, macro));
     if (!is_plain_name(macro))
-        UG_ADD(reading->arena, &reading->choices->preprocessor,
-               ug_format(reading->arena, "%s%s", option, macro));
-    else if (option[1] == 'U')
+        return;
+    if (option[1] == 'U')
         ug_putf(&reading->macros, "#undef %s\n", macro);
     else
         ug_putf(&reading->macros, "#define %.*s %s\n", name, macro,
@@ -146,6 +148,7 @@ static void read_preprocessor_option(struct reading *reading, const char *option
     if (ug_listed(option, "-D -U")) {
         read_macro(reading, option, value);
     } else if (strcmp(option, "-include") == 0) { /* sought where gcc runs, then on the path */
+        UG_ADD(reading->arena, &reading->choices->deferred, option, value);
         ug_putf(&reading->headers, "#include \"%s\"\n",
                 access(absolute(reading, value), F_OK) == 0 ? for_compiler(reading, value) : value);
     } else if (strcmp(option, "-imacros") == 0) {
@@ -172,11 +175,13 @@ static void read_standard(struct ug_choices *choices, const char *name)
 static void read_host_option(struct reading *reading, const char *word)
 {
     struct ug_choices *choices = reading->choices;
-    if (ug_starts_with(word, "-std="))
+    if (ug_starts_with(word, "-std=")) {
         read_standard(choices, word + strlen("-std="));
-    else if (!read_link_option(reading, word) && !ug_starts_with(word, "-Werror") &&
-             !ug_starts_with(word, "-M") && !ug_listed(word, "-c -g -pg -pedantic-errors"))
+        UG_ADD(reading->arena, &choices->standards, word);
+    } else if (!read_link_option(reading, word) && !ug_starts_with(word, "-Werror") &&
+               !ug_starts_with(word, "-M") && !ug_listed(word, "-c -g -pg -pedantic-errors")) {
         UG_ADD(reading->arena, &choices->host, word);
+    }
     choices->optimises |= ug_starts_with(word, "-O");
 }
 

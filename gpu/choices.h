@@ -10,6 +10,8 @@ struct ug_choices {
     struct ug_strings preprocessor; /* folders, and the macros that set up system headers */
     struct ug_strings host;         /* the host compiler's other options */
     struct ug_strings linker;
+    struct ug_strings deferred;  /* the options that `prologue` stands for */
+    struct ug_strings standards; /* each -std, of any language */
     /* As nvcc takes them. */
     struct ug_strings dialect; /* what the source means, for every build */
     struct ug_strings device;  /* how its device code is made, for all but the analysis build */

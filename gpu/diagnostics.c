@@ -46,8 +46,9 @@ static struct ug_place trailing_place(const char *line)
 
 static const char *error_text(const char *line)
 {
-    static const char *const labels[] = {": error: ",  ": fatal error: ",        "error   : ",
-                                         "fatal   : ", ": catastrophic error: ", ": Error: "};
+    static const char *const labels[] = {
+        ": error: ", ": fatal error: ", "error   : ", "fatal   : ", ": catastrophic error: ",
+        ": Error: ", ": Fatal Error: "};
     if (*line == ' ' || ug_starts_with(line, "collect2"))
         return NULL;
     for (size_t k = 0; k < UG_COUNT(labels); k++)
@@ -142,6 +143,26 @@ static const char *machines_fault(struct ug_arena *arena, const char *log)
     return NULL;
 }
 
+static const struct {
+    const char *sign, *for_case, *for_program;
+} hints[] = {
+    {"undefined reference",
+     "; list the file that defines it in `source`, or its library in `flags`",
+     "; name the source that defines it too, or its library in --flags"},
+    {"No such file", "; name the header's folder with -I in `flags`",
+     "; name the header's folder with -I in --flags"},
+};
+
+void ug_advise_on_program(struct ug_error *err)
+{
+    for (size_t k = 0; k < UG_COUNT(hints); k++) {
+        char *hint = strstr(err->message, hints[k].for_case);
+        if (hint)
+            snprintf(hint, sizeof err->message - (size_t)(hint - err->message), "%s",
+                     hints[k].for_program);
+    }
+}
+
 bool ug_fail_compile(struct ug_arena *arena, const struct ug_toolchain *tools, const char *log,
                      struct ug_error *err)
 {
@@ -157,10 +178,9 @@ bool ug_fail_compile(struct ug_arena *arena, const struct ug_toolchain *tools, c
     const char *more =
         errors.count > 1 ? ug_format(arena, " (and %zu more)", errors.count - 1) : "";
     const char *hint = "";
-    if (ug_starts_with(first->message, "undefined reference"))
-        hint = "; list the file that defines it in `source`, or its library in `flags`";
-    else if (strstr(first->message, "No such file"))
-        hint = "; name the header's folder with -I in `flags`";
+    for (size_t k = 0; k < UG_COUNT(hints) && !*hint; k++)
+        if (strstr(first->message, hints[k].sign))
+            hint = hints[k].for_case;
     return ug_fail(err, UG_CAUSE_COMPILE, first->place, "%s%s%s", ug_describe(arena, first), more,
                    hint);
 }

@@ -27,6 +27,9 @@ struct ug_diagnostics ug_read_errors(struct ug_arena *arena, const struct ug_too
 bool ug_fail_compile(struct ug_arena *arena, const struct ug_toolchain *tools, const char *log,
                      struct ug_error *err);
 
+/* Rewords the advice in such an error for a whole program, which has no case file. */
+void ug_advise_on_program(struct ug_error *err);
+
 /* True for the system's files and the toolkit's. */
 bool ug_is_installed(const struct ug_toolchain *tools, const char *path);
 /* False for those, and for generated code. */

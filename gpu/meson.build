@@ -10,6 +10,7 @@ sources += lifter + files(
   'program.c', 'run_block.c', 'search.c', 'setup.c', 'shipping.c', 'signatures.c', 'steps.c',
   'targets.c', 'toolchain.c', 'words.c',
 )
+subdir('twin')
 
 # Each of these becomes a C string, named as in embedded.h.
 texts = {'lifter_checksum': custom_target(input: lifter, output: 'checksum', capture: true,

@@ -57,6 +57,8 @@ static const char *spell_macros(const struct question *question, const char *mac
 /* The options of gcc's that nvcc would take for misspellings of its own. */
 static bool is_gccs_spelling(const char *flag, const char *next)
 {
+    if (ug_listed(flag, "-cpp -nocpp -std=legacy -std=gnu") || ug_starts_with(flag, "-std=f"))
+        return true; /* gfortran's */
     if (ug_starts_with(flag, "-std="))
         return !ug_listed(flag + strlen("-std="), "c++03 c++11 c++14 c++17 c++20") &&
                ug_listed(flag + strlen("-std=") + strspn(flag + strlen("-std="), "cgnu+"),
@@ -69,7 +71,8 @@ static bool is_source_or_library(const char *word)
 {
     const char *suffix = strrchr(word, '.');
     return *word != '-' && suffix &&
-           (ug_listed(suffix, ".c .cc .cpp .cxx .cu .s .S") || strstr(word, ".so."));
+           (ug_listed(suffix, ".c .cc .cpp .cxx .cu .s .S .f .F .f90 .F90") ||
+            strstr(word, ".so."));
 }
 
 /* One case's flags serve nvcc and gcc, and are often pasted from a whole command line. */
@@ -210,6 +213,8 @@ bool ug_ask_steps(struct ug_arena *arena, const struct ug_build *build, bool for
     struct question question = {arena, build->code, for_gcc};
     *steps = (struct ug_steps){0};
     take_flags(&question, &steps->linked);
+    ug_strings_join(arena, &steps->flags, question.flags);
+    UG_ADD(arena, &steps->flags, "-forward-unknown-to-host-compiler");
     struct ug_strings words = variable_words(&question, "NVCC_PREPEND_FLAGS");
     ug_strings_join(arena, &words, question.flags);
     ug_strings_join(arena, &words, steps->linked);

@@ -15,6 +15,7 @@ struct ug_commands {
 struct ug_steps {
     struct ug_commands asked; /* none if there are no flags */
     struct ug_commands usual; /* under no flags at all */
+    struct ug_strings flags;  /* as nvcc takes them, without phases and outputs */
     struct ug_strings linked; /* further sources and libraries, which nvcc was not asked about */
     bool names_target;        /* false for -arch=native too, which is the case's own device */
     const char *identity;     /* stands for the flags, and the files that they name */

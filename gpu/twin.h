@@ -4,11 +4,15 @@
 #include "base/text.h"
 #include "gpu/gpu.h"
 
-/* Paths are absolute, and in the cache. */
+/* The first three are absolute paths in the cache. The program starts only if the guest is
+ * preloaded, and finds its other libraries by itself. */
 struct ug_twin {
     const char *program;
-    struct ug_strings libraries; /* twins of its shared libraries, to be preloaded */
+    struct ug_strings libraries; /* twins of its shared libraries, which may be preloaded */
     const char *units;           /* a folder with a file for each translation unit: base/unit.h */
+    /* Objects and libraries of the user's that it runs as they are, with no hooks: those built
+     * without `ulpgate build`, or by another compiler. */
+    struct ug_strings untwinned;
 };
 
 /* Builds `code`'s files, each on its own and by the compiler that its suffix asks for, under its
