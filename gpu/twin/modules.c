@@ -11,13 +11,13 @@ enum { SOURCE_LIMIT = 1 << 28 };
 
 #define BLANKS " \t\r"
 
-struct reader {
+struct module_reader {
     struct ug_arena *arena;
     struct ug_strings folders;
     struct ug_modules modules;
 };
 
-static void read_file(struct reader *reader, const char *path);
+static void read_file(struct module_reader *reader, const char *path);
 
 /* The names in a statement, and each other character by itself. */
 static struct ug_strings words_of(struct ug_arena *arena, const char *text)
@@ -37,7 +37,7 @@ static struct ug_strings words_of(struct ug_arena *arena, const char *text)
 }
 
 /* module NAME | submodule (ANCESTOR[:PARENT]) NAME | use [[, NATURE] ::] NAME ... */
-static void read_statement(struct reader *reader, const char *text)
+static void read_statement(struct module_reader *reader, const char *text)
 {
     struct ug_arena *arena = reader->arena;
     struct ug_modules *modules = &reader->modules;
@@ -56,7 +56,7 @@ static void read_statement(struct reader *reader, const char *text)
     }
 }
 
-static void read_include(struct reader *reader, const char *line)
+static void read_include(struct module_reader *reader, const char *line)
 {
     struct ug_arena *arena = reader->arena;
     line += strspn(line, BLANKS "#");
@@ -72,7 +72,7 @@ static void read_include(struct reader *reader, const char *line)
     }
 }
 
-static void read_file(struct reader *reader, const char *path)
+static void read_file(struct module_reader *reader, const char *path)
 {
     struct ug_error ignored; /* the compiler will say it */
     struct ug_writer statements = {reader->arena};
@@ -92,7 +92,7 @@ static void read_file(struct reader *reader, const char *path)
 struct ug_modules ug_read_modules(struct ug_arena *arena, const char *path,
                                   struct ug_strings folders)
 {
-    struct reader reader = {arena};
+    struct module_reader reader = {arena};
     UG_ADD(arena, &reader.folders, ug_folder_of(arena, path));
     ug_strings_join(arena, &reader.folders, folders);
     read_file(&reader, path);

@@ -13,7 +13,7 @@
 #include "gpu/unit/describe.h"
 
 /* A compile or a description, on a thread of its own. */
-struct errand {
+struct twin_errand {
     struct ug_arena arena;
     const struct ug_build *build;
     const struct ug_twin_source *source;
@@ -22,9 +22,9 @@ struct errand {
     struct ug_error err;
 };
 
-struct piece {
+struct twin_piece {
     struct ug_twin_source source;
-    struct errand compile, describe;
+    struct twin_errand compile, describe;
 };
 
 struct assembly {
@@ -33,7 +33,7 @@ struct assembly {
     struct ug_twin_flags nvcc, gcc;
     const struct ug_twin_flags *main; /* one of those two: for all but Fortran, and for the link */
     const char *gfortran;             /* NULL unless it is needed */
-    UG_LIST(struct piece) pieces;
+    UG_LIST(struct twin_piece) pieces;
     struct ug_strings binaries; /* objects and libraries among the files */
 };
 
@@ -76,7 +76,7 @@ static bool add_file(struct assembly *assembly, const char *name, struct ug_erro
     UG_EACH (piece, assembly->pieces)
         if (strcmp(piece->source.unit, source.unit) == 0)
             return true;
-    UG_PUSH(arena, assembly->pieces, (struct piece){source});
+    UG_PUSH(arena, assembly->pieces, (struct twin_piece){source});
     return true;
 }
 
@@ -119,20 +119,20 @@ static bool plan(struct assembly *assembly, struct ug_error *err)
         if (!choose_compiler(assembly, &piece->source, err))
             return false;
         piece->compile = piece->describe =
-            (struct errand){.build = &assembly->build, .source = &piece->source};
+            (struct twin_errand){.build = &assembly->build, .source = &piece->source};
     }
     return true;
 }
 
 static void compile(void *context)
 {
-    struct errand *errand = context;
+    struct twin_errand *errand = context;
     errand->result = ug_compile_twin(&errand->arena, errand->build, errand->source, &errand->err);
 }
 
 static void describe(void *context)
 {
-    struct errand *errand = context;
+    struct twin_errand *errand = context;
     const char *path = errand->source->path;
     struct ug_code code = *errand->build->code;
     struct ug_build build = *errand->build;
@@ -145,7 +145,7 @@ static void describe(void *context)
 #endif
 }
 
-static bool uses_module_of(const struct piece *user, const struct piece *other)
+static bool uses_module_of(const struct twin_piece *user, const struct twin_piece *other)
 {
     UG_EACH (name, user->source.modules.used)
         if (user != other && ug_strings_have(other->source.modules.defined, *name) &&
@@ -154,7 +154,7 @@ static bool uses_module_of(const struct piece *user, const struct piece *other)
     return false;
 }
 
-static bool waits_for_module(const struct assembly *assembly, const struct piece *piece)
+static bool waits_for_module(const struct assembly *assembly, const struct twin_piece *piece)
 {
     UG_EACH (other, assembly->pieces)
         if (!other->compile.result && uses_module_of(piece, other))
@@ -162,7 +162,7 @@ static bool waits_for_module(const struct assembly *assembly, const struct piece
     return false;
 }
 
-static struct ug_chore start_compile(struct assembly *assembly, struct piece *piece)
+static struct ug_chore start_compile(struct assembly *assembly, struct twin_piece *piece)
 {
     UG_EACH (other, assembly->pieces)
         if (other->compile.result && uses_module_of(piece, other))
@@ -192,7 +192,7 @@ static bool run_wave(struct assembly *assembly, int jobs)
     return chores.count;
 }
 
-static bool has_failed(const struct errand *errand, struct ug_error *err)
+static bool has_failed(const struct twin_errand *errand, struct ug_error *err)
 {
     if (errand->is_started && !errand->result)
         *err = errand->err;
