@@ -4,6 +4,10 @@ lifter = files(
   'mark/mark.c', 'mark/marker.c', 'mark/refusals.c', 'mark/repairs.c',
   'source/declarations.c', 'source/lexer.c', 'source/tokens.c',
 )
+lifter += files(
+  'mark/device.c', 'mark/locals.c', 'resources.c', 
+  'unit/describe.c', 'unit/device.c', 'unit/fortran.c', 'unit/numbers.c', 'unit/strip.c',
+)
 lifter += files('sweep/source.c', 'sweep/widen.c')
 sources += lifter + files(
   'cache.c', 'choices.c', 'diagnostics.c', 'driver.c', 'native.c', 'paths.c', 'process.c',
@@ -17,6 +21,7 @@ texts = {'lifter_checksum': custom_target(input: lifter, output: 'checksum', cap
                                           command: ['sh', '-c', 'cat "$@" | cksum', 'sh', '@INPUT@'])}
 foreach path : ['runtime/containers.cuh', 'runtime/cuda_calls.cuh', 'runtime/device.cu',
                 'runtime/element.cuh', 'runtime/exchange.h', 'runtime/host.c', 'runtime/load.cu',
+                'runtime/hide.cuh',
                 'runtime/prelude.cuh', 'runtime/probe.c', 'runtime/runner.c', 'sweep/evaluate.cu',
                 'sweep/filter.cu']
   texts += {import('fs').stem(path) + '_source': path}

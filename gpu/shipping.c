@@ -1,8 +1,6 @@
 /* gpu/shipping.c: the port's device code, as the user's flags compile it. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "gpu/driver.h"
+#include "gpu/resources.h"
 #include "gpu/symbols.h"
 
 static bool make_shipping(struct ug_workshop *shop, const void *context, struct ug_error *err)
@@ -20,22 +18,6 @@ static bool make_shipping(struct ug_workshop *shop, const void *context, struct 
            ug_save(arena, shop->folder, "notes", ug_tidy_symbols(arena, log), err);
 }
 
-/* ptxas prints "Function properties for NAME", "N bytes stack frame" and "Used N registers". */
-static void read_resources(struct ug_arena *arena, char *log, struct ug_lifted *lifted)
-{
-    static const char heading[] = "Function properties for ", used[] = ": Used ";
-    struct ug_resources *last = NULL;
-    for (const char *line; (line = strsep(&log, "\n"));) {
-        if (strstr(line, heading))
-            last = UG_PUSH(arena, lifted->resources,
-                           (struct ug_resources){strstr(line, heading) + strlen(heading)});
-        else if (last && strstr(line, "bytes stack frame"))
-            last->frame_bytes = (uint32_t)strtoul(line, NULL, 10);
-        else if (last && strstr(line, used))
-            last->registers = (uint32_t)strtoul(strstr(line, used) + strlen(used), NULL, 10);
-    }
-}
-
 bool ug_lift_shipping(struct ug_arena *arena, const struct ug_build *build,
                       struct ug_lifted *lifted, struct ug_error *err)
 {
@@ -45,6 +27,6 @@ bool ug_lift_shipping(struct ug_arena *arena, const struct ug_build *build,
     struct ug_recipe recipe = ug_driver_recipe(arena, &driver, "device code");
     recipe.make = make_shipping;
     char *log = ug_fetch_lifted(arena, &recipe, lifted, err);
-    read_resources(arena, log, lifted);
+    ug_read_resources(arena, log, lifted);
     return log;
 }

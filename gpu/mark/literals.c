@@ -1,8 +1,7 @@
-/* gpu/mark/literals.c: keeps the compiler from doing the user's arithmetic in its own precision. */
+#include "gpu/mark/literals.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include "gpu/mark/passes.h"
 
 enum { LARGEST_EXACT_IN_FLOAT = 1 << 24, LONGEST_DIVISOR = 64 };
 

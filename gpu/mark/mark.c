@@ -1,6 +1,7 @@
 /* gpu/mark/mark.c: finds what the `run` block reaches, and gives it to the device. */
 #include <string.h>
 
+#include "gpu/mark/literals.h"
 #include "gpu/mark/mark.h"
 
 typedef UG_LIST(struct ug_item *) worklist;

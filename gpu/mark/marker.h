@@ -13,6 +13,7 @@ enum ug_repair_kind {
     UG_LEAVE_ON_HOST,   /* do not mark the library's function at `place` */
     UG_FLATTEN_ARRAYS,  /* turn the variable-length arrays at `place` into pointers */
     UG_KEEP_LINE,       /* leave the numbers at `place` as they are */
+    UG_KEEP_FUNCTION,   /* likewise in the whole function there */
     UG_REFUSE_FUNCTION, /* make the function at `place` stop, saying `text` */
 };
 
@@ -53,6 +54,7 @@ enum {
     UG_USER_FUNCTION = UG_FIRST_FREE_FACT << 9,
     UG_ENUMERATOR = UG_FIRST_FREE_FACT << 10,
     UG_VARIABLE_TEMPLATE = UG_FIRST_FREE_FACT << 11,
+    UG_FLOAT_CONSTANT = UG_FIRST_FREE_FACT << 12, /* one whose value the compiler may know */
 };
 
 /* A declaration, and what the marker decides about it. */

@@ -7,12 +7,11 @@
 const char *ug_refusal_of(const struct ug_marker *marker, const struct ug_declaration *function,
                           int *where);
 
-/* The passes, in order. */
+/* The passes, in order. The last is ug_hide_literals. */
 void ug_rename_library(struct ug_marker *marker);
 void ug_adapt_dialect(struct ug_marker *marker);
 void ug_flatten_arrays(struct ug_marker *marker);
 void ug_unfold_constants(struct ug_marker *marker);
-void ug_hide_literals(struct ug_marker *marker);
 
 /* Adds repairs for the errors that compiling `marked` gave. False if it finds none to add. */
 bool ug_plan_repairs(struct ug_arena *arena, const struct ug_marked *marked,

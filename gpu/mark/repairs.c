@@ -11,17 +11,6 @@ struct planner {
     int first, last; /* the user's tokens on the error's line */
 };
 
-static void find_line(const struct ug_tokens *tokens, struct ug_place place, int *first, int *last)
-{
-    *first = *last = 0;
-    for (int at = 1; place.file && at <= tokens->count; at++)
-        if (ug_token(tokens, at)->line == place.line &&
-            strcmp(ug_token(tokens, at)->file->path, place.file) == 0) {
-            *first = *first ? *first : at;
-            *last = at;
-        }
-}
-
 static bool says(const struct ug_diagnostic *error, const char *words)
 {
     return strstr(error->message, words) != NULL;
@@ -107,7 +96,7 @@ static void leave_on_host(struct planner *planner)
     struct ug_diagnostic in_library = *planner->error;
     in_library.place = in_library.origin;
     struct planner inner = {planner->arena, planner->marker, planner->repairs, &in_library};
-    find_line(planner->marker->tokens, in_library.place, &inner.first, &inner.last);
+    ug_find_line(planner->marker->tokens, in_library.place, &inner.first, &inner.last);
     enum ug_origin origin = ug_token(planner->marker->tokens, inner.first)->file->origin;
     if (origin == UG_FROM_SYSTEM || origin == UG_FROM_TOOLKIT)
         try_repair(&inner, UG_LEAVE_ON_HOST, "");
@@ -121,7 +110,7 @@ bool ug_plan_repairs(struct ug_arena *arena, const struct ug_marked *marked,
     struct ug_repairs planned = {0};
     UG_EACH (error, errors) {
         struct planner planner = {arena, marked->marker, &planned, error};
-        find_line(marked->marker->tokens, error->place, &planner.first, &planner.last);
+        ug_find_line(marked->marker->tokens, error->place, &planner.first, &planner.last);
         if (planner.first && plan(&planner))
             continue;
         leave_on_host(&planner);

@@ -10,6 +10,17 @@ struct ug_place ug_token_place(const struct ug_tokens *tokens, int at)
     return (struct ug_place){ug_token(tokens, at)->file->path, ug_token(tokens, at)->line};
 }
 
+void ug_find_line(const struct ug_tokens *tokens, struct ug_place place, int *first, int *last)
+{
+    *first = *last = 0;
+    for (int at = 1; place.file && at <= tokens->count; at++)
+        if (ug_token(tokens, at)->line == place.line &&
+            strcmp(ug_token(tokens, at)->file->path, place.file) == 0) {
+            *first = *first ? *first : at;
+            *last = at;
+        }
+}
+
 bool ug_is_float_literal(const struct ug_tokens *tokens, int at)
 {
     const char *text = ug_spelling(tokens, at);

@@ -105,6 +105,8 @@ static inline int ug_group_start(const struct ug_tokens *tokens, int at)
 }
 
 struct ug_place ug_token_place(const struct ug_tokens *tokens, int at);
+/* The first and last tokens on a line; both 0 if it has none. */
+void ug_find_line(const struct ug_tokens *tokens, struct ug_place place, int *first, int *last);
 bool ug_is_float_literal(const struct ug_tokens *tokens, int at);
 /* Whether the name at `at` follows `.`, `->` or `::`. */
 bool ug_is_member(const struct ug_tokens *tokens, int at);

@@ -3,6 +3,7 @@
 
 #include "reference/number/function.h"
 #include "reference/ptx/emit.h"
+#include "reference/ptx/mangling.h"
 
 struct math_call {
     struct ug_decoder *d;
@@ -330,8 +331,7 @@ static bool decode_half_call(struct ug_decoder *d, const char *mangled, uint32_t
 
 static bool is_users(const struct ug_function *function)
 {
-    struct ug_lexer lexer = ug_lex(function->source);
-    ug_skip_past(&lexer, ".loc");
+    struct ug_lexer lexer = ug_lex(function->first_location ? function->first_location : "");
     uint64_t file = ug_take_integer(&lexer);
     return !function->module->all_lines &&
            ug_dictionary_get(&function->module->file_numbers, &file, sizeof file);

@@ -1,17 +1,19 @@
 /* reference/ptx/load.c: compiles everything that a run can reach. */
 #include "reference/ptx/load.h"
 
-#include "reference/ptx/module.h"
+#include "reference/ptx/link.h"
 #include "reference/ptx/passes.h"
 
-static void compile_reached(struct ug_module *module, const struct ug_pass_options *options)
+/* Goes on from the symbol numbered `first`. */
+static void compile_reached(struct ug_program *program, size_t first,
+                            const struct ug_pass_options *options)
 {
-    for (size_t i = 0; i < module->reached.count && !module->too_large; i++) {
-        const struct ug_symbol *symbol = module->reached.items[i];
+    for (size_t i = first; i < program->reached.count && !program->too_large; i++) {
+        const struct ug_symbol *symbol = program->reached.items[i];
         if (symbol->function)
             ug_compile_function(symbol->function, options, 0);
         else
-            ug_symbol_initialise(module, symbol);
+            ug_symbol_initialise(symbol);
     }
 }
 
@@ -123,73 +125,119 @@ static struct ug_symbol *find(const struct ug_module *module, const char *name)
     return ug_module_find(module, (struct ug_lexeme){name, strlen(name)});
 }
 
-static bool is_global(const struct ug_symbol *symbol)
+static struct ug_function *reach_function(struct ug_symbol *symbol)
 {
-    return symbol->declaration.space == UG_IN_GLOBAL || symbol->declaration.space == UG_IN_CONST;
-}
-
-static struct ug_function *reach_function(struct ug_module *module, const char *name)
-{
-    struct ug_symbol *symbol = find(module, name);
     if (!symbol || !symbol->function || !symbol->function->source)
         return NULL;
-    ug_symbol_address(module, symbol);
+    ug_symbol_address(symbol);
     return symbol->function;
 }
 
-/* Marks what a run may start from. False if that is a run block, and there is none. */
-static bool reach_roots(struct ug_module *module, bool plain)
+static void reach_kernels_and_variables(struct ug_module *module)
 {
-    if (!plain) {
-        module->program->run = reach_function(module, "__ulp_run");
-        return module->program->run && module->program->run->is_kernel;
-    }
     UG_EACH (each, module->symbols) {
         const struct ug_function *function = (*each)->function;
-        if (function ? function->is_kernel && function->source : is_global(*each))
-            ug_symbol_address(module, *each);
+        if (function ? function->is_kernel && function->source : ug_is_global_variable(*each))
+            ug_symbol_address(*each);
     }
-    return true;
+}
+
+/* Reaches the shipping build of each kernel that the analysis build has reached. */
+static void pair_kernels(const struct ug_module *analysis, const struct ug_module *shipping)
+{
+    UG_EACH (each, analysis->symbols) {
+        struct ug_function *kernel = (*each)->function;
+        if (kernel && kernel->is_kernel && (*each)->address && (*each)->module == analysis)
+            kernel->shipping =
+                reach_function(ug_module_counterpart(shipping, (*each)->declaration.name));
+    }
+}
+
+static struct ug_program *new_program(struct ug_arena *arena, const struct ug_lifted *analysis,
+                                      size_t first_allocation)
+{
+    struct ug_program *program = UG_NEW(arena, struct ug_program, 1);
+    *program = (struct ug_program){.arena = arena, .analysis = analysis};
+    UG_PUSH(arena, program->sites, UG_NOWHERE);
+    while (program->variables.count < first_allocation)
+        UG_PUSH(arena, program->variables, (struct ug_variable){0});
+    for (int k = 0; k <= UG_RESERVED_SHARED; k++)
+        UG_PUSH(arena, program->shared,
+                (struct ug_object){.size = k == UG_RESERVED_SHARED ? 1024 : 0});
+    return program;
+}
+
+static struct ug_program *finish(struct ug_program *program, struct ug_error *err)
+{
+    if (program->too_large || program->locals.count > UG_MAX_OBJECTS)
+        return ug_fail_null(
+            err, UG_CAUSE_LIMIT, UG_NOWHERE,
+            "the program is too large to interpret: the limits are 1 GiB a variable, "
+            "1,000 shared and 65,536 local variables, and 2 million registers a function");
+    UG_EACH (function, program->functions)
+        if ((*function)->is_kernel && *function != program->run)
+            survey_kernel(program, *function);
+    return program;
 }
 
 struct ug_program *ug_program_load_with(struct ug_arena *arena, const struct ug_lifted *analysis,
                                         const struct ug_lifted *shipping,
                                         struct ug_load_options options, struct ug_error *err)
 {
-    struct ug_program *program = UG_NEW(arena, struct ug_program, 1);
-    *program = (struct ug_program){.arena = arena, .analysis = analysis};
-    UG_PUSH(arena, program->sites, UG_NOWHERE);
-    UG_PUSH(arena, program->variables, (struct ug_variable){0});
-    for (int k = 0; k <= UG_RESERVED_SHARED; k++)
-        UG_PUSH(arena, program->shared,
-                (struct ug_object){.size = k == UG_RESERVED_SHARED ? 1024 : 0});
+    struct ug_program *program = new_program(arena, analysis, 1);
     struct ug_module *module = open_module(program, analysis, NULL, options.plain);
     program->module = module;
-    if (!reach_roots(module, options.plain)) {
-        ug_error_set(err, UG_CAUSE_COMPILE, UG_NOWHERE, "the lifted code has no run block");
-        return NULL;
+    if (options.plain)
+        reach_kernels_and_variables(module);
+    else if (!(program->run = reach_function(find(module, "__ulp_run"))) ||
+             !program->run->is_kernel)
+        return ug_fail_null(err, UG_CAUSE_COMPILE, UG_NOWHERE, "the lifted code has no run block");
+    compile_reached(program, 0, &options.passes);
+    size_t compiled = program->reached.count;
+    if (shipping)
+        pair_kernels(module, open_module(program, shipping, module, options.plain));
+    compile_reached(program, compiled, &options.passes);
+    return finish(program, err);
+}
+
+static const struct ug_lifted *join_sources(struct ug_arena *arena, struct ug_units units)
+{
+    struct ug_lifted *all = UG_NEW(arena, struct ug_lifted, 1);
+    UG_EACH (unit, units) {
+        UG_EACH (literal, unit->analysis.literals)
+            UG_PUSH(arena, all->literals, *literal);
+        UG_EACH (file, unit->analysis.user_files)
+            UG_PUSH(arena, all->user_files, *file);
+        UG_EACH (warning, unit->analysis.warnings)
+            UG_PUSH(arena, all->warnings, *warning);
+        all->fast_math |= unit->analysis.fast_math;
     }
-    compile_reached(module, &options.passes);
-    bool too_large = module->too_large;
-    if (shipping) {
-        struct ug_module *optimised = open_module(program, shipping, module, options.plain);
-        UG_EACH (symbol, module->reached)
-            if ((*symbol)->function && (*symbol)->function->is_kernel)
-                (*symbol)->function->shipping =
-                    reach_function(optimised, (*symbol)->function->name);
-        compile_reached(optimised, &options.passes);
-        too_large |= optimised->too_large;
+    return all;
+}
+
+struct ug_program *ug_program_of_units(struct ug_arena *arena, struct ug_units units,
+                                       struct ug_error *err)
+{
+    static const struct ug_pass_options options = {0};
+    struct ug_program *program =
+        new_program(arena, join_sources(arena, units), UG_FIRST_UNIT_ALLOCATION);
+    UG_EACH (unit, units) {
+        if (!unit->analysis.ptx)
+            continue;
+        struct ug_module *analysis = open_module(program, &unit->analysis, NULL, false);
+        struct ug_module *shipping = open_module(program, &unit->shipping, analysis, false);
+        UG_PUSH(arena, program->units,
+                (struct ug_linked_unit){unit->name, analysis, shipping, unit->is_relocatable});
     }
-    if (too_large || program->locals.count > UG_MAX_OBJECTS) {
-        ug_error_set(err, UG_CAUSE_LIMIT, UG_NOWHERE,
-                     "the program is too large to interpret: the limits are 1 GiB a variable, "
-                     "1,000 shared and 65,536 local variables, and 2 million registers a function");
-        return NULL;
-    }
-    UG_EACH (function, program->functions)
-        if ((*function)->is_kernel && *function != program->run)
-            survey_kernel(program, *function);
-    return program;
+    ug_link_units(program);
+    UG_EACH (unit, program->units)
+        reach_kernels_and_variables(unit->analysis);
+    compile_reached(program, 0, &options);
+    size_t compiled = program->reached.count;
+    UG_EACH (unit, program->units)
+        pair_kernels(unit->analysis, unit->shipping);
+    compile_reached(program, compiled, &options);
+    return finish(program, err);
 }
 
 struct ug_program *ug_program_load(struct ug_arena *arena, const struct ug_lifted *analysis,
@@ -198,20 +246,40 @@ struct ug_program *ug_program_load(struct ug_arena *arena, const struct ug_lifte
     return ug_program_load_with(arena, analysis, shipping, (struct ug_load_options){0}, err);
 }
 
-const struct ug_function *ug_program_kernel(const struct ug_program *program, const char *name)
+static const struct ug_function *as_kernel(const struct ug_symbol *symbol)
 {
-    const struct ug_symbol *symbol = find(program->module, name);
     const struct ug_function *function = symbol ? symbol->function : NULL;
     return function && function->is_kernel && function->state == UG_COMPILED ? function : NULL;
+}
+
+static bool as_variable(const struct ug_symbol *symbol, uint64_t *address, uint64_t *size)
+{
+    if (!symbol || symbol->function || !ug_is_global_variable(symbol) || !symbol->address)
+        return false;
+    *address = symbol->address;
+    *size = symbol->declaration.size;
+    return true;
+}
+
+const struct ug_function *ug_program_kernel(const struct ug_program *program, const char *name)
+{
+    return as_kernel(find(program->module, name));
 }
 
 bool ug_program_variable(const struct ug_program *program, const char *name, uint64_t *address,
                          uint64_t *size)
 {
-    const struct ug_symbol *symbol = find(program->module, name);
-    if (!symbol || symbol->function || !is_global(symbol) || !symbol->address)
-        return false;
-    *address = symbol->address;
-    *size = symbol->declaration.size;
-    return true;
+    return as_variable(find(program->module, name), address, size);
+}
+
+const struct ug_function *ug_unit_kernel(const struct ug_program *program, const char *unit,
+                                         const char *name)
+{
+    return as_kernel(ug_registered_symbol(program, unit, name));
+}
+
+bool ug_unit_variable(const struct ug_program *program, const char *unit, const char *name,
+                      uint64_t *address, uint64_t *size)
+{
+    return as_variable(ug_registered_symbol(program, unit, name), address, size);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "reference/ptx/mangling.h"
 
 enum { MAX_VARIABLE_BYTES = 1 << 30 };
 
@@ -79,37 +80,33 @@ bool ug_parse_declaration(struct ug_lexer *lexer, struct ug_declared *declaratio
     return true;
 }
 
-const char *ug_source_name(struct ug_arena *arena, struct ug_lexeme mangled, bool is_variable)
-{
-    const char *at = memmem(mangled.text, mangled.length, "_Z", 2);
-    const char *end = mangled.text + mangled.length;
-    struct ug_lexeme name = mangled;
-    bool nested = at && at[2] == 'N';
-    while (at && at < end) {
-        if (!isdigit((unsigned char)*at)) {
-            /* A function's name ends where its template or parameter types begin. */
-            if (name.text != mangled.text && !is_variable && *at != 'L')
-                break;
-            at++;
-            continue;
-        }
-        char *text;
-        unsigned long length = strtoul(at, &text, 10);
-        bool fits =
-            length <= (size_t)(end - text) && (isalpha((unsigned char)*text) || *text == '_');
-        if (fits)
-            name = (struct ug_lexeme){text, (uint32_t)length};
-        at = fits ? text + length : text;
-        if (!nested && !is_variable)
-            break;
-    }
-    return ug_strndup(arena, name.text, name.length);
-}
-
 struct ug_symbol *ug_module_find(const struct ug_module *module, struct ug_lexeme name)
 {
     uint32_t number = ug_dictionary_get(&module->symbol_numbers, name.text, name.length);
     return number ? module->symbols.items[number - 1] : NULL;
+}
+
+struct ug_symbol *ug_module_counterpart(const struct ug_module *module, struct ug_lexeme name)
+{
+    struct ug_arena scratch = {0};
+    const char *plain = ug_plain_name(&scratch, name);
+    uint32_t number = ug_dictionary_get(&module->plain_numbers, plain, strlen(plain));
+    ug_arena_free(&scratch);
+    return number ? module->symbols.items[number - 1] : NULL;
+}
+
+static void index_plain_names(struct ug_module *module)
+{
+    struct ug_arena scratch = {0};
+    for (uint32_t k = 0; k < module->symbols.count; k++) {
+        const struct ug_symbol *symbol = module->symbols.items[k];
+        if (symbol->function ? !symbol->function->is_kernel : !ug_is_global_variable(symbol))
+            continue;
+        const char *plain = ug_plain_name(&scratch, symbol->declaration.name);
+        *ug_dictionary_at(module->program->arena, &module->plain_numbers, plain, strlen(plain)) =
+            k + 1;
+    }
+    ug_arena_free(&scratch);
 }
 
 static struct ug_symbol *declare(struct ug_module *module, struct ug_lexeme name)
@@ -117,7 +114,7 @@ static struct ug_symbol *declare(struct ug_module *module, struct ug_lexeme name
     struct ug_arena *arena = module->program->arena;
     uint32_t *number = ug_dictionary_at(arena, &module->symbol_numbers, name.text, name.length);
     if (!*number) {
-        UG_PUSH(arena, module->symbols, UG_NEW(arena, struct ug_symbol, 1));
+        UG_PUSH(arena, module->symbols, UG_NEW(arena, struct ug_symbol, 1))[0]->module = module;
         *number = (uint32_t)module->symbols.count;
     }
     return module->symbols.items[*number - 1];
@@ -148,8 +145,26 @@ static void scan_directive(struct ug_lexer *lexer, struct ug_function *function)
     }
 }
 
+/* From a body's first token to just past its closing brace. */
+static const char *skip_body(const char *at, struct ug_function *function)
+{
+    for (int depth = 1; depth && *(at += strcspn(at, "{}/\""));) {
+        struct ug_lexeme token = ug_lex(at).token;
+        bool is_comment = token.text != at;
+        depth += (*at == '{') - (*at == '}');
+        at = token.text + (is_comment ? 0 : token.length);
+    }
+    for (const char *found = function->source;
+         !function->first_location && (found = memmem(found, (size_t)(at - found), ".loc", 4));
+         found += 4)
+        if (isspace((unsigned char)found[4]))
+            function->first_location = found + 4;
+    return at;
+}
+
 /* function = [ "(" result ")" ] name [ "(" params ")" ] directives ( ";" | "{" body "}" ) */
-static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool is_kernel)
+static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool is_kernel,
+                          enum ug_linkage linkage)
 {
     struct ug_arena *arena = module->program->arena;
     struct ug_function function = {.module = module,
@@ -162,8 +177,7 @@ static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool
     while (!ug_at_end(lexer) && !function.source && !ug_accept(lexer, ";")) {
         if (ug_accept(lexer, "{")) {
             function.source = lexer->token.text;
-            for (int depth = 1; depth && !ug_at_end(lexer); ug_take(lexer))
-                depth += (lexer->token.text[0] == '{') - (lexer->token.text[0] == '}');
+            *lexer = ug_lex(skip_body(function.source, &function));
         } else {
             scan_directive(lexer, &function);
         }
@@ -173,6 +187,7 @@ static void scan_function(struct ug_module *module, struct ug_lexer *lexer, bool
         return;
     function.name = ug_strndup(arena, name.text, name.length);
     symbol->declaration.name = name;
+    symbol->linkage = function.source ? linkage : UG_EXTERN;
     symbol->function = ug_copy(arena, &function, sizeof function);
 }
 
@@ -218,22 +233,41 @@ static void scan_section(struct ug_module *module, struct ug_lexer *lexer)
     *lexer = ug_lex(strchrnul(lexer->token.text, '}'));
 }
 
+static void scan_variable(struct ug_module *module, struct ug_lexer *lexer,
+                          const struct ug_declared *declaration, enum ug_linkage linkage)
+{
+    struct ug_symbol *symbol = declare(module, declaration->name);
+    if (linkage != UG_EXTERN || !symbol->declaration.name.text) {
+        symbol->declaration = *declaration;
+        symbol->linkage = linkage;
+    }
+    if (ug_accept(lexer, "="))
+        symbol->initialiser = lexer->token.text;
+    *lexer = ug_lex(strchrnul(lexer->token.text, ';'));
+}
+
+static enum ug_linkage take_linkage(struct ug_lexer *lexer)
+{
+    if (ug_accept(lexer, ".weak") || ug_accept(lexer, ".common"))
+        return UG_WEAK;
+    return ug_accept(lexer, ".extern")    ? UG_EXTERN
+           : ug_accept(lexer, ".visible") ? UG_VISIBLE
+                                          : UG_PRIVATE;
+}
+
 void ug_module_scan(struct ug_module *module)
 {
     struct ug_lexer lexer = ug_lex(module->lifted->ptx);
     while (!ug_at_end(&lexer)) {
         struct ug_declared declaration;
+        enum ug_linkage linkage = take_linkage(&lexer);
         if (ug_parse_declaration(&lexer, &declaration)) {
-            struct ug_symbol *symbol = declare(module, declaration.name);
-            symbol->declaration = declaration;
-            if (ug_accept(&lexer, "="))
-                symbol->initialiser = lexer.token.text;
-            lexer = ug_lex(strchrnul(lexer.token.text, ';'));
+            scan_variable(module, &lexer, &declaration, linkage);
             continue;
         }
         struct ug_lexeme word = ug_take(&lexer);
         if (ug_token_is(word, ".func") || ug_token_is(word, ".entry"))
-            scan_function(module, &lexer, ug_token_is(word, ".entry"));
+            scan_function(module, &lexer, ug_token_is(word, ".entry"), linkage);
         else if (ug_token_is(word, ".file"))
             scan_file(module, &lexer);
         else if (ug_token_is(word, ".section"))
@@ -241,6 +275,7 @@ void ug_module_scan(struct ug_module *module)
         else if (ug_token_is(word, ".target") && ug_starts_with(lexer.token.text, "sm_"))
             module->target = (uint32_t)strtoul(lexer.token.text + strlen("sm_"), NULL, 10);
     }
+    index_plain_names(module);
 }
 
 uint32_t ug_module_site(struct ug_module *module, uint64_t file, uint64_t line)
@@ -267,7 +302,7 @@ static uint64_t place_variable(struct ug_module *module, const struct ug_symbol 
     struct ug_object object = {
         ug_source_name(program->arena, name, true), declaration->size,
         ug_dictionary_get(&module->debug_element_sizes, name.text, name.length)};
-    module->too_large |= object.size > MAX_VARIABLE_BYTES;
+    module->program->too_large |= object.size > MAX_VARIABLE_BYTES;
     if (declaration->space != UG_IN_SHARED) {
         UG_PUSH(program->arena, program->variables,
                 (struct ug_variable){object, .is_constant = declaration->space == UG_IN_CONST});
@@ -278,7 +313,7 @@ static uint64_t place_variable(struct ug_module *module, const struct ug_symbol 
         *dynamic = dynamic->name ? *dynamic : object;
         return ug_shared_address(UG_DYNAMIC_SHARED);
     }
-    module->too_large |= program->shared.count >= UG_MAX_SHARED_VARIABLES;
+    module->program->too_large |= program->shared.count >= UG_MAX_SHARED_VARIABLES;
     object.alignment = declaration->alignment;
     object.skew = symbol->skew;
     object.declared_at = name.text;
@@ -292,7 +327,7 @@ static struct ug_symbol *twin_of(const struct ug_module *module, const struct ug
     const struct ug_declared *declaration = &symbol->declaration;
     if (!module->analysis || symbol->function || declaration->space == UG_IN_SHARED)
         return NULL;
-    struct ug_symbol *twin = ug_module_find(module->analysis, declaration->name);
+    struct ug_symbol *twin = ug_module_counterpart(module->analysis, declaration->name);
     bool is_generated = memchr(declaration->name.text, '$', declaration->name.length);
     return twin && twin->address && !twin->function && !is_generated &&
                    twin->declaration.size == declaration->size
@@ -300,15 +335,16 @@ static struct ug_symbol *twin_of(const struct ug_module *module, const struct ug
                : NULL;
 }
 
-uint64_t ug_symbol_address(struct ug_module *module, struct ug_symbol *symbol)
+uint64_t ug_symbol_address(struct ug_symbol *symbol)
 {
+    struct ug_module *module = symbol->module;
     struct ug_program *program = module->program;
     if (symbol->address)
         return symbol->address;
     const struct ug_symbol *twin = twin_of(module, symbol);
     if (twin)
         return symbol->address = twin->address;
-    UG_PUSH(program->arena, module->reached, symbol);
+    UG_PUSH(program->arena, program->reached, symbol);
     if (!symbol->function)
         return symbol->address = place_variable(module, symbol);
     symbol->function->index = (uint32_t)program->functions.count;
@@ -325,7 +361,7 @@ static uint64_t take_address(struct ug_module *module, struct ug_lexer *lexer)
     if (wrapped)
         ug_accept(lexer, ")");
     uint64_t offset = ug_accept(lexer, "+") ? ug_take_integer(lexer) : 0;
-    return symbol ? ug_symbol_address(module, symbol) + offset : 0;
+    return symbol ? ug_symbol_address(symbol) + offset : 0;
 }
 
 /* element = number | address | mask "(" address ")", where the mask picks one byte */
@@ -341,10 +377,11 @@ static uint64_t take_element(struct ug_module *module, struct ug_lexer *lexer)
     return bits;
 }
 
-void ug_symbol_initialise(struct ug_module *module, const struct ug_symbol *symbol)
+void ug_symbol_initialise(const struct ug_symbol *symbol)
 {
+    struct ug_module *module = symbol->module;
     const struct ug_declared *declaration = &symbol->declaration;
-    if (!symbol->initialiser || declaration->space == UG_IN_SHARED || module->too_large)
+    if (!symbol->initialiser || declaration->space == UG_IN_SHARED || module->program->too_large)
         return;
     uint8_t *bytes = ug_alloc(module->program->arena, declaration->size);
     size_t step = ug_types[declaration->type].size;

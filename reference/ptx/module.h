@@ -23,7 +23,12 @@ struct ug_declared {
     uint32_t range; /* N in %r<N> */
 };
 
+/* In the order in which the linker prefers them. */
+enum ug_linkage { UG_PRIVATE, UG_EXTERN, UG_WEAK, UG_VISIBLE };
+
 struct ug_symbol {
+    struct ug_module *module; /* that defines it, once modules are linked */
+    enum ug_linkage linkage;
     struct ug_declared declaration;
     const char *initialiser;      /* its text, or NULL */
     struct ug_function *function; /* NULL for a variable */
@@ -44,17 +49,17 @@ struct ug_module {
     struct ug_module *analysis; /* NULL in the analysis build itself */
     UG_LIST(struct ug_symbol *) symbols;
     struct ug_dictionary symbol_numbers; /* from 1 */
-    bool all_lines;                      /* every file gives sites, and not only the user's */
-    UG_LIST(const char *) files;         /* that give sites */
-    struct ug_dictionary file_numbers;   /* .file number to files, from 1 */
+    /* Kernels and global variables by their names without nvcc's hashes; from 1. */
+    struct ug_dictionary plain_numbers;
+    bool all_lines;                    /* every file gives sites, and not only the user's */
+    UG_LIST(const char *) files;       /* that give sites */
+    struct ug_dictionary file_numbers; /* .file number to files, from 1 */
     const char *debug_abbrev, *debug_info;
     UG_LIST(struct ug_debug_local) debug_locals;
     struct ug_dictionary debug_element_sizes; /* of global and shared variables, by name */
-    UG_LIST(struct ug_symbol *) reached;      /* in the order first named */
     UG_LIST(struct ug_statement *) opcodes;   /* without operands */
     struct ug_dictionary opcode_numbers;      /* from 1 */
     uint32_t target;                          /* 90 for sm_90 */
-    bool too_large;
 };
 
 void ug_module_scan(struct ug_module *module);
@@ -67,11 +72,16 @@ bool ug_parse_declaration(struct ug_lexer *lexer, struct ug_declared *declaratio
 void ug_parse_declarator(struct ug_lexer *lexer, struct ug_declared *declaration);
 
 struct ug_symbol *ug_module_find(const struct ug_module *module, struct ug_lexeme name);
+/* The kernel or global variable that has this name in any build of the same source, or NULL. */
+struct ug_symbol *ug_module_counterpart(const struct ug_module *module, struct ug_lexeme name);
 /* Marks the symbol as reached. A shared variable gives its 32-bit address. */
-uint64_t ug_symbol_address(struct ug_module *module, struct ug_symbol *symbol);
-void ug_symbol_initialise(struct ug_module *module, const struct ug_symbol *symbol);
+uint64_t ug_symbol_address(struct ug_symbol *symbol);
+void ug_symbol_initialise(const struct ug_symbol *symbol);
+
+static inline bool ug_is_global_variable(const struct ug_symbol *symbol)
+{
+    return symbol->declaration.space == UG_IN_GLOBAL || symbol->declaration.space == UG_IN_CONST;
+}
+
 /* The site of a .loc, or 0 if it is not in one of `files`. */
 uint32_t ug_module_site(struct ug_module *module, uint64_t file, uint64_t line);
-
-/* The last name in a mangled one: "step" for "_ZN4heat4stepEPf". */
-const char *ug_source_name(struct ug_arena *arena, struct ug_lexeme mangled, bool is_variable);

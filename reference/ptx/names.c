@@ -108,7 +108,7 @@ uint32_t ug_depot_address(struct ug_decoder *d, int64_t offset)
 
 static uint32_t symbol_register(struct ug_decoder *d, struct ug_symbol *symbol)
 {
-    uint64_t address = ug_symbol_address(d->module, symbol);
+    uint64_t address = ug_symbol_address(symbol);
     if (!symbol->function && symbol->declaration.space == UG_IN_SHARED)
         UG_PUSH(d->arena, d->function->shared, (uint32_t)(address >> UG_SHARED_SHIFT));
     return ug_number(d, address);
@@ -124,8 +124,8 @@ void ug_declare(struct ug_decoder *d, const struct ug_declared *declaration)
     struct ug_binding binding = {.name = declaration->name, .range = declaration->range};
     bool in_register = declaration->space == UG_IN_REGISTER ||
                        (declaration->space == UG_IN_PARAM && !declaration->is_array);
-    d->module->too_large |= d->body->values.count + binding.range > MAX_REGISTERS;
-    if (d->module->too_large)
+    d->module->program->too_large |= d->body->values.count + binding.range > MAX_REGISTERS;
+    if (d->module->program->too_large)
         return;
     if (ug_token_is(binding.name, "%SP") || ug_token_is(binding.name, "%SPL")) {
         binding.kind = UG_BINDS_DEPOT;
@@ -143,6 +143,7 @@ void ug_declare(struct ug_decoder *d, const struct ug_declared *declaration)
         binding.reg = slot_address(d, ug_new_slot(d->module->program, d->body, object), 0);
     } else {
         struct ug_symbol *symbol = UG_NEW(d->arena, struct ug_symbol, 1);
+        symbol->module = d->module;
         symbol->declaration = *declaration;
         if (declaration->space == UG_IN_SHARED && d->function->is_kernel && d->module->analysis) {
             uint64_t start = ug_aligned(d->function->own_shared, declaration->alignment);

@@ -204,13 +204,13 @@ static void parse_body(struct ug_decoder *d)
     struct braces scopes[MAX_SCOPES];
     size_t depth = 0;
     d->lexer = ug_lex(d->function->source);
-    while (!ug_at_end(&d->lexer) && !d->module->too_large) {
+    while (!ug_at_end(&d->lexer) && !d->module->program->too_large) {
         if (ug_accept(&d->lexer, "{")) {
             scopes[depth] =
                 (struct braces){d->bindings.count, d->labels, defines_own_labels(d->lexer)};
             if (scopes[depth].has_labels)
                 d->labels = (struct ug_dictionary){0};
-            d->module->too_large |= ++depth == MAX_SCOPES;
+            d->module->program->too_large |= ++depth == MAX_SCOPES;
         } else if (ug_accept(&d->lexer, "}")) {
             if (depth-- == 0)
                 break;

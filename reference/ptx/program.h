@@ -127,6 +127,7 @@ struct ug_function {
     const char *title; /* as in the source */
     struct ug_module *module;
     const char *header, *source; /* the text of its parameters and body; no source if extern */
+    const char *first_location;  /* the text of its first .loc, or NULL */
     enum { UG_UNSEEN, UG_COMPILING, UG_COMPILED } state;
     bool is_kernel;
     uint32_t index, site;
@@ -161,11 +162,20 @@ struct ug_variable {
     bool is_constant;
 };
 
+/* A translation unit of a whole program that has device code. */
+struct ug_linked_unit {
+    const char *name;
+    struct ug_module *analysis, *shipping;
+    bool is_relocatable;
+};
+
 struct ug_program {
     struct ug_arena *arena;
     const struct ug_lifted *analysis;
-    const struct ug_module *module; /* of the analysis build */
+    const struct ug_module *module; /* of the analysis build; NULL in a program of units */
     const struct ug_function *run;  /* NULL in plain PTX */
+    UG_LIST(struct ug_linked_unit) units;
+    UG_LIST(struct ug_symbol *) reached; /* in the order first named */
     UG_LIST(struct ug_function *) functions;
     UG_LIST(struct ug_variable) variables; /* variable k is allocation k; 0 is the null pointer's */
     UG_LIST(struct ug_object) shared, locals;
@@ -173,6 +183,7 @@ struct ug_program {
     struct ug_dictionary site_numbers, local_numbers;
     uint32_t float_insns;
     bool computes_in_double; /* beyond converting to it */
+    bool too_large;
     struct ug_findings warnings;
 };
 

@@ -1,0 +1,106 @@
+/* gpu/unit/strip.c: PTX without what no run reads. Every run of a check decodes it anew. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/dictionary.h"
+#include "base/file.h"
+#include "gpu/paths.h"
+#include "gpu/unit/source.h"
+
+struct stripper {
+    struct ug_writer out;
+    struct ug_dictionary files; /* from nvcc's numbers to ours */
+    unsigned long file, line;   /* the last that were written in this function */
+};
+
+static const char *unquoted(struct ug_arena *arena, const char *at)
+{
+    struct ug_writer path = {arena};
+    for (at++; *at && *at != '"'; at++) {
+        char letter = *at;
+        if (letter == '\\' && strspn(at + 1, "01234567") >= 3) {
+            letter = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + at[3] - '0');
+            at += 3;
+        } else if (letter == '\\' && at[1]) {
+            letter = *++at;
+        }
+        ug_put_bytes(&path, &letter, 1);
+    }
+    return ug_written(&path);
+}
+
+static const char *canonical(struct ug_arena *arena, const char *root, const char *path)
+{
+    return ug_canonical_path(arena, ug_path_from(arena, root, ug_true_paths(arena, root, path)));
+}
+
+static void number_files(struct stripper *stripper, const char *ptx, const char *root,
+                         const struct ug_lifted *lifted)
+{
+    static const char directive[] = "\n\t.file\t";
+    struct ug_arena *arena = stripper->out.arena;
+    struct ug_dictionary known = {0};
+    UG_EACH (file, lifted->user_files) {
+        const char *path = canonical(arena, root, *file);
+        *ug_dictionary_at(arena, &known, path, strlen(path)) =
+            (uint32_t)(file - lifted->user_files.items + 1);
+    }
+    for (const char *at = ptx; (at = strstr(at, directive));) {
+        char *quote;
+        unsigned long number = strtoul(at += strlen(directive), &quote, 10);
+        const char *path = canonical(arena, root, unquoted(arena, quote + strspn(quote, " ")));
+        *ug_dictionary_at(arena, &stripper->files, &number, sizeof number) =
+            ug_dictionary_get(&known, path, strlen(path));
+    }
+}
+
+/* location = file line column [ "," ... "inlined_at" location ] */
+static void put_location(struct stripper *stripper, const char *at, const char *end)
+{
+    static const char outer[] = "inlined_at";
+    char *rest;
+    unsigned long number = strtoul(at, &rest, 10), line = strtoul(rest, &rest, 10);
+    unsigned long file = ug_dictionary_get(&stripper->files, &number, sizeof number);
+    const char *next = memmem(at, (size_t)(end - at), outer, strlen(outer));
+    if (file && line && (file != stripper->file || line != stripper->line))
+        ug_putf(&stripper->out, ".loc %lu %lu\n", stripper->file = file, stripper->line = line);
+    else if (!(file && line) && next)
+        put_location(stripper, next + strlen(outer), end);
+}
+
+/* The executor reads the names and sizes of variables from these. */
+static bool is_read_section(const char *at)
+{
+    return ug_starts_with(at, ".section\t.debug_info") ||
+           ug_starts_with(at, ".section\t.debug_abbrev");
+}
+
+static void put_line(struct stripper *stripper, const char *at, const char *end)
+{
+    const char *comment = memmem(at, (size_t)(end - at), "//", 2);
+    if (comment && !memchr(at, '"', (size_t)(comment - at)) && !memchr(at, '*', (size_t)(end - at)))
+        end = comment;
+    if (*at == '}')
+        stripper->line = 0;
+    if (end == at)
+        return;
+    ug_put_bytes(&stripper->out, at, (size_t)(end - at));
+    ug_put(&stripper->out, "\n");
+}
+
+const char *ug_strip_ptx(struct ug_arena *arena, const char *ptx, const char *root,
+                         const struct ug_lifted *lifted)
+{
+    struct stripper stripper = {{arena}};
+    number_files(&stripper, ptx, root, lifted);
+    for (const char *at = ptx, *end; *(at += strspn(at, " \t\n")); at = end) {
+        end = strchrnul(at, '\n');
+        if (ug_starts_with(at, ".loc\t") || ug_starts_with(at, ".loc "))
+            put_location(&stripper, at + strlen(".loc"), end);
+        else if (ug_starts_with(at, ".section\t") && !is_read_section(at) && strchr(at, '}'))
+            end = strchr(at, '}') + 1;
+        else if (!ug_starts_with(at, ".file\t"))
+            put_line(&stripper, at, end);
+    }
+    return ug_written(&stripper.out);
+}

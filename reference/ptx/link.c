@@ -1,0 +1,63 @@
+#include "reference/ptx/link.h"
+
+struct linker {
+    struct ug_arena arena;
+    UG_LIST(struct ug_symbol *) definitions;
+    struct ug_dictionary numbers; /* by name, from 1 */
+};
+
+static void offer_definitions(struct linker *linker, const struct ug_module *module)
+{
+    UG_EACH (each, module->symbols) {
+        struct ug_lexeme name = (*each)->declaration.name;
+        if ((*each)->linkage < UG_WEAK)
+            continue;
+        uint32_t *number =
+            ug_dictionary_at(&linker->arena, &linker->numbers, name.text, name.length);
+        if (*number && linker->definitions.items[*number - 1]->linkage >= (*each)->linkage)
+            continue;
+        UG_PUSH(&linker->arena, linker->definitions, *each);
+        *number = (uint32_t)linker->definitions.count;
+    }
+}
+
+static void take_definitions(const struct linker *linker, struct ug_module *module)
+{
+    UG_EACH (each, module->symbols) {
+        struct ug_lexeme name = (*each)->declaration.name;
+        uint32_t number = ug_dictionary_get(&linker->numbers, name.text, name.length);
+        if (number && ((*each)->linkage == UG_EXTERN || (*each)->linkage == UG_WEAK))
+            *each = linker->definitions.items[number - 1];
+    }
+}
+
+void ug_link_units(struct ug_program *program)
+{
+    for (int is_shipping = 0; is_shipping <= 1; is_shipping++) {
+        struct linker linker = {0};
+        UG_EACH (unit, program->units)
+            if (unit->is_relocatable)
+                offer_definitions(&linker, is_shipping ? unit->shipping : unit->analysis);
+        UG_EACH (unit, program->units)
+            if (unit->is_relocatable)
+                take_definitions(&linker, is_shipping ? unit->shipping : unit->analysis);
+        ug_arena_free(&linker.arena);
+    }
+}
+
+const struct ug_symbol *ug_registered_symbol(const struct ug_program *program, const char *unit,
+                                             const char *name)
+{
+    const struct ug_symbol *first = NULL;
+    UG_EACH (each, program->units) {
+        bool is_own = unit && strcmp(each->name, unit) == 0;
+        if (first && !is_own)
+            continue;
+        const struct ug_symbol *symbol =
+            ug_module_counterpart(each->analysis, (struct ug_lexeme){name, strlen(name)});
+        if (symbol && is_own)
+            return symbol;
+        first = first ? first : symbol;
+    }
+    return first;
+}
