@@ -1,6 +1,6 @@
 /* The program's clocks. Each stands still until it is first read, and then moves only when it is
- * read or slept on. So a seed that is taken from one is the same at any pace, and the same in a port
- * and its original, however they use the others. */
+ * read or slept on. So a seed that is taken from one is the same at any pace, and the same in a
+ * port and its original, however they use the others. */
 #include "reference/guest/clock.h"
 
 #include <sched.h>

@@ -13,8 +13,8 @@
 /* The function that the program would have called, with the type of `like`. */
 #define UG_NEXT(like, symbol)                                                                      \
     ({                                                                                             \
-        static void *_Atomic found;                                                                \
-        (__typeof__(&(like)))ug_next_symbol(&found, #symbol);                                      \
+        static void *_Atomic known;                                                                \
+        (__typeof__(&(like)))ug_next_symbol(&known, #symbol);                                      \
     })
 #define UG_LIBC(symbol) UG_NEXT(symbol, symbol)
 
