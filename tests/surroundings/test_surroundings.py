@@ -18,7 +18,16 @@ COMPILERS = {
 }
 # With these, the same source calls other symbols of libc.
 HARDENED = ("-O1", "-D_FORTIFY_SOURCE=2", "-D_FILE_OFFSET_BITS=64")
-CLOCKS = "gettimeofday clock_gettime timespec_get omp_get_wtime event clock getrusage times".split()
+CLOCKS = [
+    "gettimeofday",
+    "clock_gettime",
+    "timespec_get",
+    "omp_get_wtime",
+    "event",
+    "clock",
+    "getrusage",
+    "times",
+]
 
 
 @functools.cache
@@ -109,7 +118,9 @@ class Surroundings(unittest.TestCase):
         self.assertRegex(first, r"^shown piped 0 0 temp(?!XXXXXX)\w{6} temp\w{6}\n$")
         self.assertEqual(first, second)
         after = state_of(self.folder)
-        self.assertEqual(after | {self.folder / "pipe": self.before[self.folder / "pipe"]}, self.before)
+        self.assertEqual(
+            after | {self.folder / "pipe": self.before[self.folder / "pipe"]}, self.before
+        )
 
     def test_each_clock_starts_the_same_at_any_pace_and_steps_by_it(self):
         for clock in CLOCKS:
@@ -126,7 +137,9 @@ class Surroundings(unittest.TestCase):
         self.assertEqual(busy[2:], [1704067200, 1704067200, *self.readings("gettimeofday")])
 
     def test_a_sleep_moves_the_clock_but_uses_no_processor_time(self):
-        wall, used, wall_after, used_after = self.readings("time", "clock", "sleep", "time", "clock")
+        wall, used, wall_after, used_after = self.readings(
+            "time", "clock", "sleep", "time", "clock"
+        )
         self.assertEqual(wall_after - wall, 3600)
         self.assertLess(used_after - used, 0.02)
 
@@ -138,7 +151,9 @@ class Surroundings(unittest.TestCase):
 
     def test_fortran_reads_the_same_clocks(self):
         first, second = (self.run_inside(built("runtime.f90"), "clocks") for _ in range(2))
-        self.assertEqual(first.split()[:10], "T T 2024 1 1 0 0 0 0 123".split())
+        self.assertEqual(
+            first.split()[:10], ["T", "T", "2024", "1", "1", "0", "0", "0", "0", "123"]
+        )
         self.assertEqual(first, second)
 
     def test_a_timed_wait_lasts_until_it_is_woken_or_its_time_is_up(self):
