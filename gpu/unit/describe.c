@@ -38,28 +38,6 @@ static enum ug_unit_language language_of(const struct ug_code *code)
     return UG_UNIT_OTHER;
 }
 
-/* The names of Thrust's kernels tell the architecture, so the code is for nvcc's own default where
- * the flags name none. */
-static bool read_cuda_flags(struct ug_arena *arena, struct ug_unit_source *source,
-                            struct ug_error *err)
-{
-    struct ug_code code = *source->build->code;
-    struct ug_build build = *source->build;
-    struct ug_steps steps;
-    build.code = &code;
-    code.flags.items = NULL;
-    code.flags.count = 0;
-    UG_EACH (flag, source->build->code->flags)
-        UG_PUSH(arena, code.flags, *flag);
-    UG_PUSH(arena, code.flags, "-w"); /* with no flag at all, nvcc would not be asked */
-    if (!ug_ask_steps(arena, &build, false, &steps, err))
-        return false;
-    struct ug_images images = ug_read_images(arena, steps.asked);
-    if (!steps.names_target && images.count)
-        code.arch = ug_format(arena, "sm_%s", images.items[0].source);
-    return ug_read_choices(arena, &build, false, &source->flags, err);
-}
-
 static struct ug_strings preprocessor(struct ug_arena *arena, const struct ug_unit_source *source)
 {
     const struct ug_toolchain *tools = source->build->tools;
@@ -174,10 +152,9 @@ static const char *cached_contents(struct ug_arena *arena, struct ug_unit_source
 {
     const struct ug_build *build = source->build;
     const struct ug_choices *flags = &source->flags;
-    if (source->language == UG_UNIT_CUDA) {
-        if (!read_cuda_flags(arena, source, err))
+    if (!ug_read_choices(arena, build, source->language != UG_UNIT_CUDA, &source->flags, err)) {
+        if (source->language == UG_UNIT_CUDA || err->cause != UG_CAUSE_COMPILE)
             return NULL;
-    } else if (!ug_read_choices(arena, build, true, &source->flags, err)) {
         source->flags = (struct ug_choices){.prologue = "", .cxx_standard = 17};
     }
     struct ug_recipe recipe = {build->tools,
