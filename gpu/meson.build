@@ -30,5 +30,6 @@ foreach name, text : texts
   sources += custom_target(input: text, output: name + '.c', capture: true, command: [
     find_program('sed'), '-e', f'1i const char ug_@name@[] =', '-f', files('embed.sed'), '-e', '$a ;', '@INPUT@'])
 endforeach
-sources += custom_target(input: ['guest.c.in', guest], output: 'guest.c', capture: true,
-                         command: [find_program('sed'), 's|@LIBRARY@|@INPUT1@|', '@INPUT0@'])
+# No compiler notes what .incbin reads, so the text has to change with the library.
+sources += custom_target(input: ['guest.c.in', guest], output: 'guest.c', capture: true, command: [
+  'sh', '-c', 'sed "s|@LIBRARY@|$2|; s|@CHECKSUM@|$(cksum <"$2")|" "$1"', 'sh', '@INPUT@'])
