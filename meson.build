@@ -72,6 +72,9 @@ if mpi.found()
   programs += executable('ulpgate-mpi', 'harness/cli/mpi.c', link_with: cli,
                          dependencies: [core_dep, mpi], install: true)
 endif
+configure_file(input: 'scripts/ulpgate-nvcc', output: 'ulpgate-nvcc',
+               configuration: {'VERSION': meson.project_version()},
+               install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
 install_data('scripts/install-cuda', rename: 'ulpgate-install-cuda',
              install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
 install_data('LICENSE', install_dir: get_option('datadir') / 'doc/ulpgate')

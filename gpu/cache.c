@@ -285,25 +285,37 @@ static const char *refuse_cache(const struct ug_recipe *recipe, struct ug_error 
                         recipe->tools->cache, strerror(errno));
 }
 
+bool ug_workshop_open(struct ug_arena *arena, const struct ug_recipe *recipe,
+                      struct ug_workshop *shop, struct ug_error *err)
+{
+    char *folder = ug_strdup(
+        arena, entry_path(arena, recipe, ug_strings_digest(arena, recipe->key), ".XXXXXX"));
+    if (!mkdtemp(folder))
+        return refuse_cache(recipe, err), false;
+    *shop = (struct ug_workshop){arena, recipe, folder, ug_format(arena, "%s" UG_SCRATCH, folder)};
+    mkdir(shop->scratch, 0700);
+    shop->headers = open(ug_format(arena, "%s/headers", shop->scratch),
+                         O_CREAT | O_WRONLY | O_APPEND | O_CLOEXEC, 0600);
+    if (shop->headers < 0) {
+        refuse_cache(recipe, err);
+        ug_remove_tree(folder);
+    }
+    return shop->headers >= 0;
+}
+
 static const char *make(struct ug_arena *arena, const struct ug_recipe *recipe, const char *key,
                         struct ug_error *err)
 {
-    char *folder = ug_strdup(arena, entry_path(arena, recipe, key, ".XXXXXX"));
-    if (!mkdtemp(folder))
-        return refuse_cache(recipe, err);
-    struct ug_workshop shop = {arena, recipe, folder, ug_format(arena, "%s" UG_SCRATCH, folder)};
-    mkdir(shop.scratch, 0700);
-    shop.headers = open(ug_format(arena, "%s/headers", shop.scratch),
-                        O_CREAT | O_WRONLY | O_APPEND | O_CLOEXEC, 0600);
+    struct ug_workshop shop;
+    if (!ug_workshop_open(arena, recipe, &shop, err))
+        return NULL;
     struct timespec start;
     clock_gettime(CLOCK_REALTIME, &start);
-    bool made = shop.headers < 0 ? refuse_cache(recipe, err) != NULL
-                                 : recipe->make(&shop, recipe->context, err);
-    if (shop.headers >= 0)
-        close(shop.headers);
+    bool made = recipe->make(&shop, recipe->context, err);
+    close(shop.headers);
     if (made)
         return publish(&shop, key, start);
-    ug_remove_tree(folder);
+    ug_remove_tree(shop.folder);
     if (!*err->file && err->cause == UG_CAUSE_COMPILE && strstr(err->message, " option"))
         ug_error_set(err, err->cause, recipe->flags_place, "%s", ug_strdup(arena, err->message));
     if (recipe->root)
@@ -367,7 +379,7 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
     /* Every gcc that nvcc starts appends to this list, so it covers host and device passes. */
     UG_ADD(shop->arena, &compiler.settings, "SUNPRO_DEPENDENCIES=/dev/fd/3 target", "LC_ALL=C",
            ("PWD=" UG_ROOT), ug_format(shop->arena, "TMPDIR=%s", shop->scratch),
-           "DEPENDENCIES_OUTPUT");
+           "DEPENDENCIES_OUTPUT", (UG_NO_TWINS "=1"));
     if (!shop->heeds_nvcc_variables)
         ug_strings_add(shop->arena, &compiler.settings, ug_nvcc_variables);
     if (log)

@@ -8,6 +8,9 @@
 #include "gpu/gpu.h"
 #include "gpu/process.h"
 
+/* Set for every compiler that ulpgate starts, so that a stand-in for it does nothing of its own. */
+#define UG_NO_TWINS "ULPGATE_NO_TWINS"
+
 struct ug_workshop;
 
 struct ug_recipe {
@@ -38,6 +41,10 @@ extern const char *const ug_nvcc_variables[];
 
 /* The folder of the recipe's results, made if need be, or NULL. */
 const char *ug_cached(struct ug_arena *arena, const struct ug_recipe *recipe, struct ug_error *err);
+
+/* For work that is not kept. The caller closes `headers` and removes `folder`. */
+bool ug_workshop_open(struct ug_arena *arena, const struct ug_recipe *recipe,
+                      struct ug_workshop *shop, struct ug_error *err);
 
 /* The path of the new file, or NULL. */
 const char *ug_save(struct ug_arena *arena, const char *folder, const char *name, const char *text,

@@ -1,4 +1,6 @@
 /* gpu/toolchain.c: finds the compilers, the cache and the GPU. */
+#include "gpu/toolchain.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,23 +26,27 @@ static const char *xdg_folder(struct ug_arena *arena, const char *variable, cons
     return setting("HOME") ? ug_format(arena, "%s/%s/ulpgate", setting("HOME"), usual) : NULL;
 }
 
-static bool find_nvcc(struct ug_arena *arena, struct ug_toolchain *tools, struct ug_error *err)
+const char *ug_data_folder(struct ug_arena *arena)
+{
+    return xdg_folder(arena, "XDG_DATA_HOME", ".local/share");
+}
+
+const char *ug_nvcc_find(struct ug_arena *arena, struct ug_error *err)
 {
     const char *chosen = setting("ULPGATE_NVCC"), *home = setting("CUDA_HOME");
     if (chosen && access(chosen, X_OK) != 0)
-        return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE,
-                       "ULPGATE_NVCC is %s, which is not a program", chosen);
-    const char *data = xdg_folder(arena, "XDG_DATA_HOME", ".local/share");
+        return ug_fail_null(err, UG_CAUSE_MACHINE, UG_NOWHERE,
+                            "ULPGATE_NVCC is %s, which is not a program", chosen);
+    const char *data = ug_data_folder(arena);
     const char *candidates[] = {chosen, home ? ug_format(arena, "%s/bin/nvcc", home) : NULL,
                                 ug_program_find(arena, "nvcc"), "/usr/local/cuda/bin/nvcc",
                                 data ? ug_format(arena, "%s/cuda/bin/nvcc", data) : NULL};
     for (size_t k = 0; k < UG_COUNT(candidates); k++)
-        if (candidates[k] && access(candidates[k], X_OK) == 0) {
-            tools->nvcc = ug_resolved_path(arena, candidates[k]);
-            return true;
-        }
-    return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE,
-                   "no CUDA toolkit was found: put nvcc on PATH, or set CUDA_HOME or ULPGATE_NVCC");
+        if (candidates[k] && access(candidates[k], X_OK) == 0)
+            return ug_resolved_path(arena, candidates[k]);
+    return ug_fail_null(
+        err, UG_CAUSE_MACHINE, UG_NOWHERE,
+        "no CUDA toolkit was found: put nvcc on PATH, or set CUDA_HOME or ULPGATE_NVCC");
 }
 
 static bool find_cache(struct ug_arena *arena, struct ug_toolchain *tools, struct ug_error *err)
@@ -108,7 +114,7 @@ bool ug_toolchain_find(struct ug_arena *arena, struct ug_toolchain *tools, struc
 {
     *tools = (struct ug_toolchain){.gcc = ug_program_find(arena, "gcc"),
                                    .gxx = ug_program_find(arena, "g++")};
-    if (!find_nvcc(arena, tools, err) || !find_cache(arena, tools, err))
+    if (!(tools->nvcc = ug_nvcc_find(arena, err)) || !find_cache(arena, tools, err))
         return false;
     if (!tools->gcc || !tools->gxx)
         return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE, "gcc and g++ must be on PATH");

@@ -79,13 +79,27 @@ static bool offer(struct linker *linker, struct ug_bytes object, struct part par
     return ug_write_bytes(path, object, linker->err);
 }
 
+/* Not so if `ld -r` has joined objects with twins and without. */
+static bool has_whole_twin(struct ug_arena *arena, struct ug_bytes object, struct ug_cargo cargo)
+{
+    struct ug_strings sources = ug_elf_symbols(arena, object, UG_SYMBOL_SOURCE);
+    long lacking = 0;
+    UG_EACH (name, sources)
+        lacking += ug_source_kind_of(*name, NULL) != UG_NO_SOURCE;
+    UG_EACH (parcel, cargo)
+        lacking -= parcel->kind == UG_PARCEL_OBJECT;
+    return lacking <= 0 && ug_cargo_find(cargo, UG_PARCEL_OBJECT);
+}
+
 /* Adds the object's twins to `files`, or else itself. `path` is its file or its archive. */
 static bool take_object(struct linker *linker, struct ug_bytes object, const char *path,
                         const char *name, struct ug_strings *files)
 {
     struct part part = {name, .cargo = ug_cargo_of(linker->arena, object, name)};
-    if (!ug_cargo_find(part.cargo, UG_PARCEL_OBJECT) ||
-        ug_cargo_find(part.cargo, UG_PARCEL_FAILURE)) {
+    if (ug_cargo_find(part.cargo, UG_PARCEL_FAILURE))
+        return offer(linker, object, part, files); /* harmless unless the linker takes it */
+    if (!has_whole_twin(linker->arena, object, part.cargo)) {
+        part.cargo.count = 0;
         part.lacks_twin = needs_twin(linker, object, path);
         return offer(linker, object, part, files);
     }

@@ -1,4 +1,4 @@
 sources += files(
-  'absent.c', 'cargo.c', 'compile.c', 'elf.c', 'gcc.c', 'link.c', 'modules.c', 'preloads.c',
-  'sources.c', 'unpack.c',
+  'absent.c', 'caller.c', 'cargo.c', 'compile.c', 'elf.c', 'gcc.c', 'link.c', 'modules.c',
+  'preloads.c', 'products.c', 'sources.c', 'stand_ins.c', 'unpack.c',
 )

@@ -133,16 +133,21 @@ static void compile(void *context)
 static void describe(void *context)
 {
     struct twin_errand *errand = context;
-    const char *path = errand->source->path;
+    struct ug_arena *arena = &errand->arena;
+    const struct ug_twin_source *source = errand->source;
     struct ug_code code = *errand->build->code;
     struct ug_build build = *errand->build;
     build.code = &code;
-    code.files = (__typeof__(code.files)){&path, 1, 1};
-#if __has_include("gpu/unit/describe.c")
-    errand->result = ug_describe_unit(&errand->arena, &build, errand->source->unit, &errand->err);
-#else
-    errand->result = ((void)build, "");
-#endif
+    code.files = (__typeof__(code.files)){0};
+    code.flags = (__typeof__(code.flags)){0};
+    UG_PUSH(arena, code.files, source->path);
+    UG_EACH (flag, errand->build->code->flags)
+        UG_PUSH(arena, code.flags, *flag);
+    if (source->kind == UG_FORTRAN_SOURCE)
+        UG_PUSH(arena, code.flags, "-x=none");
+    if (source->kind == UG_CUDA_SOURCE && source->flags->arch)
+        UG_PUSH(arena, code.flags, ug_format(arena, "-arch=%s", source->flags->arch));
+    errand->result = ug_describe_unit(arena, &build, source->unit, &errand->err);
 }
 
 static bool uses_module_of(const struct twin_piece *user, const struct twin_piece *other)

@@ -3,6 +3,11 @@
 
 _ulpgate() {
     local program=${COMP_WORDS[0]/#\~/$HOME} word=${COMP_WORDS[COMP_CWORD]} choices=
+    if [[ ${COMP_WORDS[1]} == build && ${COMP_WORDS[2]-} == -- ]] && ((COMP_CWORD > 2)); then
+        COMPREPLY=()
+        ((COMP_CWORD > 3)) || mapfile -t COMPREPLY < <(compgen -c -- "$word")
+        return
+    fi
     case $COMP_CWORD:${COMP_WORDS[COMP_CWORD - 1]}:$word in
     1:*:-*) choices='--help --version' ;;
     1:*) choices=$("$program" --help | awk '/^  [a-z]/ { print $1 }') ;;

@@ -1,15 +1,16 @@
 #include <signal.h>
 
 #include "harness/case/text.h"
+#include "harness/cli/build.h"
 #include "harness/cli/console.h"
 #include "harness/cli/options.h"
 
 extern const struct ug_command ug_check_command, ug_init_command, ug_bisect_command,
-    ug_budget_command, ug_compare_command, ug_sweep_command, ug_report_command;
+    ug_budget_command, ug_compare_command, ug_sweep_command, ug_report_command, ug_build_command;
 
 static const struct ug_command *const commands[] = {
-    &ug_check_command,   &ug_init_command,  &ug_bisect_command, &ug_budget_command,
-    &ug_compare_command, &ug_sweep_command, &ug_report_command};
+    &ug_build_command,  &ug_check_command,   &ug_init_command,  &ug_bisect_command,
+    &ug_budget_command, &ug_compare_command, &ug_sweep_command, &ug_report_command};
 
 static void print_help(FILE *out)
 {
@@ -44,6 +45,8 @@ static int dispatch(int argc, char **argv)
         print_help(stderr);
         return UG_ERROR;
     }
+    if (ug_is_stand_in_option(argv[1]))
+        return ug_stand_in(argv + 1);
     bool help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
     if (help && argc > 2)
         return run_command(2, (char *[]){argv[2], "--help", NULL});

@@ -242,10 +242,16 @@ static const struct row {
     {"help", NULL, "print this", ~0U, read_flag, AT(help), 'h'},
 };
 
+/* No option can follow a "--". */
+static const char *options_of(const struct ug_command *command)
+{
+    return ug_starts_with(command->operands, "-- ") ? "" : " [OPTION...]";
+}
+
 static void print_help(struct ug_arena *arena, const struct ug_command *command)
 {
-    printf("usage: ulpgate %s %s [OPTION...]\n\n%s\n\nOptions:\n", command->name, command->operands,
-           command->description);
+    printf("usage: ulpgate %s %s%s\n\n%s\n\nOptions:\n", command->name, command->operands,
+           options_of(command), command->description);
     for (const struct row *row = rows; row < rows + UG_COUNT(rows); row++) {
         const char *letter = row->letter ? ug_format(arena, "-%c, ", row->letter) : "";
         const char *spelling =
@@ -315,7 +321,8 @@ static int parse_and_run(int argc, char **argv, const struct ug_command *command
         return 0;
     }
     if (options->operands.count < command->fewest || options->operands.count > command->most)
-        return ug_complain("usage: ulpgate %s %s [OPTION...]", argv[0], command->operands);
+        return ug_complain("usage: ulpgate %s %s%s", argv[0], command->operands,
+                           options_of(command));
     options->model.choice.settings = options->settings.items;
     options->model.choice.setting_count = options->settings.count;
     return command->run(options);

@@ -13,6 +13,7 @@ enum {
     UG_FOR_BUDGET = 16,
     UG_FOR_COMPARE = 32,
     UG_FOR_SHOW = 64,
+    UG_FOR_BUILD = 512,
     UG_FOR_SWEEP = 1024,
     UG_FOR_INIT = 2048,
 };
