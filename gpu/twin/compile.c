@@ -67,8 +67,8 @@ static struct ug_strings compile_flags(struct ug_arena *arena, const struct ug_s
             UG_ADD(arena, &flags, *flag);
         previous = *flag;
     }
-    if (arch)
-        UG_ADD(arena, &flags, "-arch", arch);
+    if (!steps->names_target)
+        UG_ADD(arena, &flags, "-arch", arch ? arch : "sm_90");
     return flags;
 }
 
@@ -83,9 +83,7 @@ bool ug_read_twin_flags(struct ug_arena *arena, const struct ug_build *build, bo
         return true;
     if (!ug_ask_steps(arena, build, false, &steps, err))
         return false;
-    if (!steps.names_target)
-        flags->arch = build->code->arch ? build->code->arch : "sm_90";
-    flags->nvcc = compile_flags(arena, &steps, flags->arch);
+    flags->nvcc = compile_flags(arena, &steps, build->code->arch);
     flags->host = host_compiler(arena, build, flags->choices.dialect);
     return true;
 }

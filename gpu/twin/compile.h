@@ -8,7 +8,6 @@
 struct ug_twin_flags {
     struct ug_choices choices;
     struct ug_strings nvcc; /* for a compile or a device link; none if gcc is run directly */
-    const char *arch;       /* the target that `nvcc` adds, if the user named none */
     const char *host;       /* the gcc that nvcc runs */
 };
 

@@ -19,7 +19,7 @@ struct part {
     bool lacks_twin;
 };
 
-struct linker {
+struct twin_linker {
     struct ug_workshop *shop;
     struct ug_arena *arena;
     struct ug_error *err;
@@ -39,19 +39,19 @@ bool ug_is_system_library(struct ug_arena *arena, const struct ug_toolchain *too
            ug_starts_with(path, "/lib64/") || ug_starts_with(path, "/usr/lib64/");
 }
 
-static const char *true_path(const struct linker *linker, const char *name)
+static const char *true_path(const struct twin_linker *linker, const char *name)
 {
     const char *root = linker->shop->recipe->root;
     return ug_path_from(linker->arena, root, ug_true_paths(linker->arena, root, name));
 }
 
-static const char *new_file(struct linker *linker, const char *suffix)
+static const char *new_file(struct twin_linker *linker, const char *suffix)
 {
     return ug_format(linker->arena, "%s/ulpgate-part-%d%s", linker->shop->scratch, linker->files++,
                      suffix);
 }
 
-static void note_needs(struct linker *linker, struct ug_bytes object)
+static void note_needs(struct twin_linker *linker, struct ug_bytes object)
 {
     struct ug_arena *arena = linker->arena;
     struct ug_strings names = ug_elf_symbols(arena, object, UG_SYMBOL_NEEDED);
@@ -61,14 +61,14 @@ static void note_needs(struct linker *linker, struct ug_bytes object)
 }
 
 /* The object of nvcc's device link holds nothing of the user's. */
-static bool needs_twin(struct linker *linker, struct ug_bytes object, const char *path)
+static bool needs_twin(struct twin_linker *linker, struct ug_bytes object, const char *path)
 {
     const struct ug_toolchain *tools = linker->shop->recipe->tools;
     return !ug_is_within(tools->cache, path) && !ug_is_system_library(linker->arena, tools, path) &&
            !ug_strings_have(ug_elf_symbols(linker->arena, object, UG_SYMBOL_SOURCE), "link.stub");
 }
 
-static bool offer(struct linker *linker, struct ug_bytes object, struct part part,
+static bool offer(struct twin_linker *linker, struct ug_bytes object, struct part part,
                   struct ug_strings *files)
 {
     const char *path = new_file(linker, ".o");
@@ -92,7 +92,7 @@ static bool has_whole_twin(struct ug_arena *arena, struct ug_bytes object, struc
 }
 
 /* Adds the object's twins to `files`, or else itself. `path` is its file or its archive. */
-static bool take_object(struct linker *linker, struct ug_bytes object, const char *path,
+static bool take_object(struct twin_linker *linker, struct ug_bytes object, const char *path,
                         const char *name, struct ug_strings *files)
 {
     struct part part = {name, .cargo = ug_cargo_of(linker->arena, object, name)};
@@ -109,7 +109,7 @@ static bool take_object(struct linker *linker, struct ug_bytes object, const cha
     return true;
 }
 
-static bool take_archive(struct linker *linker, const char *path, struct ug_members members)
+static bool take_archive(struct twin_linker *linker, const char *path, struct ug_members members)
 {
     struct ug_arena *arena = linker->arena;
     bool has_twins = false, lacks_twin = false;
@@ -143,7 +143,7 @@ static bool take_archive(struct linker *linker, const char *path, struct ug_memb
 }
 
 /* The twin asks for it by a bare name, and finds it in its own folder. */
-static bool take_shared(struct linker *linker, const char *path, struct ug_bytes file)
+static bool take_shared(struct twin_linker *linker, const char *path, struct ug_bytes file)
 {
     struct ug_arena *arena = linker->arena;
     const char *soname = ug_elf_soname(file);
@@ -160,7 +160,7 @@ static bool take_shared(struct linker *linker, const char *path, struct ug_bytes
 }
 
 /* `spelling` stays in the command if there is nothing to change. */
-static bool take_file(struct linker *linker, const char *path, struct ug_strings spelling)
+static bool take_file(struct twin_linker *linker, const char *path, struct ug_strings spelling)
 {
     struct ug_arena *arena = linker->arena;
     struct ug_bytes file = ug_map(path);
@@ -183,7 +183,7 @@ static bool take_file(struct linker *linker, const char *path, struct ug_strings
 }
 
 /* As the linker would find -lNAME in the user's folders; else a name that is no file's. */
-static const char *find_library(const struct linker *linker, const char *name)
+static const char *find_library(const struct twin_linker *linker, const char *name)
 {
     struct ug_arena *arena = linker->arena;
     const char *files[] = {*name == ':' ? name + 1 : ug_format(arena, "lib%s.so", name),
@@ -206,7 +206,7 @@ static const char *find_library(const struct linker *linker, const char *name)
     "-R --just-symbols -rpath --rpath -rpath-link -soname --soname -h -plugin -dynamic-linker "    \
     "--dynamic-linker -u -z -e --wrap"
 
-static bool take_argument(struct linker *linker, const struct ug_gcc_argument *argument,
+static bool take_argument(struct twin_linker *linker, const struct ug_gcc_argument *argument,
                           const char *previous)
 {
     struct ug_arena *arena = linker->arena;
@@ -229,7 +229,7 @@ static bool take_argument(struct linker *linker, const struct ug_gcc_argument *a
     return true;
 }
 
-static bool take_arguments(struct linker *linker, struct ug_gcc_arguments arguments)
+static bool take_arguments(struct twin_linker *linker, struct ug_gcc_arguments arguments)
 {
     struct ug_arena *arena = linker->arena;
     UG_EACH (argument, arguments) {
@@ -251,7 +251,7 @@ static bool take_arguments(struct linker *linker, struct ug_gcc_arguments argume
 }
 
 /* Adds what is known of the parts that the linker took. */
-static bool account(struct linker *linker, const char *trace)
+static bool account(struct twin_linker *linker, const char *trace)
 {
     struct ug_arena *arena = linker->arena;
     struct ug_strings names = {0};
@@ -271,7 +271,7 @@ static bool account(struct linker *linker, const char *trace)
     return true;
 }
 
-static bool run_linker(struct linker *linker, bool is_shared)
+static bool run_linker(struct twin_linker *linker, bool is_shared)
 {
     const char *log;
     if (!is_shared)
@@ -289,7 +289,7 @@ bool ug_link_twin(struct ug_workshop *shop, struct ug_strings command, const cha
                   struct ug_cargo *cargo, struct ug_error *err)
 {
     struct ug_arena *arena = shop->arena;
-    struct linker linker = {shop, arena, err, cargo};
+    struct twin_linker linker = {shop, arena, err, cargo};
     struct ug_gcc_arguments arguments = ug_read_gcc_arguments(arena, shop->recipe->root, command);
     bool is_shared = ug_gcc_has(arguments, "-shared");
     const char *image = new_file(&linker, ""), *absent;

@@ -128,13 +128,24 @@ static struct ug_strings nvcc_options(const struct ordinary *ordinary, const cha
     return options;
 }
 
+/* The target, be it nvcc's default. Among several, the device is the usual one. */
+static const char *device_of(const struct ordinary *ordinary)
+{
+    static const char list[] = "__CUDA_ARCH_LIST__=";
+    UG_EACH (argument, ordinary->arguments)
+        if (ug_starts_with(argument->value, list) && !strchr(argument->value, ','))
+            return ug_format(ordinary->arena, "sm_%ld",
+                             strtol(argument->value + strlen(list), NULL, 10) / 10);
+    return "sm_90";
+}
+
 static bool describe_source(const struct ordinary *ordinary, const struct ug_gcc_argument *input,
                             const char *source, const char *unit, struct ug_cargo *cargo,
                             struct ug_error *err)
 {
     struct ug_arena *arena = ordinary->arena;
     const struct ug_recipe *recipe = ordinary->shop->recipe;
-    struct ug_code code = {ordinary->folder, .arch = "sm_90",
+    struct ug_code code = {ordinary->folder, .arch = device_of(ordinary),
                            .is_port = ug_ends_with(input->value, HOST_HALF)};
     struct ug_build build = {recipe->tools, &code, NULL, recipe->deadline};
     if (code.is_port && !ordinary->nvcc.count)

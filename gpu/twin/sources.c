@@ -143,10 +143,8 @@ static void describe(void *context)
     UG_PUSH(arena, code.files, source->path);
     UG_EACH (flag, errand->build->code->flags)
         UG_PUSH(arena, code.flags, *flag);
-    if (source->kind == UG_FORTRAN_SOURCE)
+    if (source->kind == UG_FORTRAN_SOURCE) /* any -x is for nvcc */
         UG_PUSH(arena, code.flags, "-x=none");
-    if (source->kind == UG_CUDA_SOURCE && source->flags->arch)
-        UG_PUSH(arena, code.flags, ug_format(arena, "-arch=%s", source->flags->arch));
     errand->result = ug_describe_unit(arena, &build, source->unit, &errand->err);
 }
 
@@ -228,6 +226,21 @@ static struct ug_strings objects_of(const struct assembly *assembly)
     return objects;
 }
 
+/* nvlink names the object, which the user has never seen. */
+static bool blame_source(const struct assembly *assembly, struct ug_error *err)
+{
+    UG_EACH (piece, assembly->pieces) {
+        char *mention =
+            strstr(err->message, ug_format(assembly->arena, " in '%s/", piece->compile.result));
+        if (mention) {
+            *mention = '\0';
+            return ug_fail(err, err->cause, (struct ug_place){piece->source.path, 0},
+                           "%s in its device code", ug_strdup(assembly->arena, err->message));
+        }
+    }
+    return false;
+}
+
 /* Adds the object of nvcc's device link to `command`, if any code may be relocatable. */
 static bool link_device_code(struct ug_workshop *shop, const struct assembly *assembly,
                              struct ug_strings *command, struct ug_error *err)
@@ -248,7 +261,7 @@ static bool link_device_code(struct ug_workshop *shop, const struct assembly *as
             UG_ADD(arena, &link, *path);
     UG_ADD(arena, command, object, "-lcudadevrt");
     shop->heeds_nvcc_variables = true;
-    return ug_compile(shop, link, NULL, err);
+    return ug_compile(shop, link, NULL, err) || blame_source(assembly, err);
 }
 
 /* As nvcc links, with everything in one group. */
