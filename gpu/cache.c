@@ -376,10 +376,11 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
                 struct ug_error *err)
 {
     struct ug_process compiler = {command, .folder = shop->recipe->root, .shared = shop->headers};
-    /* Every gcc that nvcc starts appends to this list, so it covers host and device passes. */
+    /* Every gcc that nvcc starts appends to this list, so it covers host and device passes.
+     * A ccache that poses as gcc cannot. */
     UG_ADD(shop->arena, &compiler.settings, "SUNPRO_DEPENDENCIES=/dev/fd/3 target", "LC_ALL=C",
            ("PWD=" UG_ROOT), ug_format(shop->arena, "TMPDIR=%s", shop->scratch),
-           "DEPENDENCIES_OUTPUT", (UG_NO_TWINS "=1"));
+           "DEPENDENCIES_OUTPUT", "CCACHE_DISABLE=1", (UG_NO_TWINS "=1"));
     if (!shop->heeds_nvcc_variables)
         ug_strings_add(shop->arena, &compiler.settings, ug_nvcc_variables);
     if (log)

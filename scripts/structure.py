@@ -44,8 +44,7 @@ MAY_INCLUDE = {
     "harness/explain": "harness/verdict harness/runs harness/case/npy.h reference/trace",
     "harness/check": "harness/explain harness/verdict harness/input harness/case",
     "harness/init": "gpu/",
-    "harness/sweep": "harness/check harness/case harness/measure gpu/ "
-    "reference reports",
+    "harness/sweep": "harness/check harness/case harness/measure gpu/ reference reports",
     "harness/suite": "harness/check harness/case harness/measure reports",
     "harness/cli": "harness/suite harness/sweep harness/init harness/case gpu/ reports",
     "harness": "harness/suite harness/case reports",

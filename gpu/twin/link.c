@@ -190,7 +190,8 @@ static const char *find_library(const struct twin_linker *linker, const char *na
                            *name == ':' ? name + 1 : ug_format(arena, "lib%s.a", name)};
     UG_EACH (folder, linker->folders)
         for (size_t k = linker->wants_archives; k < UG_COUNT(files); k++) {
-            const char *path = ug_format(arena, "%s/%s", true_path(linker, *folder), files[k]);
+            const char *path = ug_format(
+                arena, "%s/%s", ug_resolved_path(arena, true_path(linker, *folder)), files[k]);
             if (access(path, R_OK) == 0)
                 return path;
         }

@@ -187,6 +187,9 @@ static const char *compile_source(const struct ordinary *ordinary,
     if (input->language)
         UG_ADD(arena, &command, "-x", input->language);
     UG_ADD(arena, &command, input->value);
+    if (kind == UG_ASSEMBLY)
+        ug_cargo_add_text(arena, cargo, UG_PARCEL_UNTWINNED, "",
+                          ug_path_from(arena, ordinary->folder, source));
     bool is_made =
         kind == UG_ASSEMBLY
             ? ug_compile(ordinary->shop, command, NULL, err)
@@ -284,7 +287,8 @@ void ug_add_twins(struct ug_arena *arena, struct ug_strings command, struct ug_d
         return;
     }
     UG_EACH (argument, ordinary.arguments)
-        if (is_source(argument))
+        if (is_source(argument) &&
+            ug_source_kind_of(argument->value, argument->language) != UG_ASSEMBLY)
             add_twin(&ordinary, argument, output ? output : object_of(arena, argument->value),
                      deadline);
 }

@@ -319,6 +319,8 @@ static bool link_all(const struct assembly *assembly, struct ug_cargo *cargo, st
         if (piece->describe.result)
             ug_cargo_add_text(arena, cargo, UG_PARCEL_UNIT, piece->source.unit,
                               piece->describe.result);
+        else
+            ug_cargo_add_text(arena, cargo, UG_PARCEL_UNTWINNED, "", piece->source.path);
     return true;
 }
 

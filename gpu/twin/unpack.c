@@ -99,17 +99,15 @@ static bool add_linked_libraries(struct unpacking *unpacking, struct ug_cargo ca
 static bool lay_out_image(struct ug_workshop *shop, const struct image *image, struct ug_error *err)
 {
     struct ug_arena *arena = shop->arena;
-    const char *path = ug_format(arena, "%s/%s", shop->folder, image->name);
     UG_EACH (parcel, image->cargo) {
-        const char *to = parcel->kind == UG_PARCEL_IMAGE ? path
-                         : parcel->kind == UG_PARCEL_ABSENT
-                             ? ug_format(arena, "%s/%s", shop->folder, parcel->name)
-                         : parcel->kind == UG_PARCEL_UNIT
-                             ? ug_format(arena, "%s/units/%s", shop->folder, parcel->name)
-                             : NULL;
-        if (to && !ug_write_bytes(to, parcel->bytes, err))
+        const char *name = parcel->kind == UG_PARCEL_IMAGE ? image->name : parcel->name;
+        const char *folder = parcel->kind == UG_PARCEL_UNIT ? "units/" : "";
+        if (parcel->kind != UG_PARCEL_LIBRARY && parcel->kind != UG_PARCEL_UNTWINNED &&
+            !ug_write_bytes(ug_format(arena, "%s/%s%s", shop->folder, folder, name), parcel->bytes,
+                            err))
             return false;
     }
+    const char *path = ug_format(arena, "%s/%s", shop->folder, image->name);
     return (image->cargo.count ? chmod(path, 0755) : symlink(image->path, path)) == 0 ||
            ug_fail(err, UG_CAUSE_MACHINE, (struct ug_place){path, 0}, "cannot create: %s",
                    strerror(errno));
