@@ -18,6 +18,8 @@
 struct ug_literal {
     const char *text;
     struct ug_place place;
+    double
+        folded; /* unless 0, what a compiler makes of an expression whose exact value is `text` */
 };
 
 /* What ptxas reports for a function of the shipping build. */

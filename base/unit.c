@@ -4,11 +4,13 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/type.h"
 
 #define FORMAT "1"
 #define PORTABLE_ROOT "/proc/self/cwd" /* UG_ROOT */
@@ -43,7 +45,9 @@ const char *ug_unit_contents(struct ug_arena *arena, const struct ug_unit *unit)
         put_record(&out, "file", *path);
     UG_EACH (literal, unit->analysis.literals) {
         put_file_of(&out, literal->place, &file);
-        put_record(&out, "literal", ug_format(arena, "%d\t%s", literal->place.line, literal->text));
+        put_record(&out, "literal",
+                   ug_format(arena, "%d\t%s\t%" PRIx64, literal->place.line, literal->text,
+                             ug_double_bits(literal->folded)));
     }
     UG_EACH (warning, unit->analysis.warnings) {
         put_file_of(&out, warning->place, &file);
@@ -130,8 +134,9 @@ static void read_record(struct unit_reader *reader, const char *key, char *value
     struct ug_unit *unit = &reader->unit;
     if (strcmp(key, "literal") == 0) {
         struct ug_place place = {reader->file, (int)take_number(&value)};
+        const char *text = ug_strdup(arena, take_field(&value));
         UG_PUSH(arena, unit->analysis.literals,
-                (struct ug_literal){ug_strdup(arena, value), place});
+                (struct ug_literal){text, place, ug_double_of(strtoull(value, NULL, 16))});
     } else if (strcmp(key, "in") == 0) {
         reader->file = *value ? true_path(reader, value) : NULL;
     } else if (strcmp(key, "file") == 0) {

@@ -6,6 +6,7 @@ lifter = files(
 )
 lifter += files(
   'mark/device.c', 'mark/locals.c', 'resources.c', 
+  'unit/constant.c', 'unit/folded.c',
   'unit/describe.c', 'unit/device.c', 'unit/fortran.c', 'unit/numbers.c', 'unit/strip.c',
 )
 lifter += files('sweep/source.c', 'sweep/widen.c')

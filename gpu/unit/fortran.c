@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "gpu/paths.h"
+#include "gpu/unit/folded.h"
 #include "gpu/unit/source.h"
 
 #define DIGITS "0123456789"
@@ -17,7 +18,10 @@ struct fortran {
     const struct ug_code *code;
     struct ug_lifted *lifted;
     bool is_fixed_form, default_is_single;
-    struct ug_strings single_kinds; /* the names that stand for real(4) */
+    struct ug_strings single_kinds;   /* the names that stand for real(4) */
+    struct ug_writer statement, as_c; /* the latest, and all before it */
+    struct ug_place statement_place;
+    bool is_continued;
 };
 
 static bool has_flag(const struct ug_code *code, const char *flags)
@@ -76,6 +80,11 @@ static void learn_kind(struct fortran *fortran, const char *name, const char *re
         UG_ADD(fortran->arena, &fortran->single_kinds, name);
 }
 
+static bool is_single_kind(const struct fortran *fortran, const char *kind)
+{
+    return ug_listed(kind, "4 real32 c_float") || ug_strings_have(fortran->single_kinds, kind);
+}
+
 /* number = digits [ "." [ digits ] ] [ ( "e" | "d" | "q" ) [ sign ] digits ] [ "_" kind ]
  * A kind from another file counts as double, which a float constant matches too. */
 static const char *read_number(struct fortran *fortran, const char *start, struct ug_place place)
@@ -96,33 +105,93 @@ static const char *read_number(struct fortran *fortran, const char *start, struc
     bool is_single = exponent == 'e' && fortran->default_is_single;
     if (*at == '_') {
         const char *kind = ug_strndup(fortran->arena, at + 1, strspn(at + 1, NAME_LETTERS));
-        is_single =
-            ug_listed(kind, "4 real32 c_float") || ug_strings_have(fortran->single_kinds, kind);
+        is_single = is_single_kind(fortran, kind);
         at += 1 + strlen(kind);
     }
     while (!is_real && text[0] == '0' && text[1]) /* it would be octal */
         text++;
-    UG_PUSH(fortran->arena, fortran->lifted->literals,
-            (struct ug_literal){
-                ug_format(fortran->arena, "%s%s", text, is_real && is_single ? "f" : ""), place});
+    text = ug_format(fortran->arena, "%s%s", text, is_real && is_single ? "f" : "");
+    UG_PUSH(fortran->arena, fortran->lifted->literals, (struct ug_literal){text, place});
+    ug_putf(&fortran->statement, " %s ", text);
     return at;
 }
 
+/* Adds the line to the statement, in the words that ug_list_folded reads. */
 static void read_code(struct fortran *fortran, const char *at, struct ug_place place)
 {
+    struct ug_writer *out = &fortran->statement;
     while (*at) {
         size_t length = strspn(at + (*at == '.'), NAME_LETTERS);
         if (isdigit((unsigned char)at[*at == '.'])) {
             at = read_number(fortran, at, place);
         } else if (*at == '.') { /* an operator such as .gt., whose last dot starts no number */
             at += 1 + length + (length && at[1 + length] == '.');
+            ug_put(out, "|");
         } else if (length) {
-            learn_kind(fortran, ug_strndup(fortran->arena, at, length), at + length);
-            at += length;
+            const char *name = ug_strndup(fortran->arena, at, length);
+            learn_kind(fortran, name, at += length);
+            ug_put(out, strcmp(name, "dble") == 0 ? "double" : name);
+        } else if (ug_starts_with(at, "**")) {
+            at += 2;
+            ug_put(out, UG_POWER);
         } else {
-            at++;
+            ug_put_bytes(out, strchr("()+-*/=,: \t", *at) ? at : " ", 1);
+            ug_put(out, *at++ == '/' ? " " : ""); /* lest it start a comment */
         }
     }
+}
+
+/* The C type of a declaration that starts with `type`, such as "real(dp), parameter". */
+static const char *c_type(const struct fortran *fortran, const char *type)
+{
+    type += strspn(type, " \t");
+    if (!ug_starts_with(type, "real"))
+        return ug_starts_with(type, "integer") ? "int" : "double";
+    type += strlen("real") + strspn(type + strlen("real"), " (*");
+    if (ug_starts_with(type, "kind"))
+        type += strlen("kind") + strspn(type + strlen("kind"), " =");
+    const char *kind = ug_strndup(fortran->arena, type, strspn(type, NAME_LETTERS));
+    return (*kind ? is_single_kind(fortran, kind) : fortran->default_is_single) ? "float"
+                                                                                : "double";
+}
+
+static void end_statement(struct fortran *fortran)
+{
+    char *text = ug_strdup(fortran->arena, ug_written(&fortran->statement));
+    char *names = strstr(text, "::"), *parameter = strstr(text, "parameter");
+    struct ug_writer *out = &fortran->as_c;
+    int open = 0;
+    for (const char *at = text; *at && open >= 0; at++)
+        open += (*at == '(') - (*at == ')');
+    fortran->statement = (struct ug_writer){fortran->arena};
+    if (open || !text[strspn(text, " \t")])
+        return;
+    ug_putf(out, "# %d ", fortran->statement_place.line);
+    ug_put_quoted(out, fortran->statement_place.file);
+    if (parameter && names > parameter) {
+        ug_putf(out, "\nconst %s %s;\n", c_type(fortran, text), names + 2);
+    } else if (parameter == text + strspn(text, " \t") && strchr(text, '(')) {
+        *strrchr(text, ')') = '\0';
+        ug_putf(out, "\nconst auto %s;\n", strchr(text, '(') + 1);
+    } else {
+        ug_putf(out, "\n%s;\n", text);
+    }
+}
+
+static void read_line(struct fortran *fortran, const char *line, struct ug_place place)
+{
+    const char *code = code_of(fortran, line);
+    if (!code[strspn(code, " \t\r")])
+        return;
+    bool continues = fortran->is_fixed_form && strspn(line, " ") == FIXED_FORM_MARGIN - 1 &&
+                     line[FIXED_FORM_MARGIN - 1] != '0';
+    if (!fortran->statement_place.file || (!continues && !fortran->is_continued)) {
+        end_statement(fortran);
+        fortran->statement_place = place;
+    }
+    read_code(fortran, code, place);
+    const char *mark = strrchr(code, '&');
+    fortran->is_continued = mark && !mark[1 + strspn(mark + 1, " \t\r")];
 }
 
 /* The file that a line includes, beside the including file or in a folder of -I; or NULL. */
@@ -167,7 +236,7 @@ static bool read_file(struct fortran *fortran, const char *path, struct ug_error
         if (included)
             read_file(fortran, included, &ignored);
         else
-            read_code(fortran, code_of(fortran, line), place);
+            read_line(fortran, line, place);
     }
     return true;
 }
@@ -184,5 +253,12 @@ bool ug_list_fortran_numbers(struct ug_arena *arena, const struct ug_unit_source
             has_flag(code, "-ffixed-form") || (is_old && !has_flag(code, "-ffree-form")),
         .default_is_single = !has_flag(code, "-fdefault-real-8 -fdefault-real-10 -fdefault-real-16 "
                                              "-freal-4-real-8 -freal-4-real-10 -freal-4-real-16")};
-    return read_file(&fortran, code->files.items[0], err);
+    fortran.statement = fortran.as_c = (struct ug_writer){arena};
+    if (!read_file(&fortran, code->files.items[0], err))
+        return false;
+    end_statement(&fortran);
+    struct ug_tokens tokens;
+    ug_tokenize(&tokens, arena, ug_written(&fortran.as_c), NULL);
+    ug_list_folded(&tokens, lifted);
+    return true;
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "gpu/diagnostics.h"
-#include "gpu/source/tokens.h"
+#include "gpu/unit/folded.h"
 #include "gpu/unit/source.h"
 
 static void add_file(struct ug_arena *arena, const char *path, struct ug_lifted *lifted)
@@ -36,6 +36,7 @@ void ug_list_numbers(struct ug_arena *arena, const struct ug_toolchain *tools, c
     struct ug_tokens tokens;
     ug_tokenize(&tokens, arena, text, tools->home);
     add_numbers(&tokens, NULL, lifted);
+    ug_list_folded(&tokens, lifted);
 }
 
 void ug_list_raw_numbers(struct ug_arena *arena, const char *path, const char *text,

@@ -42,8 +42,9 @@ static int significant_digits(const char *text)
     return digits;
 }
 
-static void add_spelling(struct ug_spellings *known, const char *written, struct ug_place place)
+static void add_spelling(struct ug_spellings *known, const struct ug_literal *literal)
 {
+    const char *written = literal->text;
     struct ug_arena *arena = known->arena;
     char *text = ug_strdup(arena, written + strspn(written, "+- ")), *end = text;
     for (const char *at = text; *at; at++)
@@ -51,7 +52,9 @@ static void add_spelling(struct ug_spellings *known, const char *written, struct
             *end++ = *at;
     *end = '\0';
     bool is_hex = text[0] == '0' && (text[1] | 0x20) == 'x';
-    struct ug_spelling spelling = {text, place, strtod(text, &end), strtof(text, NULL)};
+    struct ug_spelling spelling = {text, literal->place, strtod(text, &end), strtof(text, NULL)};
+    if (literal->folded != 0)
+        spelling.single = (float)(spelling.value = literal->folded);
     spelling.is_single = (*end | 0x20) == 'f';
     bool is_number = end > text && isfinite(spelling.value) && strspn(end, "fFlLuU") == strlen(end);
     *end = '\0';
@@ -67,7 +70,7 @@ struct ug_spellings *ug_read_spellings(struct ug_arena *arena, const struct ug_l
     struct ug_spellings *known = UG_NEW(arena, struct ug_spellings, 1);
     *known = (struct ug_spellings){arena, UG_MAX(precision, 64)};
     for (size_t k = 0; k < count; k++)
-        add_spelling(known, literals[k].text, literals[k].place);
+        add_spelling(known, &literals[k]);
     return known;
 }
 
