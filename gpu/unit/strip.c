@@ -7,10 +7,14 @@
 #include "gpu/paths.h"
 #include "gpu/unit/source.h"
 
+#define DEBUG_LABEL "$L__tmp"
+
 struct stripper {
     struct ug_writer out;
-    struct ug_dictionary files; /* from nvcc's numbers to ours */
-    unsigned long file, line;   /* the last that were written in this function */
+    struct ug_dictionary files;   /* from nvcc's numbers to ours */
+    unsigned long file, line;     /* the last that were written in this function */
+    struct ug_dictionary targets; /* the debugger's labels that a jump needs */
+    size_t bytes_end;             /* of the output, if that ends with a line of .b8 */
 };
 
 static const char *unquoted(struct ug_arena *arena, const char *at)
@@ -75,6 +79,55 @@ static bool is_read_section(const char *at)
            ug_starts_with(at, ".section\t.debug_abbrev");
 }
 
+/* Whether only labels and locations stand between the jump to `label` and that. */
+static bool is_next(const char *label, size_t length)
+{
+    for (const char *at = strchrnul(label, '\n'); *(at += strspn(at, " \t\n"));
+         at = strchrnul(at, '\n')) {
+        if (strncmp(at, label, length) == 0 && at[length] == ':')
+            return true;
+        if (!ug_starts_with(at, DEBUG_LABEL) && !ug_starts_with(at, ".loc\t"))
+            break;
+    }
+    return false;
+}
+
+static size_t label_length(const char *label)
+{
+    return strlen(DEBUG_LABEL) + strspn(label + strlen(DEBUG_LABEL), "0123456789");
+}
+
+static void find_targets(struct stripper *stripper, const char *ptx)
+{
+    for (const char *at = ptx; (at = strstr(at, DEBUG_LABEL)); at++) {
+        size_t length = label_length(at);
+        if (at[length] == ';' && !is_next(at, length))
+            *ug_dictionary_at(stripper->out.arena, &stripper->targets, at, length) = true;
+    }
+}
+
+/* A debug build has labels round all inlined code, jumps to them, and names them in its sections.
+ */
+static bool is_for_debugger(const struct stripper *stripper, const char *at, const char *end)
+{
+    const char *label = memmem(at, (size_t)(end - at), DEBUG_LABEL, strlen(DEBUG_LABEL));
+    if (label == at)
+        return !ug_dictionary_get(&stripper->targets, at, label_length(at));
+    return label && label[label_length(label)] == ';' && is_next(label, label_length(label));
+}
+
+static void put_bytes(struct stripper *stripper, const char *at, const char *end)
+{
+    struct ug_writer *out = &stripper->out;
+    if (out->length == stripper->bytes_end) {
+        out->text[out->length - 1] = ',';
+        at += strlen(".b8 ");
+    }
+    ug_put_bytes(out, at, (size_t)(end - at));
+    ug_put(out, "\n");
+    stripper->bytes_end = out->length;
+}
+
 static void put_line(struct stripper *stripper, const char *at, const char *end)
 {
     const char *comment = memmem(at, (size_t)(end - at), "//", 2);
@@ -91,15 +144,20 @@ static void put_line(struct stripper *stripper, const char *at, const char *end)
 const char *ug_strip_ptx(struct ug_arena *arena, const char *ptx, const char *root,
                          const struct ug_lifted *lifted)
 {
-    struct stripper stripper = {{arena}};
+    struct stripper stripper = {{arena}, .bytes_end = SIZE_MAX};
     number_files(&stripper, ptx, root, lifted);
+    find_targets(&stripper, ptx);
     for (const char *at = ptx, *end; *(at += strspn(at, " \t\n")); at = end) {
         end = strchrnul(at, '\n');
         if (ug_starts_with(at, ".loc\t") || ug_starts_with(at, ".loc "))
             put_location(&stripper, at + strlen(".loc"), end);
         else if (ug_starts_with(at, ".section\t") && !is_read_section(at) && strchr(at, '}'))
             end = strchr(at, '}') + 1;
-        else if (!ug_starts_with(at, ".file\t"))
+        else if (ug_starts_with(at, ".b8 ") && at[strspn(at + 4, "0123456789,") + 4] == '\n')
+            put_bytes(&stripper, at, end);
+        else if (ug_starts_with(at, ".b64 " DEBUG_LABEL))
+            ug_put(&stripper.out, ".b64 0\n");
+        else if (!ug_starts_with(at, ".file\t") && !is_for_debugger(&stripper, at, end))
             put_line(&stripper, at, end);
     }
     return ug_written(&stripper.out);

@@ -139,6 +139,7 @@ void ug_scalarise(struct ug_pass *pass)
         return;
     struct local *locals = survey_locals(pass);
     struct ug_insns code = ug_take_code(body);
+    ug_expect_code(pass->arena, body, code.count);
     UG_EACH (insn, code) {
         struct ug_value address = body->values.items[is_access(insn) ? ug_sources(insn)[0] : 0];
         if (address.kind != UG_VALUE_LOCAL || locals[address.slot].must_stay) {

@@ -8,7 +8,7 @@ enum { MAX_INLINE_DEPTH = 200 };
 
 static void parse(struct ug_pass *pass)
 {
-    ug_parse_function(pass->function);
+    ug_parse_function(pass->function, pass->arena, pass->body);
 }
 
 static void compile_callees(struct ug_pass *pass)
@@ -17,19 +17,30 @@ static void compile_callees(struct ug_pass *pass)
         pass->function->calls_by_pointer |= insn->op == UG_OP_CALL && !insn->callee;
         if (insn->op != UG_OP_CALL || !insn->callee)
             continue;
-        UG_PUSH(pass->arena, pass->function->callees, insn->callee);
+        UG_PUSH(pass->program->arena, pass->function->callees, insn->callee);
         ug_compile_function(pass->program->functions.items[insn->callee->index], pass->options,
                             pass->depth + 1);
     }
 }
 
-/* Callers inline the body as it is now, and the remaining passes work on a copy. */
+#define KEPT(arena, list)                                                                          \
+    {                                                                                              \
+        ug_copy(arena, (list).items, (list).count * sizeof *(list).items), (list).count,           \
+            (list).count                                                                           \
+    }
+
+/* Callers inline the body as it is now. */
 static void keep_for_callers(struct ug_pass *pass)
 {
-    pass->body = ug_copy(pass->arena, pass->body, sizeof *pass->body);
-    struct ug_insns code = ug_take_code(pass->body);
-    UG_EACH (insn, code)
-        ug_append(pass->arena, pass->body, *insn, insn->dst_count, insn->src_count, insn->regs);
+    struct ug_arena *arena = pass->program->arena;
+    const struct ug_body *body = pass->body;
+    struct ug_body *kept = &pass->function->inlinable;
+    *kept = (struct ug_body){KEPT(arena, body->code),  KEPT(arena, body->values),
+                             KEPT(arena, body->slots), .param_count = body->param_count,
+                             body->label_count,        body->result};
+    UG_EACH (insn, kept->code)
+        insn->regs =
+            ug_copy(arena, insn->regs, (insn->dst_count + insn->src_count) * sizeof *insn->regs);
 }
 
 /* Three rounds, since a local that becomes a register may free another one of its address. The
@@ -95,8 +106,9 @@ void ug_compile_function(struct ug_function *function, const struct ug_pass_opti
         return;
     function->state = UG_COMPILING;
     struct ug_program *program = function->module->program;
-    struct ug_pass pass = {program,  program->arena, .body = &function->inlinable,
-                           function, options,        depth};
+    struct ug_arena drafts = {0}; /* many times the size of what is kept */
+    struct ug_body body = {0};
+    struct ug_pass pass = {program, &drafts, .body = &body, function, options, depth};
     for (const struct ug_pass_info *row = ug_passes; row->name; row++) {
         if (!applies(row, function->module, options->leave_out))
             continue;
@@ -108,6 +120,7 @@ void ug_compile_function(struct ug_function *function, const struct ug_pass_opti
                 function->module->analysis ? " (shipping)" : "", row - ug_passes + 1, row->name);
         ug_print_body(options->listing, program, function, pass.body);
     }
+    ug_arena_free(&drafts);
     UG_EACH (resources, function->module->lifted->resources)
         if (strcmp(resources->function, function->name) == 0)
             function->resources = *resources;

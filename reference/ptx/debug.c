@@ -17,6 +17,7 @@ struct section {
 };
 
 struct debug_entry {
+    uint64_t at; /* in the section */
     uint64_t tag, size, count, type, origin, offset;
     const char *name;
     struct ug_lexeme symbol;
@@ -24,16 +25,44 @@ struct debug_entry {
 
 struct debug_entries {
     UG_LIST(struct debug_entry) list;
-    struct ug_dictionary numbers; /* by offset in the section, from 1 */
 };
+
+static void put_value(struct ug_arena *arena, struct section *section, uint64_t value, int width)
+{
+    for (int i = 0; i < width; i++)
+        if (section->bytes.count < section->bytes.capacity)
+            section->bytes.items[section->bytes.count++] = (uint8_t)(value >> 8 * i);
+        else
+            UG_PUSH(arena, section->bytes, (uint8_t)(value >> 8 * i));
+}
+
+/* Nearly all of a section, which may have megabytes, is small decimal numbers and commas. */
+static const char *read_decimals(struct ug_arena *arena, struct section *section, const char *at,
+                                 int width)
+{
+    for (;;) {
+        const char *end = at;
+        uint64_t value = 0;
+        for (; *end >= '0' && *end <= '9'; end++)
+            value = 10 * value + (uint64_t)(*end - '0');
+        if (end == at || (*end != ',' && *end != '\n') || (*at == '0' && end > at + 1))
+            return at;
+        put_value(arena, section, value, width);
+        at = end + 1;
+    }
+}
 
 static struct section read_section(struct ug_arena *arena, const char *text)
 {
     struct section section = {0};
     int width = 1;
-    for (struct ug_lexer lexer = ug_lex(text); !ug_at_end(&lexer) && !ug_accept(&lexer, "}");) {
+    for (struct ug_lexer lexer = ug_lex(text);;) {
         uint64_t value;
         enum ug_type type;
+        const char *rest = read_decimals(arena, &section, lexer.token.text, width);
+        lexer = rest == lexer.token.text ? lexer : ug_lex(rest);
+        if (ug_at_end(&lexer) || lexer.token.text[0] == '}')
+            break;
         if (ug_take_number(&lexer, &value) == UG_NOT_A_NUMBER) {
             struct ug_lexeme word = ug_take(&lexer);
             if (word.text[0] == ',')
@@ -49,10 +78,9 @@ static struct section read_section(struct ug_arena *arena, const char *text)
             value = section.names.count;
             UG_PUSH(arena, section.names, word);
         }
-        for (int i = 0; i < width; i++)
-            UG_PUSH(arena, section.bytes, (uint8_t)(value >> 8 * i));
+        put_value(arena, &section, value, width);
     }
-    UG_PUSH(arena, section.bytes, 0);
+    put_value(arena, &section, 0, 1);
     return section;
 }
 
@@ -145,17 +173,18 @@ static struct debug_entries read_entries(struct ug_arena *arena, const struct ug
         if (!layouts.at)
             break;
         struct debug_entry entry = take_entry(&info, layouts);
+        entry.at = offset;
         UG_PUSH(arena, entries.list, entry);
-        *ug_dictionary_at(arena, &entries.numbers, &offset, sizeof offset) =
-            (uint32_t)entries.list.count;
     }
     return entries;
 }
 
 static const struct debug_entry *entry_at(const struct debug_entries *entries, uint64_t offset)
 {
-    uint32_t number = ug_dictionary_get(&entries->numbers, &offset, sizeof offset);
-    return number ? &entries->list.items[number - 1] : NULL;
+    const struct debug_entry *entry = entries->list.items;
+    for (size_t count = entries->list.count; count > 1; count -= count / 2)
+        entry += offset >= entry[count / 2].at ? count / 2 : 0;
+    return entry->at == offset ? entry : NULL;
 }
 
 /* Its size is 0 where the type does not say. */
@@ -179,6 +208,17 @@ static struct ug_object describe(const struct debug_entries *entries,
     return (struct ug_object){variable->name};
 }
 
+/* Locals of one name and size are one object, as the number of objects is limited. */
+static const char *shared_name(struct ug_program *program, const char *name)
+{
+    uint32_t *number = ug_dictionary_at(program->arena, &program->name_numbers, name, strlen(name));
+    if (!*number) {
+        UG_PUSH(program->arena, program->local_names, ug_strdup(program->arena, name));
+        *number = (uint32_t)program->local_names.count;
+    }
+    return program->local_names.items[*number - 1];
+}
+
 void ug_module_read_debug(struct ug_module *module)
 {
     if (!module->debug_abbrev || !module->debug_info)
@@ -194,9 +234,12 @@ void ug_module_read_debug(struct ug_module *module)
             *ug_dictionary_at(arena, &module->debug_element_sizes, entry->symbol.text,
                               entry->symbol.length) = object.element_size;
         } else if (object.size && object.name) {
-            object.name = ug_strdup(arena, object.name);
+            uint32_t *last = ug_dictionary_at(arena, &module->debug_depots, entry->symbol.text,
+                                              entry->symbol.length);
+            object.name = shared_name(module->program, object.name);
             UG_PUSH(arena, module->debug_locals,
-                    (struct ug_debug_local){entry->symbol, entry->offset, object});
+                    (struct ug_debug_local){*last, entry->offset, object});
+            *last = (uint32_t)module->debug_locals.count;
         }
     }
     ug_arena_free(&scratch);

@@ -182,6 +182,7 @@ void ug_mark_undefined(struct ug_pass *pass)
         body->code = code;
         return;
     }
+    ug_expect_code(pass->arena, body, code.count);
     UG_EACH (insn, code)
         UG_PUSH(pass->arena, body->code, *insn);
 }

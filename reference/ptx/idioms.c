@@ -8,6 +8,7 @@ void ug_open_short_copies(struct ug_pass *pass)
 {
     struct ug_body *body = pass->body;
     struct ug_insns code = ug_take_code(body);
+    ug_expect_code(pass->arena, body, code.count);
     UG_EACH (insn, code) {
         bool copies = insn->op == UG_OP_EXTERN && insn->src_count == 4 &&
                       strcmp(ug_library_name(insn->callee->name), "memcpy") == 0;

@@ -59,7 +59,7 @@ static void place_constants(struct ug_pass *pass, struct extent *extents)
             continue;
         if (value.kind == UG_VALUE_LOCAL && !slots[value.slot]) {
             uint32_t object = body->slots.items[value.slot].object;
-            UG_PUSH(pass->arena, out->slots, (struct ug_slot){object, (uint32_t)stack});
+            UG_PUSH(pass->program->arena, out->slots, (struct ug_slot){object, (uint32_t)stack});
             slots[value.slot] = (uint32_t)out->slots.count;
             stack += (UG_MIN(pass->program->locals.items[object].size, UG_MAX_STACK + 1ULL) + 15) &
                      ~15ULL;
@@ -67,7 +67,7 @@ static void place_constants(struct ug_pass *pass, struct extent *extents)
         }
         value.slot = value.kind == UG_VALUE_LOCAL ? slots[value.slot] - 1 : 0;
         extents[reg] = (struct extent){.row = (uint32_t)out->values.count, .crosses_label = true};
-        UG_PUSH(pass->arena, out->values, value);
+        UG_PUSH(pass->program->arena, out->values, value);
     }
     function->stack_bytes = (uint32_t)stack;
     function->first_variable = (uint32_t)out->values.count;
@@ -80,6 +80,7 @@ void ug_lay_out(struct ug_pass *pass)
     uint32_t *targets = UG_NEW(&pass->scratch, uint32_t, pass->body->label_count + 1), at = 0;
     UG_LIST(uint32_t) spare = {0};
     out->param_count = pass->body->param_count;
+    ug_expect_code(pass->program->arena, out, pass->body->code.count);
     place_constants(pass, extents);
     UG_EACH (original, pass->body->code) {
         at++;
@@ -87,7 +88,7 @@ void ug_lay_out(struct ug_pass *pass)
             targets[original->offset] = (uint32_t)out->code.count;
             continue;
         }
-        struct ug_insn *insn = ug_append(pass->arena, out, *original, original->dst_count,
+        struct ug_insn *insn = ug_append(pass->program->arena, out, *original, original->dst_count,
                                          original->src_count, original->regs);
         if (insn->op == UG_OP_ATOMIC && extents[insn->regs[0]].first != extents[insn->regs[0]].last)
             insn->flags |= UG_OBSERVED;
@@ -96,7 +97,7 @@ void ug_lay_out(struct ug_pass *pass)
             if (insn->regs[k] && !extent->row)
                 extent->row = spare.count && !extent->crosses_label
                                   ? spare.items[--spare.count]
-                                  : ug_new_register(pass->arena, out);
+                                  : ug_new_register(pass->program->arena, out);
             insn->regs[k] = extent->row;
         }
         for (size_t k = 0; k < (size_t)insn->dst_count + insn->src_count; k++) {

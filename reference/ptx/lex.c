@@ -59,8 +59,10 @@ struct ug_lexeme ug_take(struct ug_lexer *lexer)
 
 bool ug_token_is(struct ug_lexeme token, const char *text)
 {
-    return token.length && token.text[0] == text[0] &&
-           strncmp(token.text, text, token.length) == 0 && text[token.length] == '\0';
+    uint32_t same = 0;
+    while (same < token.length && token.text[same] == text[same])
+        same++;
+    return same && same == token.length && text[same] == '\0';
 }
 
 bool ug_accept(struct ug_lexer *lexer, const char *text)

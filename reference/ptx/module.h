@@ -38,7 +38,7 @@ struct ug_symbol {
 
 /* A named local variable, from the debug sections. */
 struct ug_debug_local {
-    struct ug_lexeme depot;
+    uint32_t next; /* the one before it in the same depot, from 1 */
     uint64_t offset;
     struct ug_object object;
 };
@@ -56,6 +56,7 @@ struct ug_module {
     struct ug_dictionary file_numbers; /* .file number to files, from 1 */
     const char *debug_abbrev, *debug_info;
     UG_LIST(struct ug_debug_local) debug_locals;
+    struct ug_dictionary debug_depots;        /* by name: the last of its debug_locals, from 1 */
     struct ug_dictionary debug_element_sizes; /* of global and shared variables, by name */
     UG_LIST(struct ug_statement *) opcodes;   /* without operands */
     struct ug_dictionary opcode_numbers;      /* from 1 */

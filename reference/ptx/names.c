@@ -72,17 +72,19 @@ static int by_offset(const void *a, const void *b)
     const struct ug_debug_local *left = a, *right = b;
     if (left->offset != right->offset)
         return left->offset < right->offset ? -1 : 1;
-    return (left->object.size < right->object.size) - (left->object.size > right->object.size);
+    if (left->object.size != right->object.size)
+        return left->object.size < right->object.size ? 1 : -1;
+    return (left->next > right->next) - (left->next < right->next); /* as they were declared */
 }
 
 /* Each named variable becomes an object of its own, so that an overrun of it is seen. */
 static void divide_depot(struct ug_decoder *d, const struct ug_declared *depot)
 {
     UG_LIST(struct ug_debug_local) named = {0};
-    UG_EACH (local, d->module->debug_locals)
-        if (local->depot.length == depot->name.length &&
-            memcmp(local->depot.text, depot->name.text, depot->name.length) == 0)
-            UG_PUSH(&d->scratch, named, *local);
+    for (uint32_t next =
+             ug_dictionary_get(&d->module->debug_depots, depot->name.text, depot->name.length);
+         next; next = named.items[named.count - 1].next)
+        UG_PUSH(&d->scratch, named, d->module->debug_locals.items[next - 1]);
     if (named.count)
         qsort(named.items, named.count, sizeof *named.items, by_offset);
     uint64_t at = 0;
@@ -100,17 +102,20 @@ static void divide_depot(struct ug_decoder *d, const struct ug_declared *depot)
 
 uint32_t ug_depot_address(struct ug_decoder *d, int64_t offset)
 {
-    UG_EACH (part, d->depot)
-        if (offset < (int64_t)part->end || part == &d->depot.items[d->depot.count - 1])
-            return slot_address(d, part->slot, offset - part->base);
-    return 0;
+    if (!d->depot.count)
+        return 0;
+    const struct ug_depot_part *part = d->depot.items;
+    for (size_t count = d->depot.count; count > 1; count -= count / 2)
+        part += offset >= (int64_t)part[count / 2].start ? count / 2 : 0;
+    return slot_address(d, part->slot, offset - part->base);
 }
 
 static uint32_t symbol_register(struct ug_decoder *d, struct ug_symbol *symbol)
 {
     uint64_t address = ug_symbol_address(symbol);
     if (!symbol->function && symbol->declaration.space == UG_IN_SHARED)
-        UG_PUSH(d->arena, d->function->shared, (uint32_t)(address >> UG_SHARED_SHIFT));
+        UG_PUSH(d->module->program->arena, d->function->shared,
+                (uint32_t)(address >> UG_SHARED_SHIFT));
     return ug_number(d, address);
 }
 
@@ -142,7 +147,7 @@ void ug_declare(struct ug_decoder *d, const struct ug_declared *declaration)
         binding.kind = UG_BINDS_ADDRESS;
         binding.reg = slot_address(d, ug_new_slot(d->module->program, d->body, object), 0);
     } else {
-        struct ug_symbol *symbol = UG_NEW(d->arena, struct ug_symbol, 1);
+        struct ug_symbol *symbol = UG_NEW(d->module->program->arena, struct ug_symbol, 1);
         symbol->module = d->module;
         symbol->declaration = *declaration;
         if (declaration->space == UG_IN_SHARED && d->function->is_kernel && d->module->analysis) {
@@ -178,7 +183,7 @@ static uint32_t special_register(struct ug_decoder *d, struct ug_lexeme name)
         return ug_emit_special(d, UG_SPECIAL_WORKSPACE, ug_token_is(name, "%envreg1"));
     if (!starts_with(name, "%reserved_smem_offset"))
         return 0;
-    UG_PUSH(d->arena, d->function->shared, UG_RESERVED_SHARED);
+    UG_PUSH(d->module->program->arena, d->function->shared, UG_RESERVED_SHARED);
     return ug_number(d, ug_shared_address(UG_RESERVED_SHARED));
 }
 

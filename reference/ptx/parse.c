@@ -22,7 +22,7 @@ static void bind_kernel_parameter(struct ug_decoder *d, const struct ug_declared
 {
     uint32_t offset = ug_aligned(d->function->param_bytes, declaration->alignment);
     d->function->param_bytes = offset + (uint32_t)UG_MIN(declaration->size, 1U << 20);
-    UG_PUSH(d->arena, d->function->params,
+    UG_PUSH(d->module->program->arena, d->function->params,
             (struct ug_extent){offset, d->function->param_bytes - offset});
     ug_bind(d, (struct ug_binding){UG_BINDS_KERNEL_PARAM, .reg = 1, .offset = offset,
                                    .name = declaration->name});
@@ -68,9 +68,11 @@ static void emit_unsupported(struct ug_decoder *d, const char *text)
 {
     size_t length = UG_MIN(strcspn(text, " \t\n;"), MAX_QUOTED);
     const char *special = memchr(text, '%', strcspn(text, ";"));
-    struct ug_insn insn = {.op = UG_OP_UNSUPPORTED, .text = ug_strndup(d->arena, text, length)};
+    struct ug_insn insn = {.op = UG_OP_UNSUPPORTED,
+                           .text = ug_strndup(d->module->program->arena, text, length)};
     if (special && strncmp(text, "mov.", 4) == 0)
-        insn.text = ug_strndup(d->arena, text, UG_MIN(strcspn(text, ";\n"), MAX_QUOTED));
+        insn.text =
+            ug_strndup(d->module->program->arena, text, UG_MIN(strcspn(text, ";\n"), MAX_QUOTED));
     UG_PUSH(d->arena, d->body->code, insn)->site = d->site;
 }
 
@@ -117,10 +119,11 @@ static struct ug_statement parse_opcode(struct ug_lexeme opcode)
 static bool decode_instruction(struct ug_decoder *d, struct ug_lexeme opcode)
 {
     struct ug_module *module = d->module;
-    uint32_t *number =
-        ug_dictionary_at(d->arena, &module->opcode_numbers, opcode.text, opcode.length);
+    uint32_t *number = ug_dictionary_at(d->module->program->arena, &module->opcode_numbers,
+                                        opcode.text, opcode.length);
     if (!*number) {
-        UG_PUSH(d->arena, module->opcodes, UG_NEW(d->arena, struct ug_statement, 1));
+        UG_PUSH(d->module->program->arena, module->opcodes,
+                UG_NEW(d->module->program->arena, struct ug_statement, 1));
         *number = (uint32_t)module->opcodes.count;
         *module->opcodes.items[*number - 1] = parse_opcode(opcode);
     }
@@ -238,12 +241,10 @@ static void check_labels(struct ug_decoder *d)
                                      .text = "bra to a label that is not defined once"};
 }
 
-void ug_parse_function(struct ug_function *function)
+void ug_parse_function(struct ug_function *function, struct ug_arena *arena, struct ug_body *body)
 {
-    struct ug_decoder d = {.arena = function->module->program->arena,
-                           .module = function->module,
-                           .function = function,
-                           .body = &function->inlinable};
+    struct ug_decoder d = {
+        .arena = arena, .module = function->module, .function = function, .body = body};
     UG_PUSH(d.arena, d.body->values, (struct ug_value){.kind = UG_VALUE_CONSTANT});
     parse_header(&d);
     parse_body(&d);

@@ -7,7 +7,7 @@
 
 struct ug_pass {
     struct ug_program *program;
-    struct ug_arena *arena; /* for what stays in the body */
+    struct ug_arena *arena; /* for the body, until the function is laid out */
     struct ug_arena scratch;
     struct ug_body *body;
     struct ug_function *function;

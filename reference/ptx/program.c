@@ -44,9 +44,18 @@ struct ug_insns ug_take_code(struct ug_body *body)
     return code;
 }
 
+void ug_expect_code(struct ug_arena *arena, struct ug_body *body, size_t count)
+{
+    struct ug_insns old = body->code;
+    body->code.capacity = old.count + count + count / 8;
+    body->code.items = UG_NEW(arena, struct ug_insn, body->code.capacity);
+    if (old.count)
+        memcpy(body->code.items, old.items, old.count * sizeof *old.items);
+}
+
 uint32_t ug_new_slot(struct ug_program *program, struct ug_body *body, struct ug_object object)
 {
-    uint64_t key[] = {(uintptr_t)object.name, object.size};
+    uint64_t key[] = {(uintptr_t)object.name, object.size, object.element_size};
     uint32_t *number = ug_dictionary_at(program->arena, &program->local_numbers, key, sizeof key);
     if (!*number) {
         UG_PUSH(program->arena, program->locals, object);

@@ -180,7 +180,8 @@ struct ug_program {
     UG_LIST(struct ug_variable) variables; /* variable k is allocation k; 0 is the null pointer's */
     UG_LIST(struct ug_object) shared, locals;
     struct ug_places sites;
-    struct ug_dictionary site_numbers, local_numbers;
+    UG_LIST(const char *) local_names;
+    struct ug_dictionary site_numbers, local_numbers, name_numbers;
     uint32_t float_insns;
     bool computes_in_double; /* beyond converting to it */
     bool too_large;
@@ -196,6 +197,8 @@ struct ug_insn *ug_append(struct ug_arena *arena, struct ug_body *body, struct u
                           size_t dst_count, size_t src_count, const uint32_t *regs);
 /* Leaves the body with no code, for a pass that writes it anew. */
 struct ug_insns ug_take_code(struct ug_body *body);
+/* Makes room for about this many further instructions at once. */
+void ug_expect_code(struct ug_arena *arena, struct ug_body *body, size_t count);
 /* A new local object in the body's frame. Returns its slot. */
 uint32_t ug_new_slot(struct ug_program *program, struct ug_body *body, struct ug_object object);
 

@@ -81,9 +81,9 @@ struct ug_decoder {
     UG_LIST(struct ug_depot_part) depot;
 };
 
-/* Reads the function's text into function->inlinable. What it cannot decode becomes
+/* Reads the function's text into an empty body. What it cannot decode becomes
  * UG_OP_UNSUPPORTED. */
-void ug_parse_function(struct ug_function *function);
+void ug_parse_function(struct ug_function *function, struct ug_arena *arena, struct ug_body *body);
 
 /* Names. */
 void ug_bind(struct ug_decoder *d, struct ug_binding binding);
