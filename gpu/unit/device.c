@@ -15,8 +15,8 @@ struct device_build {
     struct ug_workshop shop;
     const struct ug_unit_source *source;
     const char *text;
-    const struct ug_lifted *files;
-    struct ug_lifted result; /* without `ptx` if it failed */
+    const struct ug_lifted *listed; /* the unit's files and numbers */
+    struct ug_lifted result;        /* without `ptx` if it failed */
     struct ug_error err;
 };
 
@@ -35,7 +35,7 @@ static void keep_ptx(struct device_build *build, const char *name)
     const char *ptx = ug_load(&build->arena, build->shop.scratch, name, &build->err);
     if (ptx)
         build->result.ptx =
-            ug_strip_ptx(&build->arena, ptx, build->shop.recipe->root, build->files);
+            ug_strip_ptx(&build->arena, ptx, build->shop.recipe->root, build->listed);
 }
 
 static void make_shipping(void *argument)
@@ -80,6 +80,18 @@ static void warn(struct ug_arena *arena, struct ug_lifted *lifted,
     ug_finding_add(arena, &lifted->warnings, cause, place, "%s (%s)", message, reason->message);
 }
 
+/* What the compiler computes is not lost where the unit lists its exact value. */
+static void keep_warnings(struct device_build *build, struct ug_findings warnings)
+{
+    UG_EACH (warning, warnings) {
+        bool is_listed = false;
+        UG_EACH (literal, build->listed->literals)
+            is_listed |= literal->folded != 0 && ug_same_place(literal->place, warning->place);
+        if (!is_listed)
+            ug_finding_copy(&build->arena, &build->result.warnings, warning);
+    }
+}
+
 /* False if another attempt is of no use. */
 static bool attempt_marked(struct device_build *build, struct ug_repairs *repairs)
 {
@@ -90,8 +102,7 @@ static bool attempt_marked(struct device_build *build, struct ug_repairs *repair
     bool again = false;
     if (ug_mark_device_code(&scratch, build->text, tools->home, *repairs, &marked, &build->err) &&
         compile_for_analysis(build, marked.text, &log))
-        UG_EACH (warning, marked.warnings)
-            ug_finding_copy(&build->arena, &build->result.warnings, warning);
+        keep_warnings(build, marked.warnings);
     else if (log && build->err.cause == UG_CAUSE_COMPILE)
         again = ug_plan_device_repairs(&build->arena, &marked, ug_read_errors(&scratch, tools, log),
                                        repairs);
