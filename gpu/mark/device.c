@@ -191,23 +191,33 @@ static bool is_edited(const struct ug_tokens *tokens, int first, int last)
     return false;
 }
 
-/* Each step undoes more than the one before: the constants that the line names, then the line, then
- * its function. */
-static void plan(struct ug_arena *arena, const struct ug_marker *marker, struct ug_place place,
-                 struct ug_repairs *repairs)
+static void keep_constant(struct ug_arena *arena, const struct ug_marker *marker, int name,
+                          struct ug_repairs *repairs)
+{
+    if (ug_has_fact(marker->tokens, name, UG_UNFOLDED) && !ug_must_stay_constant(marker, name))
+        UG_PUSH(arena, *repairs,
+                (struct ug_repair){
+                    UG_KEEP_CONSTANT, {""}, ug_strdup(arena, ug_spelling(marker->tokens, name))});
+}
+
+/* Each step undoes more than the one before: the constant that nvcc's note names, those that the
+ * line names, the line, and its function. */
+static void plan(struct ug_arena *arena, const struct ug_marker *marker,
+                 const struct ug_diagnostic *error, struct ug_repairs *repairs)
 {
     const struct ug_tokens *tokens = marker->tokens;
     size_t before = repairs->count;
     int first, last;
-    ug_find_line(tokens, place, &first, &last);
+    ug_find_line(tokens, error->place, &first, &last);
     if (!first)
         return;
-    place.file = ug_strdup(arena, place.file);
     for (int at = first; at <= last; at++)
-        if (ug_has_fact(tokens, at, UG_UNFOLDED) && !ug_must_stay_constant(marker, at))
-            UG_PUSH(arena, *repairs,
-                    (struct ug_repair){UG_KEEP_CONSTANT, place,
-                                       ug_strdup(arena, ug_spelling(tokens, at))});
+        if (strstr(error->details, ug_format(marker->arena, "the value of variable \"%s\"",
+                                             ug_spelling(tokens, at))))
+            keep_constant(arena, marker, at, repairs);
+    for (int at = repairs->count > before ? last + 1 : first; at <= last; at++)
+        keep_constant(arena, marker, at, repairs);
+    struct ug_place place = {ug_strdup(arena, error->place.file), error->place.line};
     const struct ug_item *owner = ug_owner(marker, ug_owner(marker, last) ? last : first);
     if (repairs->count > before || !owner)
         return;
@@ -221,6 +231,6 @@ bool ug_plan_device_repairs(struct ug_arena *arena, const struct ug_marked *mark
 {
     size_t before = repairs->count;
     UG_EACH (error, errors)
-        plan(arena, marked->marker, error->place, repairs);
+        plan(arena, marked->marker, error, repairs);
     return repairs->count > before;
 }
