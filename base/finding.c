@@ -35,6 +35,7 @@ static const struct {
     [UG_CAUSE_STACK] = {"stack", UG_BUG},
     [UG_CAUSE_HANG] = {"hang", UG_BUG},
     [UG_CAUSE_DEVICE] = {"device", UG_BUG},
+    [UG_CAUSE_RUNTIME] = {"runtime", UG_BUG},
     [UG_CAUSE_TRANSIENT] = {"transient", UG_FLAKY},
     [UG_CAUSE_UNSETTLED] = {"unsettled", UG_UNDECIDED},
     [UG_CAUSE_LITERALS] = {"literals", UG_UNDECIDED},

@@ -36,6 +36,7 @@ enum ug_cause {
     UG_CAUSE_STACK,
     UG_CAUSE_HANG,
     UG_CAUSE_DEVICE,
+    UG_CAUSE_RUNTIME,
     /* flaky */
     UG_CAUSE_TRANSIENT,
     /* undecided */

@@ -47,6 +47,7 @@ static const char *const causes[UG_CAUSE_COUNT] = {
     [UG_CAUSE_STACK] = "A thread needs more stack than it has.",
     [UG_CAUSE_HANG] = "A thread does not finish.",
     [UG_CAUSE_DEVICE] = "The GPU repeats a wrong answer that nothing in the code explains.",
+    [UG_CAUSE_RUNTIME] = "A call of the CUDA runtime is undefined, or fails and is not handled.",
     [UG_CAUSE_TRANSIENT] = "Runs with the same input give different answers.",
     [UG_CAUSE_UNSETTLED] = "The reference keeps changing as its precision rises.",
     [UG_CAUSE_LITERALS] = "Constants that are spelt differently could explain the gap.",

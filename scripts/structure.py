@@ -29,8 +29,8 @@ MAY_INCLUDE = {
     "reference/device": "reference/exec reference/observe reference/number",
     "reference/host": "reference/device reference/exec reference/number reference/reference.h",
     "reference/guest": "reference/device reference/exec reference/number reference/ptx/load.h",
-    "reference/cudart": "reference/guest/guest.h reference/guest/surroundings.h "
-    "reference/device reference/exec reference/ptx/load.h",
+    "reference/cudart/": "reference/guest/guest.h reference/guest/surroundings.h "
+    "reference/device reference/exec reference/observe reference/ptx/load.h",
     "reference": "reference/ptx/load.h reference/run",
     "gpu/": "",
     "reports": "",

@@ -1,8 +1,8 @@
 #include "reference/device/device.h"
 
-#include "reference/device/hardware.h"
 #include "reference/device/libc.h"
 #include "reference/exec/copy.h"
+#include "reference/exec/faults.h"
 #include "reference/exec/grid.h"
 #include "reference/exec/lifetime.h"
 #include "reference/exec/tags.h"
@@ -17,17 +17,17 @@ void ug_emulator_open(struct ug_emulator *device, const struct ug_program *progr
 {
     struct ug_machine *m = &device->machine;
     *device = (struct ug_emulator){
-        .log = {&m->now, options, run},
+        ug_model_of("sm_90"), .log = {&m->now, options, run},
         .numbering = {program->sites, program->float_insns, program->computes_in_double}};
     ug_open_machine(m, program, &device->numbering, options, run, err);
     for (size_t k = 0; k < spelling_count; k++)
         UG_PUSH(&m->arena, device->numbering.spellings, spellings[k]);
     UG_EACH (literal, program->analysis->literals)
         UG_PUSH(&m->arena, device->numbering.spellings, *literal);
-    device->settings =
-        (struct ug_device_settings){options->limits.stack,
-                                    {UG_DEFAULT_HEAP},
-                                    UG_NEW(&m->arena, uint64_t, program->functions.count)};
+    device->settings = (struct ug_device_settings){
+        options->limits.stack,
+        {UG_DEFAULT_HEAP, .model = &device->model},
+        UG_NEW(&m->arena, struct ug_kernel_settings, program->functions.count)};
     UG_PUSH(&m->arena, m->externs.libraries, ug_libc(&m->arena, &device->settings.heap));
     ug_seat_checkers(&device->log, &m->audience);
 }
@@ -101,6 +101,21 @@ static uint64_t pack(struct ug_machine *m, const struct ug_function *kernel,
     return params;
 }
 
+/* If it is not, that is raised as a fault. */
+static bool is_legal(struct ug_emulator *device, const struct ug_launch_request *request,
+                     const struct ug_launch *launch)
+{
+    struct ug_launch_shape shape = {.shared = request->shared, request->is_cooperative};
+    memcpy(shape.grid, request->grid, sizeof shape.grid);
+    memcpy(shape.block, request->block, sizeof shape.block);
+    memcpy(shape.cluster, request->cluster, sizeof shape.cluster);
+    struct ug_refusal refusal = ug_judge_launch(ug_fit_of(device, request->kernel), &shape);
+    if (refusal.kind)
+        ug_raise(&device->machine, &(struct ug_fault){UG_FAULT_LAUNCH, .launch = launch,
+                                                      .text = refusal.text, refusal.hint});
+    return !refusal.kind;
+}
+
 void ug_emulator_launch(struct ug_emulator *device, uint32_t stream,
                         struct ug_launch_request request)
 {
@@ -119,15 +134,14 @@ void ug_emulator_launch(struct ug_emulator *device, uint32_t stream,
                                .params = request.params ? request.params
                                                         : pack(m, kernel, request.arguments),
                                .stack_limit = device->settings.stack_limit,
-                               .site = ug_site_now(&m->now),
+                               .site = request.site ? request.site : ug_site_now(&m->now),
                                .number = ++m->run->facts.launches};
     memcpy(launch.grid, request.grid, sizeof launch.grid);
     memcpy(launch.block, request.block, sizeof launch.block);
     if (request.is_cooperative && (launch.workspace = ug_allocate(m, WORKSPACE_BYTES, UG_ANYWHERE)))
         ug_set_memory(m, 0, launch.workspace, 0, WORKSPACE_BYTES);
     m->run->last_launch = ug_place_of(&m->now, launch.site);
-    if (!m->status.stopped &&
-        ug_launch_is_legal(m, &launch, device->settings.opted_shared[kernel->index]))
+    if (!m->status.stopped && is_legal(device, &request, &launch))
         ug_run_grid(m, &device->crew, &launch);
     ug_free_memory(m, launch.params);
     ug_free_memory(m, launch.workspace);

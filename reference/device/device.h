@@ -3,6 +3,7 @@
  * Addresses are its own, and mean nothing to this process. A fault in the program is a finding in
  * the run. After one, or after an error, every call does nothing. */
 #pragma once
+#include "reference/device/hardware.h"
 #include "reference/device/heap.h"
 #include "reference/device/streams.h"
 #include "reference/exec/crew.h"
@@ -12,12 +13,12 @@
 struct ug_device_settings {
     uint64_t stack_limit;
     struct ug_device_heap heap;
-    uint64_t
-        *opted_shared; /* by ug_function.index: the dynamic shared memory that a kernel may have */
+    struct ug_kernel_settings *kernels; /* by ug_function.index */
 };
 
 /* It must not be moved while it is open. */
 struct ug_emulator {
+    struct ug_model model; /* sm_90, unless it is changed before any work */
     struct ug_device_settings settings;
     struct ug_streams streams; /* record and wait on these */
     struct ug_machine machine; /* further listeners and libraries are added to this */
@@ -55,7 +56,16 @@ struct ug_launch_request {
      * allocation that holds them all, which the launch frees. */
     const void *const *arguments;
     uint64_t params;
+    uint32_t cluster[3]; /* all 0 unless the launch names one */
+    uint32_t site;       /* 0 for the present one */
 };
+
+static inline struct ug_fit ug_fit_of(const struct ug_emulator *device,
+                                      const struct ug_function *kernel)
+{
+    return (struct ug_fit){&device->model, &device->machine.options->limits, kernel,
+                           &device->settings.kernels[kernel->index]};
+}
 
 void ug_emulator_launch(struct ug_emulator *device, uint32_t stream,
                         struct ug_launch_request request);

@@ -1,6 +1,5 @@
 #include "reference/device/heap.h"
 
-#include "reference/device/hardware.h"
 #include "reference/exec/storage.h"
 
 /* Blocks run one at a time here, so the heap is fuller on a GPU. Its own bookkeeping also takes up
@@ -11,11 +10,12 @@ static void estimate(struct ug_machine *m, struct ug_device_heap *heap, uint64_t
     uint64_t warp = now->block * 32 + now->warp,
              before = heap->launch == now->launch->number ? heap->peaks : 0;
     if (heap->launch != now->launch->number || heap->warp != warp)
-        *heap = (struct ug_device_heap){heap->limit, heap->used, now->launch->number, warp,
-                                        .peaks = before};
+        *heap = (struct ug_device_heap){heap->limit, heap->used,      now->launch->number,
+                                        warp,        .peaks = before, heap->model};
     heap->held_by_warp += size;
     if (heap->held_by_warp <= heap->peak_of_warp ||
-        now->block >= UG_MULTIPROCESSORS * UG_RESIDENT_THREADS / now->launch->threads)
+        now->block >=
+            heap->model->multiprocessors * heap->model->resident_threads / now->launch->threads)
         return;
     heap->peaks += heap->held_by_warp - heap->peak_of_warp;
     heap->peak_of_warp = heap->held_by_warp;

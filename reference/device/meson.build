@@ -1,1 +1,1 @@
-sources += files('arrays.c', 'device.c', 'hardware.c', 'heap.c', 'libc.c', 'streams.c')
+sources += files('arrays.c', 'device.c', 'hardware.c', 'heap.c', 'libc.c', 'models.c', 'streams.c')

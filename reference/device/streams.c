@@ -36,11 +36,21 @@ void ug_stream_wait(struct ug_streams *streams, uint32_t stream, struct ug_momen
     join(&streams->arena, clock_of(streams, stream), moment);
 }
 
+struct ug_moment ug_stream_now(struct ug_streams *streams, uint32_t stream)
+{
+    return *clock_of(streams, stream);
+}
+
+void ug_moment_join(struct ug_streams *streams, struct ug_moment *moment, struct ug_moment other)
+{
+    join(&streams->arena, moment, other);
+}
+
 bool ug_stream_follows(struct ug_streams *streams, uint32_t stream, struct ug_moment moment)
 {
     const struct ug_moment *clock = clock_of(streams, stream);
     for (size_t k = 0; k < moment.count; k++)
-        if (moment.items[k] > (k < clock->count ? clock->items[k] : 0))
+        if (moment.items[k] > ug_work_before(*clock, k))
             return false;
     return true;
 }

@@ -28,5 +28,14 @@ void ug_stream_issue(struct ug_streams *streams, uint32_t stream);
 /* The end of the stream's work so far. */
 struct ug_moment ug_stream_record(struct ug_streams *streams, uint32_t stream);
 void ug_stream_wait(struct ug_streams *streams, uint32_t stream, struct ug_moment moment);
+/* The same as a record, but valid only until the next call. */
+struct ug_moment ug_stream_now(struct ug_streams *streams, uint32_t stream);
+/* Moves `moment` up to the later of the two. */
+void ug_moment_join(struct ug_streams *streams, struct ug_moment *moment, struct ug_moment other);
 /* Whether the stream's next work starts after that moment. */
 bool ug_stream_follows(struct ug_streams *streams, uint32_t stream, struct ug_moment moment);
+
+static inline uint64_t ug_work_before(struct ug_moment moment, uint32_t stream)
+{
+    return stream < moment.count ? moment.items[stream] : 0;
+}

@@ -49,14 +49,14 @@ struct ug_barrier {
 
 /* What no GPU would let a program do. The comments name the fields that each has. */
 enum ug_fault_kind {
-    UG_FAULT_OUTSIDE,        /* area, address, size, writes; also misaligned, or freed */
-    UG_FAULT_FORBIDDEN,      /* area (none for the host's stack), writes: not a kernel's to use */
-    UG_FAULT_STRAY,          /* address, writes: it came from no object */
-    UG_FAULT_GARBAGE,        /* any of those, through an address that had a mark */
-    UG_FAULT_BAD_FREE,       /* area, if it was freed before */
-    UG_FAULT_SPLIT_BARRIER,  /* at[2] */
-    UG_FAULT_OUTSIDER,       /* members: the mask of a warp operation, which lacks the lane */
-    UG_FAULT_STACK_OVERFLOW, /* at[0].frame */
+    UG_FAULT_OUTSIDE,           /* area, address, size, writes; also misaligned, or freed */
+    UG_FAULT_FORBIDDEN,         /* writes, and area or text and hint: not a kernel's to use */
+    UG_FAULT_STRAY,             /* address, writes: it came from no object */
+    UG_FAULT_GARBAGE,           /* any of those, through an address that had a mark */
+    UG_FAULT_BAD_FREE,          /* area, if it was freed before */
+    UG_FAULT_SPLIT_BARRIER,     /* at[2] */
+    UG_FAULT_OUTSIDER,          /* members: the mask of a warp operation, which lacks the lane */
+    UG_FAULT_STACK_OVERFLOW,    /* at[0].frame */
     UG_FAULT_ENDLESS_RECURSION, /* at[0].frame. From here on a fault stops the run at once */
     UG_FAULT_DEADLOCK,          /* at[0], and then at[count]: the groups of its warp */
     UG_FAULT_TOO_MANY_STEPS,    /* at[0] */

@@ -42,6 +42,7 @@ struct ug_status {
     bool stopped;      /* no more instructions run */
     bool faulted;      /* the run ends with this launch */
     bool heap_ran_out; /* malloc has given a kernel a null pointer */
+    bool polls_host;   /* this launch has read host memory that may change under it */
     uint64_t faults;
 };
 

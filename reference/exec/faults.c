@@ -4,6 +4,12 @@
 
 void ug_raise(struct ug_machine *m, const struct ug_fault *fault)
 {
+    bool hangs = fault->kind == UG_FAULT_ENDLESS_LOOP || fault->kind == UG_FAULT_TOO_MANY_STEPS;
+    if (hangs && m->status.polls_host) {
+        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
+                   "this kernel seems to wait for the host, which here goes on only after it");
+        return;
+    }
     UG_ANNOUNCE(m->audience, fault, fault);
     m->status.faulted = true;
     if (fault->kind != UG_FAULT_STACK_OVERFLOW)
@@ -28,6 +34,9 @@ void ug_raise_bad_access(struct ug_machine *m, uint32_t lane, uint64_t address, 
         area = ug_area_of(&region);
         fault.kind = UG_FAULT_OUTSIDE;
         fault.area = &area;
+    } else if (ug_is_on_host(m, address)) {
+        fault.text = m->heap->host_memory->name(address, &fault.hint);
+        fault.kind = fault.text ? UG_FAULT_FORBIDDEN : UG_FAULT_STRAY;
     } else if (number && number < m->heap->allocations.count) {
         fault.kind = UG_FAULT_FORBIDDEN;
         fault.area = &m->heap->allocations.items[number].area;

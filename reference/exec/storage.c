@@ -1,23 +1,26 @@
 #include "reference/exec/storage.h"
 
-#include <stdlib.h>
+#include "reference/exec/pages.h"
 
 enum {
     /* Numbers are reused only after this many, so that a use after free is nearly always seen. */
     FRESH_NUMBERS = 1 << 16,
     REUSE_SEARCH = 64,
     MAX_GIBIBYTES = 32,
+    SPARE_BYTES = 16,
 };
 
 bool ug_provide(struct ug_machine *m, struct ug_storage *storage, uint64_t size)
 {
-    if (UG_MAX(size, m->heap->bytes) > (uint64_t)MAX_GIBIBYTES << 30) {
+    if (size > UG_LARGEST_ALLOCATION || UG_MAX(size, m->heap->bytes) > m->heap->most_bytes) {
         ug_give_up(&m->now, UG_CAUSE_LIMIT,
-                   "allocating %lu bytes passes the executor's limit of %d GiB", size,
-                   MAX_GIBIBYTES);
+                   "allocating %lu bytes passes the executor's limit of %lu GiB", size,
+                   UG_MIN(m->heap->most_bytes, UG_LARGEST_ALLOCATION) >> 30);
         return false;
     }
-    storage->bytes = ug_zeroed(&m->now, size + sizeof(uint64_t), 1);
+    storage->bytes = ug_take_pages(size + SPARE_BYTES, 0);
+    if (!storage->bytes)
+        ug_out_of_memory(&m->now);
     storage->size = storage->writable_size = storage->bytes ? size : 0;
     storage->is_borrowed = false;
     m->heap->bytes += storage->size;
@@ -33,23 +36,38 @@ static struct ug_storage borrowing(size_t number, const void *bytes, uint64_t si
         .area = {.object.size = size, .base = ug_allocation_address(number), .id = 2 * number}};
 }
 
+static void start_variable(struct ug_machine *m, size_t number)
+{
+    const struct ug_variable *variable = &m->now.program->variables.items[number];
+    struct ug_storage *storage = &m->heap->allocations.items[number];
+    *storage = borrowing(number, variable->initial, variable->object.size, UG_ANYWHERE);
+    storage->area.object = variable->object;
+    storage->area.is_constant = variable->is_constant;
+    if (variable->initial)
+        storage->fill = m->numbers->tagging->literal;
+    else
+        ug_provide(m, storage, variable->object.size);
+}
+
 void ug_open_heap(struct ug_machine *m)
 {
-    const struct ug_program *program = m->now.program;
     m->heap = UG_NEW(&m->arena, struct ug_heap, 1);
+    m->heap->most_bytes = (uint64_t)MAX_GIBIBYTES << 30;
     pthread_mutex_init(&m->heap->lock, NULL);
     UG_PUSH(&m->arena, m->heap->allocations, (struct ug_storage){0});
-    for (size_t k = 1; k < program->variables.count && !m->status.stopped; k++) {
-        const struct ug_variable *variable = &program->variables.items[k];
-        struct ug_storage *storage =
-            UG_PUSH(&m->arena, m->heap->allocations,
-                    borrowing(k, variable->initial, variable->object.size, UG_ANYWHERE));
-        storage->area.object = variable->object;
-        storage->area.is_constant = variable->is_constant;
-        if (variable->initial)
-            storage->fill = m->numbers->tagging->literal;
-        else
-            ug_provide(m, storage, variable->object.size);
+    for (size_t k = 1; k < m->now.program->variables.count && !m->status.stopped; k++) {
+        UG_PUSH(&m->arena, m->heap->allocations, (struct ug_storage){0});
+        start_variable(m, k);
+    }
+}
+
+void ug_reset_heap(struct ug_machine *m)
+{
+    for (size_t k = 1; k < m->heap->allocations.count; k++) {
+        if (!m->heap->allocations.items[k].area.is_freed)
+            ug_release(m, &m->heap->allocations.items[k]);
+        if (k < m->now.program->variables.count)
+            start_variable(m, k);
     }
 }
 
@@ -101,9 +119,9 @@ struct ug_storage *ug_allocation_at(struct ug_machine *m, uint64_t address)
 void ug_release(struct ug_machine *m, struct ug_storage *storage)
 {
     if (!storage->is_borrowed)
-        free(storage->bytes);
+        ug_return_pages(storage->bytes, storage->size + SPARE_BYTES);
     m->heap->bytes -= storage->writable_size;
-    free(storage->tags);
+    ug_return_pages(storage->tags, ug_tag_bytes(storage));
     if (storage->area.id)
         UG_ANNOUNCE(m->audience, release, &storage->area);
     *storage = (struct ug_storage){.owner = storage->owner,
@@ -141,6 +159,8 @@ static bool take_copy(struct ug_machine *m, struct ug_storage *storage)
 static struct ug_region resolve_allocation(struct ug_machine *m, uint64_t address, bool writes)
 {
     uint64_t number = address >> UG_ALLOCATION_SHIFT;
+    if (ug_is_on_host(m, address))
+        return m->heap->host_memory->reach(address);
     if (!number || number >= m->heap->allocations.count)
         return (struct ug_region){0};
     struct ug_storage *storage = &m->heap->allocations.items[number];

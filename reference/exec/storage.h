@@ -12,6 +12,8 @@ struct ug_heap {
     UG_LIST(struct ug_storage) allocations;
     size_t next_reuse;
     _Atomic uint64_t bytes;
+    uint64_t most_bytes;
+    const struct ug_host_memory *host_memory; /* NULL unless host code runs natively */
     pthread_mutex_t lock; /* around changes that neighbouring blocks might make at once */
 };
 
@@ -23,8 +25,31 @@ struct ug_region {
     uint64_t skew; /* on a GPU, how far it starts past a multiple of UG_WIDEST_ACCESS */
 };
 
+/* What kernels find at the addresses of this process, which no allocation then has. */
+struct ug_host_memory {
+    struct ug_region (*reach)(uint64_t address);
+    /* Of one that they cannot reach: "host memory"; or NULL if it points at nothing. */
+    const char *(*name)(uint64_t address, const char **hint);
+};
+
+#define UG_HOST_ADDRESSES (1UL << 47)
+/* Half of an address's offsets lie before its allocation. */
+#define UG_LARGEST_ALLOCATION (1UL << (UG_ALLOCATION_SHIFT - 1))
+
+static inline bool ug_is_on_host(const struct ug_machine *m, uint64_t address)
+{
+    return address < UG_HOST_ADDRESSES && m->heap->host_memory;
+}
+
+static inline size_t ug_tag_bytes(const struct ug_storage *storage)
+{
+    return ((storage->size + 3) / 4 + 2) * sizeof(ug_tag);
+}
+
 /* Makes the heap, with the program's variables in it. */
 void ug_open_heap(struct ug_machine *m);
+/* Frees every allocation, and gives the variables their first values. */
+void ug_reset_heap(struct ug_machine *m);
 /* Fresh, unwritten memory. The address is 0 if the run had to stop. Pointers to storage are valid
  * until the next allocation. */
 uint64_t ug_allocate(struct ug_machine *m, uint64_t size, enum ug_owner owner);
@@ -44,7 +69,8 @@ struct ug_region ug_resolve(struct ug_machine *m, uint64_t address, bool writes)
 
 static inline struct ug_area ug_area_of(const struct ug_region *region)
 {
-    return region->stride
-               ? (struct ug_area){*region->object, .base = region->base, .is_local = true}
-               : region->storage->area;
+    struct ug_area area = region->stride ? (struct ug_area){*region->object, .is_local = true}
+                                         : region->storage->area;
+    area.base = region->base;
+    return area;
 }

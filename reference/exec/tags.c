@@ -1,19 +1,19 @@
 #include "reference/exec/tags.h"
 
 #include "reference/exec/collector.h"
+#include "reference/exec/pages.h"
 #include "reference/exec/storage.h"
 
 ug_tag *ug_own_tags(struct ug_machine *m, struct ug_storage *storage)
 {
     if (storage->tags)
         return storage->tags;
-    size_t count = (storage->size + 3) / 4;
     pthread_mutex_lock(&m->heap->lock);
-    ug_tag *tags = storage->tags ? NULL : ug_zeroed(&m->now, count + 1, sizeof(ug_tag));
-    for (size_t k = 0; tags && storage->fill && k < count; k++)
-        tags[k] = storage->fill;
-    if (tags)
-        __atomic_store_n(&storage->tags, tags, __ATOMIC_RELEASE);
+    if (!storage->tags)
+        __atomic_store_n(&storage->tags, ug_take_pages(ug_tag_bytes(storage), storage->fill),
+                         __ATOMIC_RELEASE);
+    if (!storage->tags)
+        ug_out_of_memory(&m->now);
     pthread_mutex_unlock(&m->heap->lock);
     return storage->tags;
 }

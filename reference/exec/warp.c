@@ -10,6 +10,7 @@
 #include "reference/exec/faults.h"
 #include "reference/exec/frame.h"
 #include "reference/exec/interpret.h"
+#include "reference/exec/storage.h"
 
 enum {
     STEPS_BETWEEN_PAUSES = 1 << 16,
@@ -111,6 +112,13 @@ static const struct ug_function *find_callee(struct ug_machine *m, struct ug_gro
     if (index < m->now.program->functions.count &&
         !m->now.program->functions.items[index]->is_kernel)
         return m->now.program->functions.items[index];
+    static const struct ug_condition host_function = {
+        UG_CAUSE_OUT_OF_BOUNDS, "a kernel is given a host pointer, and calls it as a function",
+        "take the function's address on the device: keep it in a __device__ variable, and fetch "
+        "that with cudaMemcpyFromSymbol"};
+    const char *hint;
+    if (ug_is_on_host(m, address) && m->heap->host_memory->name(address, &hint))
+        ug_violate(m, first, &host_function);
     ug_give_up(
         &m->now, UG_CAUSE_UNSUPPORTED,
         "a call goes through a pointer that is no function's: either it is null or unset, or "

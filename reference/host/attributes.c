@@ -9,6 +9,7 @@ enum { KERNEL_ATTRIBUTES_SIZE = 144 };
 uint64_t ug_extern_device_attribute(const struct ug_call *call)
 {
     const struct ug_limits *limits = &call->m->options->limits;
+    const struct ug_model model = ug_model_of("sm_90");
     const uint32_t values[] = {
         [1] = limits->block,
         [2] = 1024,
@@ -23,31 +24,30 @@ uint64_t ug_extern_device_attribute(const struct ug_call *call)
         [12] = UG_REGISTERS,
         [16] = UG_MULTIPROCESSORS,
         [38] = 50 << 20,
-        [39] = UG_RESIDENT_THREADS,
+        [39] = model.resident_threads,
         [75] = 9,
-        [81] = UG_SHARED_BYTES,
+        [81] = model.shared_bytes,
         [82] = UG_REGISTERS,
         [95] = 1,
-        [97] = UG_OPTED_SHARED,
-        [106] = UG_RESIDENT_BLOCKS,
-        [111] = UG_RESERVED_BYTES,
+        [97] = ug_opted_shared(&model),
+        [106] = model.resident_blocks,
+        [111] = model.reserved_bytes,
     };
     ug_call_write(call, call->x[0], 4, call->x[1] < UG_COUNT(values) ? values[call->x[1]] : 0);
     return 0;
 }
 
-void ug_describe_kernel(const struct ug_call *call, uint64_t address,
-                        const struct ug_function *kernel, uint64_t opted)
+void ug_describe_kernel(const struct ug_call *call, uint64_t address, struct ug_fit fit)
 {
-    kernel = ug_as_shipped(kernel);
+    const struct ug_function *kernel = ug_as_shipped(fit.kernel);
     const uint64_t fields[][2] = {
         {0, kernel->static_shared},
         {16, kernel->resources.frame_bytes},
-        {24, ug_most_threads(&call->m->options->limits, kernel)},
+        {24, ug_most_threads(fit)},
         {28, kernel->resources.registers},
         {32, 90}, /* ptxVersion */
         {36, 90}, /* binaryVersion */
-        {44, opted ? opted : UG_BLOCK_SHARED - kernel->static_shared},
+        {44, ug_most_dynamic_shared(fit)},
     };
     ug_set_memory(call->m, call->lane, address, 0, KERNEL_ATTRIBUTES_SIZE);
     for (size_t k = 0; k < UG_COUNT(fields); k++)

@@ -18,9 +18,14 @@ struct lifted_runtime {
     pending; /* launches whose arguments the host is still storing */
 };
 
+static struct ug_emulator *device_of(const struct ug_call *call)
+{
+    return ((struct lifted_runtime *)call->state)->device;
+}
+
 static struct ug_device_settings *settings_of(const struct ug_call *call)
 {
-    return &((struct lifted_runtime *)call->state)->device->settings;
+    return &device_of(call)->settings;
 }
 
 static const struct ug_function *kernel_at(struct ug_machine *m, uint64_t address)
@@ -174,7 +179,8 @@ static uint64_t run_set_attribute(const struct ug_call *call)
 {
     const struct ug_function *kernel = kernel_at(call->m, call->x[0]);
     if (kernel && call->x[1] == ATTRIBUTE_MAX_DYNAMIC_SHARED)
-        settings_of(call)->opted_shared[kernel->index] = (uint32_t)call->x[2];
+        settings_of(call)->kernels[kernel->index] =
+            (struct ug_kernel_settings){true, .dynamic_shared = (uint32_t)call->x[2]};
     return 0;
 }
 
@@ -182,8 +188,7 @@ static uint64_t run_get_attributes(const struct ug_call *call)
 {
     const struct ug_function *kernel = kernel_at(call->m, call->x[1]);
     if (kernel)
-        ug_describe_kernel(call, call->x[0], kernel,
-                           settings_of(call)->opted_shared[kernel->index]);
+        ug_describe_kernel(call, call->x[0], ug_fit_of(device_of(call), kernel));
     return 0;
 }
 
@@ -192,7 +197,7 @@ static uint64_t run_occupancy(const struct ug_call *call)
     const struct ug_function *kernel = kernel_at(call->m, call->x[1]);
     if (kernel)
         ug_call_write(call, call->x[0], 4,
-                      ug_resident_blocks(&call->m->options->limits, kernel, (uint32_t)call->x[2],
+                      ug_resident_blocks(ug_fit_of(device_of(call), kernel), (uint32_t)call->x[2],
                                          call->x[3]));
     return 0;
 }

@@ -1,12 +1,17 @@
 /* reference/observe/bounds.c: says what is wrong with an access, or a free, that was refused. */
 #include "reference/observe/names.h"
 
-static struct ug_finding *report_forbidden(struct ug_log *log, const struct ug_area *area,
+static struct ug_finding *report_forbidden(struct ug_log *log, const struct ug_fault *fault,
                                            const char *verb)
 {
+    const struct ug_area *area = fault->area;
     uint32_t site = ug_site_now(log->now);
     struct ug_finding *finding;
-    if (area && area->is_constant) {
+    if (fault->text) {
+        finding = ug_report(log, UG_CAUSE_OUT_OF_BOUNDS, site,
+                            "a kernel is given a host pointer: %s is %s here", fault->text, verb);
+        finding->hint = fault->hint;
+    } else if (area && area->is_constant) {
         finding = ug_report(log, UG_CAUSE_OUT_OF_BOUNDS, site,
                             "%s is constant memory, and a kernel writes to it", area->object.name);
         finding->hint = "set it from the host with cudaMemcpyToSymbol, or make it __device__";
@@ -98,7 +103,7 @@ static void describe(void *self, const struct ug_fault *fault)
         fault->kind == UG_FAULT_OUTSIDE
             ? report_outside(log, fault->area, (int64_t)(fault->address - fault->area->base),
                              fault->size, verb)
-        : fault->kind == UG_FAULT_FORBIDDEN ? report_forbidden(log, fault->area, verb)
+        : fault->kind == UG_FAULT_FORBIDDEN ? report_forbidden(log, fault, verb)
                                             : report_stray(log, fault->address, verb);
     if (log->now->launch)
         ug_note_thread(log, finding, fault->writes ? "write" : "read", site,

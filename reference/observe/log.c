@@ -128,6 +128,18 @@ struct ug_finding *ug_report(struct ug_log *log, enum ug_cause cause, uint32_t s
                           cause, ug_place_of(log->now, site), "%s", message);
 }
 
+void ug_backdate(struct ug_log *log, size_t count, uint64_t launch)
+{
+    struct ug_finding *findings = log->run->findings.items;
+    struct ug_tally *tallies = log->tallies.items;
+    size_t last = log->tallies.count - 1;
+    struct ug_finding finding = findings[last];
+    memmove(findings + count + 1, findings + count, (last - count) * sizeof *findings);
+    memmove(tallies + count + 1, tallies + count, (last - count) * sizeof *tallies);
+    findings[count] = finding;
+    tallies[count] = (struct ug_tally){.launch = launch};
+}
+
 void ug_report_assumption(struct ug_log *log, uint32_t site, const char *message)
 {
     if (ug_is_news(log, UG_CAUSE_COVERAGE, site, site))

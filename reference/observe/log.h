@@ -38,6 +38,9 @@ bool ug_is_news(struct ug_log *log, enum ug_cause cause, uint32_t site, uint32_t
 UG_PRINTF(4, 5)
 struct ug_finding *ug_report(struct ug_log *log, enum ug_cause cause, uint32_t site,
                              const char *format, ...);
+/* Moves the latest finding back to where it would be, had it been reported after `count` findings
+ * and `launch` launches. Only for the end of a run: ug_is_news then counts repeats wrongly. */
+void ug_backdate(struct ug_log *log, size_t count, uint64_t launch);
 /* After ug_is_news was false: the earlier finding, emptied for rewriting, if its reach was less. */
 struct ug_finding *ug_outreach(struct ug_log *log, int reach);
 /* Says, once a line, that the run's verdict rests on something that was not checked. */

@@ -255,6 +255,14 @@ static enum ug_linkage take_linkage(struct ug_lexer *lexer)
                                           : UG_PRIVATE;
 }
 
+static void scan_version(struct ug_program *program, const char *text)
+{
+    char *dot;
+    uint32_t major = (uint32_t)strtoul(text, &dot, 10);
+    if (*dot == '.')
+        program->ptx_version = 10 * major + (uint32_t)strtoul(dot + 1, NULL, 10);
+}
+
 void ug_module_scan(struct ug_module *module)
 {
     struct ug_lexer lexer = ug_lex(module->lifted->ptx);
@@ -274,6 +282,8 @@ void ug_module_scan(struct ug_module *module)
             scan_section(module, &lexer);
         else if (ug_token_is(word, ".target") && ug_starts_with(lexer.token.text, "sm_"))
             module->target = (uint32_t)strtoul(lexer.token.text + strlen("sm_"), NULL, 10);
+        else if (ug_token_is(word, ".version"))
+            scan_version(module->program, lexer.token.text);
     }
     index_plain_names(module);
 }

@@ -1,0 +1,149 @@
+/* reference/cudart/calls/launches.c: every way to start a kernel or a host function. */
+#include "reference/cudart/failures.h"
+#include "reference/cudart/real.h"
+#include "reference/cudart/registry.h"
+#include "reference/cudart/seam.h"
+#include "reference/cudart/submit.h"
+
+enum { MAX_NESTED_LAUNCHES = 32 };
+
+/* cudaLaunchAttributeID. The others are advice, or allow an overlap that in-order work never has.
+ */
+enum {
+    COOPERATIVE = 2,
+    CLUSTER = 4,
+    PROGRAMMATIC_EVENT = 7,
+    COMPLETION_EVENT = 12,
+    LAST_ADVICE = 16
+};
+
+/* A launch's arguments are evaluated after its configuration, and may launch too. The real runtime
+ * only hands these back, so they are never forwarded. */
+static __thread struct {
+    struct ug_launch_configuration configuration;
+    uint32_t site;
+} pushed[MAX_NESTED_LAUNCHES];
+static __thread unsigned depth;
+
+UG_EXPORTED unsigned ug_push_configuration(struct ug_dim3 grid, struct ug_dim3 block, size_t shared,
+                                           ug_handle stream) __asm__("__cudaPushCallConfiguration");
+UG_EXPORTED enum ug_cuda_code
+ug_pop_configuration(struct ug_dim3 *grid, struct ug_dim3 *block, size_t *shared,
+                     ug_handle *stream) __asm__("__cudaPopCallConfiguration");
+
+/* An exception in an argument leaves its configuration behind, so the oldest are overwritten. */
+unsigned ug_push_configuration(struct ug_dim3 grid, struct ug_dim3 block, size_t shared,
+                               ug_handle stream)
+{
+    unsigned top = depth++ % MAX_NESTED_LAUNCHES;
+    pushed[top].configuration = (struct ug_launch_configuration){grid, block, shared, stream};
+    pushed[top].site = ug_callers_site();
+    return 0;
+}
+
+enum ug_cuda_code ug_pop_configuration(struct ug_dim3 *grid, struct ug_dim3 *block, size_t *shared,
+                                       ug_handle *stream)
+{
+    if (!depth) {
+        ug_guest_enter();
+        ug_api = (struct ug_api_call){"a kernel's launch", ug_callers_site()};
+        ug_failed(UG_CUDA_MISSING_CONFIGURATION, "launch it with <<<grid, block>>>",
+                  "the kernel is called like a host function");
+        ug_guest_leave();
+        return UG_CUDA_MISSING_CONFIGURATION;
+    }
+    unsigned top = --depth % MAX_NESTED_LAUNCHES;
+    *grid = pushed[top].configuration.grid;
+    *block = pushed[top].configuration.block;
+    *shared = pushed[top].configuration.shared;
+    *stream = pushed[top].configuration.stream;
+    ug_call_from(pushed[top].site);
+    return UG_CUDA_SUCCESS;
+}
+
+static enum ug_cuda_code launch(const struct ug_launch_configuration *how, uint64_t stub,
+                                const void *const *arguments)
+{
+    struct ug_work work;
+    enum ug_cuda_code code;
+    if (!ug_kernel_work(&work, stub, how->grid, how->block, arguments, how->shared, &code))
+        return code;
+    struct ug_launch_shape *shape = &work.launch.shape;
+    for (unsigned k = 0; how->attributes && k < how->attribute_count; k++) {
+        const struct ug_launch_attribute *attribute = &how->attributes[k];
+        if (attribute->id == COOPERATIVE)
+            shape->is_cooperative = attribute->values[0];
+        else if (attribute->id == CLUSTER)
+            memcpy(shape->cluster, attribute->values, sizeof shape->cluster);
+        else if (attribute->id == PROGRAMMATIC_EVENT || attribute->id == COMPLETION_EVENT ||
+                 attribute->id > LAST_ADVICE)
+            return ug_not_supported(ug_format(&ug_rt.arena, "launch attribute %d", attribute->id));
+    }
+    return ug_submit(how->stream, &work);
+}
+
+#define LAUNCH_PARAMETERS                                                                          \
+    (uint64_t stub, struct ug_dim3 grid, struct ug_dim3 block, const void *const *arguments,       \
+     size_t shared, ug_handle stream)
+#define LAUNCH_ARGUMENTS (stub, grid, block, arguments, shared, stream)
+
+UG_STREAM_CALL_THEN(cudaLaunchKernel, _ptsz, LAUNCH_PARAMETERS, LAUNCH_ARGUMENTS,
+                    ug_real_launched(result, stream))
+{
+    return launch(&(struct ug_launch_configuration){grid, block, shared, stream}, stub, arguments);
+}
+
+/* From CUDA 13 on, a stub launches its kernel's handle, which here is the stub's own address. */
+UG_EXPORT(enum ug_cuda_code, answer_cudaLaunchKernel, cudaLaunchKernel, __cudaLaunchKernel, false,
+          LAUNCH_PARAMETERS, LAUNCH_ARGUMENTS, ug_real_launched(result, stream))
+UG_EXPORT(enum ug_cuda_code, answer_cudaLaunchKernel, cudaLaunchKernel, __cudaLaunchKernel_ptsz,
+          true, LAUNCH_PARAMETERS, LAUNCH_ARGUMENTS, ug_real_launched(result, stream))
+
+UG_CALL(__cudaGetKernel, (uint64_t * kernel, uint64_t stub), (kernel, stub))
+{
+    *kernel = stub;
+    return UG_CUDA_SUCCESS;
+}
+
+UG_CALL(cudaGetKernel, (uint64_t * kernel, uint64_t stub), (kernel, stub))
+{
+    enum ug_cuda_code code;
+    if (!kernel)
+        return ug_no_result();
+    if (ug_kernel_of(stub, &code))
+        *kernel = stub;
+    return code;
+}
+
+UG_STREAM_CALL_THEN(cudaLaunchCooperativeKernel, _ptsz, LAUNCH_PARAMETERS, LAUNCH_ARGUMENTS,
+                    ug_real_launched(result, stream))
+{
+    static const struct ug_launch_attribute cooperative = {COOPERATIVE, {true}};
+    return launch(&(struct ug_launch_configuration){grid, block, shared, stream, &cooperative, 1},
+                  stub, arguments);
+}
+
+UG_STREAM_CALL_THEN(cudaLaunchKernelExC, _ptsz,
+                    (const struct ug_launch_configuration *how, uint64_t stub,
+                     const void *const *arguments),
+                    (how, stub, arguments), ug_real_launched(result, how ? how->stream : 0))
+{
+    return how ? launch(how, stub, arguments) : ug_invalid("it is given no configuration");
+}
+
+UG_STREAM_CALL(cudaLaunchHostFunc, _ptsz, (ug_handle stream, void (*function)(void *), void *data),
+               (stream, function, data))
+{
+    return ug_submit(stream, &(struct ug_work){UG_HOST_WORK, .host = {function, .data = data}});
+}
+
+UG_STREAM_CALL(cudaStreamAddCallback, _ptsz,
+               (ug_handle stream, void (*callback)(ug_handle, enum ug_cuda_code, void *),
+                void *data, unsigned flags),
+               (stream, callback, data, flags))
+{
+    if (flags)
+        return ug_invalid("its flags must be 0");
+    return ug_submit(stream,
+                     &(struct ug_work){UG_HOST_WORK, .host = {NULL, callback, stream, data}});
+}

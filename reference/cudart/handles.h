@@ -1,0 +1,14 @@
+/* reference/cudart/handles.h: the numbers by which a program knows streams, events and the like.
+ * None is used twice, so one that is stale is always seen. */
+#pragma once
+#include "reference/cudart/runtime.h"
+
+enum ug_handle_kind { UG_STREAM, UG_EVENT, UG_POOL, UG_GRAPH, UG_GRAPH_NODE, UG_READY_GRAPH };
+
+ug_handle ug_new_handle(enum ug_handle_kind kind, void *object);
+/* NULL, with the call's error in `*code`, if the handle is null or its use is undefined. */
+void *ug_object_of(ug_handle handle, enum ug_handle_kind kind, enum ug_cuda_code *code);
+/* The same, and the handle is no longer valid. */
+void *ug_destroy_handle(ug_handle handle, enum ug_handle_kind kind, enum ug_cuda_code *code);
+/* All that belong to the device. */
+void ug_reset_handles(void);

@@ -1,0 +1,12 @@
+/* reference/cudart/mirrors.h: what a kernel finds at a host address.
+ *
+ * Between launches the host's bytes are the truth. A launch reads a mapping into its mirror when it
+ * first uses it, and at its end sends back the bytes that it wrote. */
+#pragma once
+#include "reference/cudart/mappings.h"
+
+/* Before any launch. */
+void ug_open_mirrors(void);
+
+void ug_mirrors_begin_launch(void);
+void ug_mirrors_end_launch(void);

@@ -1,0 +1,195 @@
+#include "reference/cudart/real.h"
+
+#include <dlfcn.h>
+
+#include "reference/cudart/failures.h"
+
+/* cudaGraphNodeType */
+enum { KERNEL_NODE, COPY_NODE };
+
+static struct {
+    void *library;
+    enum ug_cuda_code (*synchronize)(ug_handle stream);
+    enum ug_cuda_code (*is_capturing)(ug_handle stream, int *status);
+    enum ug_cuda_code (*describe_pointer)(void *attributes, uint64_t address);
+    const char *(*describe_error)(enum ug_cuda_code code);
+    enum ug_cuda_code (*list_nodes)(ug_handle graph, ug_handle *nodes, size_t *count);
+    enum ug_cuda_code (*type_of_node)(ug_handle node, int *type);
+    enum ug_cuda_code (*copy_of_node)(ug_handle node, struct ug_copy_3d *copy);
+} real;
+
+struct real_graph {
+    ug_handle ready;
+    uint64_t launches;
+    UG_LIST(struct ug_transfer) copies;
+};
+
+static UG_LIST(struct real_graph) graphs;
+
+static bool open_library(void)
+{
+    const struct {
+        const char *name;
+        void *function;
+    } rows[] = {
+        {"cudaStreamSynchronize", &real.synchronize},
+        {"cudaStreamIsCapturing", &real.is_capturing},
+        {"cudaPointerGetAttributes", &real.describe_pointer},
+        {"cudaGetErrorString", &real.describe_error},
+        {"cudaGraphGetNodes", &real.list_nodes},
+        {"cudaGraphNodeGetType", &real.type_of_node},
+        {"cudaGraphMemcpyNodeGetParams", &real.copy_of_node},
+    };
+    real.library = dlopen(ug_guest_real_runtime(), RTLD_NOW | RTLD_LOCAL);
+    for (size_t k = 0; k < UG_COUNT(rows); k++)
+        if (!real.library || !(*(void **)rows[k].function = dlsym(real.library, rows[k].name)))
+            return false;
+    return true;
+}
+
+void *ug_real_function(const char *symbol)
+{
+    void *function = real.library || open_library() ? dlsym(real.library, symbol) : NULL;
+    if (!function)
+        ug_give_up(&ug_rt.m->now, UG_CAUSE_MACHINE, "cannot use the CUDA runtime: %s", dlerror());
+    return function;
+}
+
+static ug_handle stream_meant(ug_handle stream)
+{
+    return !stream && ug_api.is_per_thread ? UG_PER_THREAD_STREAM : stream;
+}
+
+static bool is_captured(ug_handle stream)
+{
+    int status = 0;
+    return real.is_capturing(stream_meant(stream), &status) == UG_CUDA_SUCCESS && status;
+}
+
+/* The emulated runs found no fault, so a bad address most likely means what they cannot see. */
+static void report_fault(enum ug_cuda_code code)
+{
+    bool is_address = code == UG_CUDA_ILLEGAL_ADDRESS || code == UG_CUDA_MISALIGNED ||
+                      code == UG_CUDA_WRONG_SPACE;
+    const char *text = real.describe_error(code);
+    ug_guest_enter();
+    if (code == UG_CUDA_STACK_ERROR)
+        ug_undefined_as(UG_CAUSE_STACK, "raise the limit with cudaDeviceSetLimit",
+                        "this launch overflowed its stack on the GPU: %s", text);
+    else if (code == UG_CUDA_ASSERT)
+        ug_undefined_as(UG_CAUSE_LOGIC, NULL, "an assertion of this launch failed on the GPU");
+    else
+        ug_undefined_as(is_address ? UG_CAUSE_OUT_OF_BOUNDS : UG_CAUSE_DEVICE,
+                        is_address ? "compute-sanitizer may say where; a stack overflow gives the "
+                                     "same error"
+                                   : "compute-sanitizer may say where",
+                        "this launch faulted on the GPU: %s", text);
+    ug_guest_leave();
+}
+
+static void finish_launches(enum ug_cuda_code code, ug_handle stream, uint64_t count)
+{
+    const char *text = real.describe_error(code);
+    ug_guest_enter();
+    if (code) {
+        ug_failed_as(UG_CAUSE_LAUNCH, code,
+                     "check the grid, the block, and the registers and shared memory that a block "
+                     "needs; and that the flags' architecture is this GPU's",
+                     "the GPU refused this launch: %s", text);
+    } else if (count) {
+        ug_rt.m->run->facts.launches += count;
+        ug_rt.m->run->last_launch = ug_place_of(&ug_rt.m->now, ug_api.site);
+    }
+    ug_guest_leave();
+    if (!code && (code = real.synchronize(stream_meant(stream))))
+        report_fault(code);
+}
+
+void ug_real_launched(enum ug_cuda_code code, ug_handle stream)
+{
+    if (code || !is_captured(stream))
+        finish_launches(code, stream, 1);
+}
+
+static enum ug_memory_kind kind_at(uint64_t address)
+{
+    union {
+        struct ug_pointer_attributes common;
+        char whole[256];
+    } attributes = {0};
+    real.describe_pointer(&attributes, address);
+    return attributes.common.kind;
+}
+
+static void announce(const struct ug_transfer *copy)
+{
+    ug_guest_enter();
+    for (uint64_t row = 0; row < copy->extent.y * copy->extent.z; row++)
+        ug_guest_arrived(ug_pointer(ug_row_of(copy->to, copy->extent, row)), copy->extent.x);
+    ug_rt.fetches++;
+    ug_guest_leave();
+}
+
+/* A symbol has no address to ask about. */
+static bool fetches_results(const struct ug_transfer *copy)
+{
+    return !ug_is_empty(copy->extent) &&
+           ug_fetches_results(kind_at(copy->to.address),
+                              copy->from.address ? kind_at(copy->from.address) : UG_DEVICE_MEMORY);
+}
+
+void ug_real_copied(enum ug_cuda_code code, struct ug_transfer copy, ug_handle stream)
+{
+    if (!code && fetches_results(&copy) && !is_captured(stream) &&
+        real.synchronize(stream_meant(stream)) == UG_CUDA_SUCCESS)
+        announce(&copy);
+}
+
+void ug_real_fetched_error(bool clears)
+{
+    ug_guest_enter();
+    ug_last_error(clears);
+    ug_guest_leave();
+}
+
+/* From inside. A handle may be used again, so the latest counts. */
+static struct real_graph graph_of(ug_handle ready)
+{
+    for (size_t k = graphs.count; k--;)
+        if (graphs.items[k].ready == ready)
+            return graphs.items[k];
+    return (struct real_graph){0};
+}
+
+void ug_real_instantiated(enum ug_cuda_code code, const ug_handle *ready, ug_handle graph)
+{
+    size_t count = 0;
+    if (code || real.list_nodes(graph, NULL, &count) != UG_CUDA_SUCCESS)
+        return;
+    ug_guest_enter();
+    struct real_graph learnt = {*ready};
+    ug_handle *nodes = UG_NEW(&ug_rt.arena, ug_handle, count);
+    if (count)
+        real.list_nodes(graph, nodes, &count);
+    for (size_t k = 0; k < count; k++) {
+        int type = -1;
+        struct ug_copy_3d copy = {0};
+        real.type_of_node(nodes[k], &type);
+        learnt.launches += type == KERNEL_NODE;
+        if (type == COPY_NODE && real.copy_of_node(nodes[k], &copy) == UG_CUDA_SUCCESS)
+            UG_PUSH(&ug_rt.arena, learnt.copies, ug_transfer_3d(&copy, true));
+    }
+    UG_PUSH(&ug_rt.arena, graphs, learnt);
+    ug_guest_leave();
+}
+
+void ug_real_launched_graph(enum ug_cuda_code code, ug_handle ready, ug_handle stream)
+{
+    ug_guest_enter();
+    struct real_graph graph = graph_of(ready);
+    ug_guest_leave();
+    finish_launches(code, stream, graph.launches);
+    UG_EACH (copy, graph.copies)
+        if (!code && fetches_results(copy))
+            announce(copy);
+}

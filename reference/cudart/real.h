@@ -1,0 +1,18 @@
+/* reference/cudart/real.h: NVIDIA's own runtime, which answers every call when kernels run on a
+ * GPU. All but the first are for a thread that has just forwarded a call, and is not inside the
+ * guest. */
+#pragma once
+#include "reference/cudart/transfer.h"
+
+/* From inside. NULL, with the run ended, if the library has no such function. */
+void *ug_real_function(const char *symbol);
+
+/* Waits for a launch that gave this code, and ends the run if the GPU faulted. */
+void ug_real_launched(enum ug_cuda_code code, ug_handle stream);
+/* Waits for a copy, if it fetches results, and tells the guest of them. */
+void ug_real_copied(enum ug_cuda_code code, struct ug_transfer copy, ug_handle stream);
+void ug_real_fetched_error(bool clears);
+
+/* Learns what an executable graph does now. */
+void ug_real_instantiated(enum ug_cuda_code code, const ug_handle *ready, ug_handle graph);
+void ug_real_launched_graph(enum ug_cuda_code code, ug_handle ready, ug_handle stream);

@@ -1,0 +1,135 @@
+#include "reference/cudart/registry.h"
+
+#include "reference/cudart/failures.h"
+#include "reference/exec/storage.h"
+#include "reference/ptx/load.h"
+
+static UG_LIST(struct ug_device_symbol) symbols;
+static struct ug_dictionary numbers; /* by `on_host`: in `symbols`, from 1 */
+static struct ug_mappings managed;
+
+bool *ug_register_binary(void)
+{
+    return UG_NEW(&ug_rt.arena, bool, 1);
+}
+
+/* Every unit that instantiates a template registers it, under one address. */
+static void add(struct ug_device_symbol symbol)
+{
+    uint32_t *number =
+        ug_dictionary_at(&ug_rt.arena, &numbers, &symbol.on_host, sizeof symbol.on_host);
+    if (*number && !*symbols.items[*number - 1].is_unloaded)
+        return;
+    symbol.unit = ug_strdup(&ug_rt.arena, ug_guest_unit());
+    symbol.name = ug_strdup(&ug_rt.arena, symbol.name);
+    UG_PUSH(&ug_rt.arena, symbols, symbol);
+    *number = (uint32_t)symbols.count;
+}
+
+void ug_register_kernel(const bool *binary, uint64_t stub, const char *name)
+{
+    add((struct ug_device_symbol){stub, .name = name, .is_kernel = true, binary});
+}
+
+void ug_register_variable(const bool *binary, uint64_t shadow, const char *name, uint64_t size)
+{
+    add((struct ug_device_symbol){shadow, .name = name, size, .is_unloaded = binary});
+}
+
+static enum ug_cuda_code lacks_code(const char *name)
+{
+    ug_give_up(&ug_rt.m->now, UG_CAUSE_UNSUPPORTED,
+               "the device code of %s is not among the program's units: build the file that "
+               "defines it with ulpgate",
+               name);
+    return UG_CUDA_UNKNOWN;
+}
+
+static void start_managed(const struct ug_mapping *mapping)
+{
+    ug_guest_download(ug_pointer(mapping->start), mapping->mirror, mapping->size, true);
+}
+
+uint64_t ug_register_managed(const bool *binary, const char *name)
+{
+    uint64_t address, size;
+    if (!ug_unit_variable(ug_rt.m->now.program, ug_guest_unit(), name, &address, &size)) {
+        lacks_code(name);
+        return 0;
+    }
+    UG_EACH (known, managed)
+        if ((*known)->mirror == address)
+            return (*known)->start;
+    struct ug_mapping *mapping = ug_new_mapping(
+        UG_MANAGED, size, ug_allocation_at(ug_rt.m, address)->area.object.name, address);
+    if (!mapping) {
+        ug_out_of_memory(&ug_rt.m->now);
+        return 0;
+    }
+    start_managed(*UG_PUSH(&ug_rt.arena, managed, mapping));
+    add((struct ug_device_symbol){mapping->start, .name = name, size, .is_unloaded = binary,
+                                  .address = mapping->start});
+    return mapping->start;
+}
+
+struct ug_mappings ug_managed_variables(void)
+{
+    return managed;
+}
+
+void ug_start_managed_variables(void)
+{
+    UG_EACH (mapping, managed)
+        start_managed(*mapping);
+}
+
+static struct ug_device_symbol *find(uint64_t on_host, bool is_kernel)
+{
+    uint32_t number = ug_dictionary_get(&numbers, &on_host, sizeof on_host);
+    return number && symbols.items[number - 1].is_kernel == is_kernel ? &symbols.items[number - 1]
+                                                                      : NULL;
+}
+
+const struct ug_function *ug_kernel_of(uint64_t stub, enum ug_cuda_code *code)
+{
+    struct ug_device_symbol *symbol = find(stub, true);
+    if (!symbol) {
+        *code = ug_failed(stub ? UG_CUDA_INVALID_HANDLE : UG_CUDA_INVALID_FUNCTION,
+                          "pass the name of a __global__ function",
+                          "the function that it is given is no kernel");
+        return NULL;
+    }
+    if (!symbol->kernel)
+        symbol->kernel = ug_unit_kernel(ug_rt.m->now.program, symbol->unit, symbol->name);
+    *code = symbol->kernel ? UG_CUDA_SUCCESS : lacks_code(symbol->name);
+    return symbol->kernel;
+}
+
+const struct ug_device_symbol *ug_variable_of(uint64_t shadow, enum ug_cuda_code *code)
+{
+    struct ug_device_symbol *symbol = find(shadow, false);
+    if (!symbol) {
+        *code = ug_failed(UG_CUDA_INVALID_SYMBOL,
+                          "pass the variable itself: not its name in quotes, its address, or a "
+                          "pointer into it",
+                          "its symbol is no __device__ or __constant__ variable");
+        return NULL;
+    }
+    bool is_found =
+        symbol->address || ug_unit_variable(ug_rt.m->now.program, symbol->unit, symbol->name,
+                                            &symbol->address, &symbol->size);
+    *code = is_found ? UG_CUDA_SUCCESS : lacks_code(symbol->name);
+    return is_found ? symbol : NULL;
+}
+
+const char *ug_shadowed_name(uint64_t address)
+{
+    uint64_t on_device, size;
+    UG_EACH (symbol, symbols)
+        if (!symbol->is_kernel && address - symbol->on_host < symbol->size)
+            return ug_unit_variable(ug_rt.m->now.program, symbol->unit, symbol->name, &on_device,
+                                    &size)
+                       ? ug_allocation_at(ug_rt.m, on_device)->area.object.name
+                       : symbol->name;
+    return NULL;
+}

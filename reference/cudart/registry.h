@@ -1,0 +1,36 @@
+/* reference/cudart/registry.h: the kernels and variables that host code knows by addresses of its
+ * own, as nvcc's start-up code registers them. */
+#pragma once
+#include "reference/cudart/mappings.h"
+
+struct ug_device_symbol {
+    uint64_t on_host; /* a kernel's stub, or a variable's shadow */
+    const char *unit, *name;
+    uint64_t size;
+    bool is_kernel;
+    const bool *is_unloaded;
+    const struct ug_function *kernel; /* once it has been looked up */
+    uint64_t address;                 /* likewise; for a __managed__ variable, `on_host` */
+};
+
+/* A binary is a flag, which is set when it is unloaded. */
+bool *ug_register_binary(void);
+void ug_register_kernel(const bool *binary, uint64_t stub, const char *name);
+void ug_register_variable(const bool *binary, uint64_t shadow, const char *name, uint64_t size);
+/* Returns its address. */
+uint64_t ug_register_managed(const bool *binary, const char *name);
+
+/* NULL, with the call's error in `*code`, if there is none. */
+const struct ug_function *ug_kernel_of(uint64_t stub, enum ug_cuda_code *code);
+const struct ug_device_symbol *ug_variable_of(uint64_t shadow, enum ug_cuda_code *code);
+/* The name of the variable whose shadow holds this address; or NULL. */
+const char *ug_shadowed_name(uint64_t address);
+
+struct ug_mappings {
+    struct ug_mapping **items;
+    size_t count, capacity;
+};
+
+struct ug_mappings ug_managed_variables(void);
+/* Gives the host the values that they have on the device. */
+void ug_start_managed_variables(void);

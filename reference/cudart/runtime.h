@@ -1,0 +1,39 @@
+/* reference/cudart/runtime.h: what all of the stand-in CUDA runtime shares. A process has one
+ * runtime, so its state is in statics, which only a thread that is inside the guest uses. */
+#pragma once
+#include "reference/cudart/types.h"
+#include "reference/guest/guest.h"
+
+struct ug_runtime {
+    struct ug_emulator *device;
+    struct ug_machine *m;
+    struct ug_arena arena; /* lasts as long as the process */
+    bool is_forwarded;     /* to a real GPU: only the device's run and present line can be used */
+    int toolkit;           /* as CUDART_VERSION */
+    uint64_t fetches;      /* counts copies of results to the host */
+};
+
+/* The program's call that this thread is answering. */
+struct ug_api_call {
+    const char *name;
+    uint32_t site;
+    bool is_per_thread; /* stream 0 is the thread's own */
+    bool is_used;       /* the program looks at what it returns */
+};
+
+extern struct ug_runtime ug_rt;
+extern __thread struct ug_api_call ug_api;
+
+enum { UG_CUDA_13 = 13000 };
+
+/* "heat.cu:12" */
+const char *ug_site_text(uint32_t site);
+/* A lasting copy of what the user's line calls argument k; or NULL. */
+const char *ug_argument_name(int k);
+/* Ends the run with an error. `what` completes "... is not supported". */
+enum ug_cuda_code ug_not_supported(const char *what);
+
+static inline void *ug_pointer(uint64_t address)
+{
+    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}

@@ -1,0 +1,39 @@
+/* reference/cudart/work.h: one thing that a stream, or a node of a graph, does. */
+#pragma once
+#include "reference/cudart/transfer.h"
+
+struct ug_kernel_work {
+    const struct ug_function *kernel;
+    struct ug_launch_shape shape;
+    const void *const *arguments;
+};
+
+/* One of the functions is set. */
+struct ug_host_work {
+    void (*function)(void *data);
+    void (*callback)(ug_handle stream, enum ug_cuda_code status, void *data);
+    ug_handle stream;
+    void *data;
+};
+
+struct ug_work {
+    enum { UG_NO_WORK, UG_TRANSFER_WORK, UG_KERNEL_WORK, UG_HOST_WORK } kind;
+    union {
+        struct ug_transfer transfer;
+        struct ug_kernel_work launch;
+        struct ug_host_work host;
+    };
+};
+
+/* False, with the call's error in `*code`, if the stub is no kernel's. */
+bool ug_kernel_work(struct ug_work *work, uint64_t stub, struct ug_dim3 grid, struct ug_dim3 block,
+                    const void *const *arguments, size_t shared, enum ug_cuda_code *code);
+enum ug_cuda_code ug_check_work(const struct ug_work *work);
+/* Does it at once, as issued by the present call. It has been checked. A host function is called
+ * from outside the guest. */
+void ug_do_work(const struct ug_work *work, const struct ug_stream *stream, bool is_in_graph);
+/* A copy that no longer needs the caller's arguments. */
+struct ug_work ug_keep_work(const struct ug_work *work);
+
+/* Host code is about to use memory that may be pinned or managed. */
+void ug_host_touches(const void *address, uint64_t size, bool writes);
