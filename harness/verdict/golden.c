@@ -139,10 +139,13 @@ static enum standing standing_of(const struct ug_conclusions *known,
                     finite_distance(measured->nudged, ug_outputs_of(known->sides->widened), k, i));
     /* Another route may have erred by a share of the scale. But only the budget can say that a
      * small element does not matter. */
-    if (!is_over || gap <= stored + UG_GOLDEN_MARGIN * in_golden_format(known, k, rounding))
+    if (gap <= stored + UG_GOLDEN_MARGIN * in_golden_format(known, k, rounding))
         return EXPLAINED;
     double value = ug_array_at(target->stick.want, i);
-    return gap > UG_GOLDEN_ULPS * ug_ulp(target->golden_type, value) + printed ? WRONG : IN_DOUBT;
+    bool is_gross = gap > UG_GOLDEN_ULPS * ug_ulp(target->golden_type, value) + printed;
+    if (!is_over)
+        return is_gross && ug_budget_is_empty(&target->check->budget) ? IN_DOUBT : EXPLAINED;
+    return is_gross ? WRONG : IN_DOUBT;
 }
 
 static bool drifts(const struct ug_conclusions *known)
@@ -200,9 +203,13 @@ void ug_rule_gap_from_golden(const struct ug_grounds *given, struct ug_ruling *r
     if (!in_doubt)
         ug_revise(ruling)->answer = UG_GAP_EXCUSED;
     else
-        ug_report_gap(ruling, UG_CAUSE_REFERENCE, sides->checks[sides->gap.output].place,
-                      "the port differs from the golden array by more than the budget, but the "
-                      "array's own rounding could explain that")
+        ug_report_gap(
+            ruling, UG_CAUSE_REFERENCE, sides->checks[sides->gap.output].place,
+            ug_budget_is_empty(&sides->checks[sides->gap.output].budget)
+                ? "small elements differ from the golden array, and no budget says whether they "
+                  "matter"
+                : "the port differs from the golden array by more than the budget, but the "
+                  "array's own rounding could explain that")
             ->hint = "a golden array computed at a higher precision, and stored with all its "
                      "digits, would settle it";
 }

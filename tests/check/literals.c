@@ -135,6 +135,8 @@ TEST(each_golden_element_is_held_to_its_own_digits)
     assert_verdict(GOLDEN(TAIL, 0, "1.5 * i", "ulp: 8", "e", decay), "pass");
     assert_verdict(GOLDEN(TAIL, 1, "1.5 * i", "ulp: 8", "e", decay), "bug/logic");
     assert_verdict(GOLDEN(TAIL, 0, "1.5 * i", "ulp: 8", "f", decay), "pass");
+    assert_verdict(GOLDEN(TAIL, 0, "1.5 * i", "outliers: 0", "e", decay), "pass");
+    assert_verdict(GOLDEN(TAIL, 1, "1.5 * i", "outliers: 0", "e", decay), "undecided/reference");
 }
 
 TEST(a_golden_element_near_a_zero_is_allowed_its_conditioning)
