@@ -1,1 +1,1 @@
-sources += files('build.c', 'job.c', 'native.c', 'recall.c', 'record.c', 'runs.c')
+sources += files('build.c', 'job.c', 'native.c', 'recall.c', 'runs.c')

@@ -11,7 +11,7 @@
 #include "gpu/paths.h"
 #include "gpu/program.h"
 #include "harness/runs/job.h"
-#include "harness/runs/record.h"
+#include "reference/run/record.h"
 
 /* A quicker run is not worth the disk. */
 static const double least_seconds = 0.2;

@@ -1,1 +1,2 @@
 sources += files('run.c', 'tape.c')
+sources += files('record.c', 'visit.c')

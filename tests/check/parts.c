@@ -4,7 +4,7 @@
 
 #include "harness/measure/arrays.h"
 #include "harness/measure/pattern.h"
-#include "harness/runs/record.h"
+#include "reference/run/record.h"
 #include "harness/verdict/findings.h"
 #include "tests/folder.h"
 

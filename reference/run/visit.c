@@ -1,0 +1,68 @@
+#include "reference/run/visit.h"
+
+#include "reference/run/record.h"
+
+static void transfer_tap(struct ug_stream *stream, struct ug_tap *tap)
+{
+    ug_transfer_text(stream, &tap->place.file);
+    ug_transfer_text(stream, &tap->name);
+}
+
+static void transfer_taps(struct ug_stream *stream, struct ug_taps *taps)
+{
+    UG_TRANSFER_LIST(stream, *taps);
+    UG_EACH (tap, *taps)
+        transfer_tap(stream, tap);
+}
+
+static void walk_brief(struct ug_stream *stream, void *root)
+{
+    struct ug_brief *brief = root;
+    const char **texts[] = {&brief->folder, &brief->units, &brief->root,
+                            &brief->input,  &brief->arch,  &brief->real_runtime};
+    for (size_t k = 0; k < UG_COUNT(texts); k++)
+        ug_transfer_text(stream, texts[k]);
+    brief->options.deadline.cancel = NULL;
+    ug_transfer_places(stream, &brief->options.promoted);
+    ug_transfer_constants(stream, &brief->options.substitutes);
+    transfer_taps(stream, &brief->taps);
+}
+
+static void walk_account(struct ug_stream *stream, void *root)
+{
+    struct ug_account *account = root;
+    ug_transfer_run(stream, &account->run, 0);
+    ug_transfer_text(stream, &account->last_line.file);
+    transfer_taps(stream, &account->found);
+    UG_TRANSFER_LIST(stream, account->readings);
+    UG_EACH (reading, account->readings) {
+        transfer_tap(stream, &reading->tap);
+        UG_TRANSFER_LIST(stream, reading->values[0]);
+        UG_TRANSFER_LIST(stream, reading->values[1]);
+        UG_TRANSFER_LIST(stream, reading->bursts);
+    }
+    UG_TRANSFER_LIST(stream, account->buffers);
+    UG_EACH (name, account->buffers)
+        ug_transfer_text(stream, name);
+    UG_TRANSFER_LIST(stream, account->uploads);
+}
+
+bool ug_brief_write(const char *path, const struct ug_brief *brief, struct ug_error *err)
+{
+    return ug_stream_write(path, brief, sizeof *brief, walk_brief, err);
+}
+
+bool ug_brief_read(struct ug_arena *arena, const char *path, struct ug_brief *brief)
+{
+    return ug_stream_read(arena, path, brief, sizeof *brief, walk_brief);
+}
+
+bool ug_account_write(const char *path, const struct ug_account *account, struct ug_error *err)
+{
+    return ug_stream_write(path, account, sizeof *account, walk_account, err);
+}
+
+bool ug_account_read(struct ug_arena *arena, const char *path, struct ug_account *account)
+{
+    return ug_stream_read(arena, path, account, sizeof *account, walk_account);
+}

@@ -1,0 +1,108 @@
+/* reference/run/visit.h: what the guest is told before a whole program runs, and the account that
+ * it leaves. A program has no outputs by name, so values are read where its host code uses them. */
+#pragma once
+#include "reference/run/run.h"
+
+/* The variable that holds the path of the brief. */
+#define UG_BRIEF_VARIABLE "ULPGATE_BRIEF"
+
+enum ug_tap_kind {
+    UG_TAP_MEETING, /* a subtraction, quotient or test of equality: both its operands */
+    UG_TAP_TEST,    /* a comparison of what a meeting's difference became with a tolerance */
+    UG_TAP_RESULT,  /* a copy to the host, or a load from memory that a kernel wrote */
+    UG_TAP_PRINT,   /* one argument of a call that prints or writes */
+};
+
+/* A statement of the host's. */
+struct ug_tap {
+    uint64_t key; /* the same in every run of one program */
+    enum ug_tap_kind kind;
+    enum ug_type type; /* of its values; UG_TYPE_COUNT for a block of bytes that nothing explains */
+    int operand;       /* that comes from the GPU; in a test, that from the difference */
+    uint64_t meeting;  /* a test's */
+    bool is_forced;    /* a test, or an equality, is made to hold */
+    struct ug_place place;
+    const char *name; /* the user's for the values; may be NULL */
+};
+
+struct ug_taps {
+    struct ug_tap *items;
+    size_t count, capacity;
+};
+
+struct ug_brief {
+    struct ug_run_options options;
+    const char *folder; /* this run's own, with an empty `files` in it */
+    const char *units, *root, *input, *arch;
+    const char *real_runtime; /* NULL unless kernels run on a GPU */
+    uint64_t seed;
+    unsigned pace; /* of the clock */
+
+    bool surveys;      /* IEEE only: follow what comes from the GPU, and find where to tap */
+    bool reads_prints; /* tap every one */
+    struct ug_taps taps;
+
+    bool hooks_everything; /* slow, but a crash then has its line */
+    bool has_foreign_code; /* some was linked with no hooks */
+    bool widens_parsed;    /* a float that is read from text means that text */
+};
+
+enum {
+    UG_FAILS = 1 << 4,     /* the program's test failed, and this difference was the largest */
+    UG_UNRELATED = 1 << 5, /* in a survey: not a value of the GPU's and one of the host's */
+    UG_NO_FLOAT = 1 << 6,  /* in a wide run: bytes of a block that no float operation made */
+};
+
+struct ug_datum {
+    uint64_t bits; /* of the tap's type; in a wide run, a float is the nearest double */
+    double tail;
+    int32_t scale;
+    uint32_t node;
+    uint32_t aside; /* in a meeting, the node of its result; in a print, how many came before */
+    uint8_t flags;  /* those above, and those of ug_array */
+};
+
+/* Values with no launch between them; or one copy. */
+struct ug_burst {
+    uint64_t number;
+    size_t first;
+};
+
+struct ug_reading {
+    struct ug_tap tap;
+    UG_LIST(struct ug_datum) values[2]; /* the second only in a meeting: the host's */
+    UG_LIST(struct ug_burst) bursts;
+    uint64_t votes[UG_TYPE_COUNT]; /* in a wide run: the bytes of its blocks that hold each type */
+    bool is_equality;
+    bool last_failed;  /* the program's test of it, in its last burst */
+    uint64_t arrivals; /* in a survey: the values that had come from the GPU by its last use */
+};
+
+/* A float that went to the device, in a recorded run. */
+struct ug_upload {
+    double value;
+    uint32_t buffer, index;
+};
+
+struct ug_account {
+    struct ug_run run; /* with no outputs */
+    struct ug_error error; /* with a cause, if it could not be run */
+    bool is_stopped;       /* by a fault or an error, before its end */
+    int status, signal;
+    struct ug_place last_line;
+
+    struct ug_taps found; /* by a survey */
+    UG_LIST(struct ug_reading) readings;
+    uint64_t printed_integers; /* a hash */
+    bool read_clock, parsed_floats, parsed_doubles;
+
+    uint32_t device_operations; /* the ids below this; the host's follow */
+    UG_LIST(const char *) buffers;
+    UG_LIST(struct ug_upload) uploads;
+};
+
+bool ug_brief_write(const char *path, const struct ug_brief *brief, struct ug_error *err);
+bool ug_brief_read(struct ug_arena *arena, const char *path, struct ug_brief *brief);
+bool ug_account_write(const char *path, const struct ug_account *account, struct ug_error *err);
+/* All of it is in `arena`, and its run is not to be freed. */
+bool ug_account_read(struct ug_arena *arena, const char *path, struct ug_account *account);
