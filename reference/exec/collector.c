@@ -42,6 +42,8 @@ static void collect_if_all_wait(struct ug_collector *collector)
         mark_storage(lead, storage);
     UG_EACH (each, collector->machines)
         mark_threads(*each);
+    if (collector->mark_others)
+        collector->mark_others(&lead->numbers->pool);
     collector->is_exhausted = !ug_pool_end_marking(
         &lead->numbers->pool, collector->running ? collector->machines.count - 1 : 0);
     collector->is_due = false;

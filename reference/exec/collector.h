@@ -13,6 +13,7 @@ struct ug_collector {
     uint64_t collections;
     atomic_bool is_due;
     bool is_exhausted;
+    void (*mark_others)(struct ug_entry_pool *pool); /* tags outside the machines; may be NULL */
 };
 
 /* Joins the lead's collector, or if `lead` is NULL starts one. */

@@ -4,3 +4,8 @@ surroundings_sources = files('chance.c', 'clock.c', 'file_status.c', 'files.c', 
                              'interpose.c', 'layers.c', 'overlay.c', 'processes.c',
                              'system_calls.c', 'waits.c')
 guest_sources += surroundings_sources
+guest_sources += files(
+  'accesses.c', 'arithmetic.c', 'calls.c', 'fortran.c', 'hooks.c', 'mathematics.c', 'memory_calls.c',
+  'names.c', 'parsing.c', 'printing.c', 'readings.c', 'roots.c', 'shadow.c', 'state.c', 'statements.c',
+  'survey.c', 'transfers.c',
+)

@@ -1,1 +1,224 @@
-#include "reference/guest/guest.h"
+#include "reference/guest/session.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "reference/exec/collector.h"
+#include "reference/guest/readings.h"
+#include "reference/guest/shadow.h"
+#include "reference/guest/surroundings.h"
+#include "reference/guest/survey.h"
+#include "reference/number/literals.h"
+#include "reference/number/system.h"
+
+enum { SIGNAL_STACK = 1 << 20 };
+
+static __thread unsigned calls_inside __attribute__((tls_model("initial-exec")));
+
+static const char *own_file(const char *name)
+{
+    return ug_format(&ug_guest.arena, "%s/%s", ug_guest.brief.folder, name);
+}
+
+__attribute__((noreturn)) static void leave_account(void)
+{
+    struct ug_error error;
+    bool written = ug_account_write(own_file("account"), &ug_guest.account, &error);
+    if (!written)
+        dprintf(STDERR_FILENO, "%s: %s\n", error.file, error.message);
+    for (;;)
+        syscall(SYS_exit_group, !written);
+}
+
+static void close_device(void)
+{
+    struct ug_run *run = &ug_guest.account.run;
+    struct ug_numbering *numbering = &ug_guest.device.numbering;
+    numbering->sites.count = ug_guest.lines;
+    numbering->operations = UG_MIN(ug_guest.operations + 1, numbering->operations);
+    run->activity.count = UG_MIN(run->activity.count, numbering->operations);
+    if (ug_numbers_record(ug_guest_machine()->numbers)) {
+        run->tape = UG_NEW(&run->arena, struct ug_tape, 1);
+        *run->tape = (struct ug_tape){.sites = numbering->sites.items, numbering->sites.count};
+    }
+    if (ug_emulator_close(&ug_guest.device))
+        ug_guest.account.error.cause = UG_CAUSE_NONE;
+}
+
+void ug_end_run(int status, int signal)
+{
+    static bool has_ended;
+    struct ug_account *account = &ug_guest.account;
+    ug_lock_guest();
+    ug_step_outside();
+    /* What is left may be too damaged to close. */
+    if (has_ended)
+        leave_account();
+    has_ended = true;
+    account->is_stopped = ug_guest_machine()->status.stopped;
+    account->status = status;
+    account->signal = signal;
+    account->read_clock = ug_clock_was_read();
+    struct ug_hook_site *last = ug_guest.last_site && signal && signal != SIGABRT && !calls_inside
+                                    ? ug_guest.last_site
+                                    : __ulp_thread.users_call;
+    account->last_line = ug_place_of_line(last ? ug_line_of(ug_statement_of(last)) : 0);
+    if (!signal)
+        fflush(NULL);
+    if (ug_guest.tenant.ends && !account->is_stopped)
+        ug_guest.tenant.ends(signal ? 128 + signal : status);
+    ug_close_survey();
+    close_device();
+    leave_account();
+}
+
+static void end_by_exit(int status, UG_UNUSED void *context)
+{
+    ug_end_run(status & 0xff, 0);
+}
+
+static void end_by_signal(int signal)
+{
+    /* What the program had printed says which of its tests failed. */
+    if (signal == SIGABRT)
+        fflush_unlocked(stdout);
+    ug_guest.account.died_inside = calls_inside;
+    ug_end_run(0, signal);
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): these are libc's names
+UG_EXPORTED void _exit(int status)
+{
+    if (ug_guest.is_open)
+        ug_end_run(status & 0xff, 0);
+    for (;;)
+        syscall(SYS_exit_group, status);
+}
+
+UG_EXPORTED void _Exit(int status)
+{
+    _exit(status);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+static void refuse(const char *what)
+{
+    ug_guest_enter();
+    ug_give_up(&ug_guest_machine()->now, UG_CAUSE_UNSETTLED,
+               "the program %s, so its runs cannot be repeated", what);
+    ug_guest_leave();
+}
+
+static void watch_for_the_end(void)
+{
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGTERM};
+    sigaltstack(&(stack_t){ug_alloc(&ug_guest.arena, SIGNAL_STACK), .ss_size = SIGNAL_STACK}, NULL);
+    struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = SA_ONSTACK | SA_NODEFER};
+    for (size_t k = 0; k < UG_COUNT(signals); k++)
+        sigaction(signals[k], &action, NULL);
+    on_exit(end_by_exit, NULL);
+}
+
+static void redirect(int descriptor, const char *path, int flags)
+{
+    int opened = open(path, flags, 0600);
+    if (opened < 0 || dup2(opened, descriptor) < 0) {
+        ug_error_set(&ug_guest.account.error, UG_CAUSE_MACHINE, (struct ug_place){path},
+                     "cannot open: %m");
+        leave_account();
+    }
+    close(opened);
+}
+
+/* With room for the lines and operations of host code after the device's. */
+static void load_program(void)
+{
+    const struct ug_brief *brief = &ug_guest.brief;
+    struct ug_error *err = &ug_guest.account.error;
+    if (!ug_units_read(&ug_guest.arena, brief->units, brief->root, &ug_guest.units, err) ||
+        !(ug_guest.program = ug_program_of_units(&ug_guest.arena, ug_guest.units, err)))
+        leave_account();
+    struct ug_places *sites = &ug_guest.program->sites;
+    struct ug_place *all = UG_NEW(&ug_guest.arena, struct ug_place, sites->count + UG_HOST_LINES);
+    memcpy(all, sites->items, sites->count * sizeof *all);
+    ug_guest.lines = (uint32_t)sites->count;
+    *sites = (struct ug_places){all, sites->count + UG_HOST_LINES, sites->count + UG_HOST_LINES};
+    ug_guest.account.device_operations = ug_guest.program->float_insns;
+    ug_guest.operations = ug_guest.program->float_insns + 1;
+    ug_guest.program->float_insns += UG_HOST_OPERATIONS;
+}
+
+static bool taps_loads(void)
+{
+    UG_EACH (tap, ug_guest.brief.taps)
+        if (tap->is_load)
+            return true;
+    return false;
+}
+
+static void open_device(void)
+{
+    const struct ug_brief *brief = &ug_guest.brief;
+    struct ug_machine *m = ug_guest_machine();
+    ug_emulator_open(&ug_guest.device, ug_guest.program, NULL, 0, &brief->options,
+                     &ug_guest.account.run, &ug_guest.account.error);
+    m->now.insn = &ug_guest.line;
+    m->now.frame = &ug_guest.frame;
+    m->collector->mark_others = ug_mark_hosts_values;
+    ug_guest.is_wide = m->numbers->arith.digits;
+    ug_set_user(m->numbers, UG_BY_HOST);
+    ug_open_shadow(ug_guest.is_wide ? m->numbers->tagging : &ug_survey_tagging);
+    ug_open_readings();
+    if (ug_guest.is_wide && brief->has_foreign_code)
+        ug_distrust_plain_floats();
+    if (ug_guest.is_wide || brief->hooks_everything || taps_loads())
+        memset(__ulp_pages, 1, sizeof __ulp_pages);
+}
+
+void ug_open_guest(void)
+{
+    const char *path = getenv(UG_BRIEF_VARIABLE);
+    struct ug_brief *brief = &ug_guest.brief;
+    if (ug_guest.is_open)
+        return;
+    if (!path || !ug_brief_read(&ug_guest.arena, path, brief)) {
+        dprintf(STDERR_FILENO, "this is the twin of a program, which only `ulpgate run` starts\n");
+        _exit(UG_ERROR);
+    }
+    redirect(STDIN_FILENO, brief->input, O_RDONLY);
+    redirect(STDOUT_FILENO, own_file("output"), O_WRONLY | O_CREAT | O_APPEND);
+    redirect(STDERR_FILENO, own_file("output"), O_WRONLY | O_APPEND);
+    load_program();
+    open_device();
+    watch_for_the_end();
+    ug_surround(&(struct ug_surroundings){own_file("files"), brief->seed, brief->pace, refuse});
+    ug_guest.is_open = true;
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    ug_begin_hook();
+    ug_end_hook();
+}
+
+struct ug_emulator *ug_guest_enter(void)
+{
+    ug_begin_hook();
+    ug_step_outside();
+    ug_guest.line.site = ug_callers_line();
+    calls_inside++;
+    ug_set_user(ug_guest_machine()->numbers, UG_BY_KERNELS);
+    return &ug_guest.device;
+}
+
+void ug_guest_leave(void)
+{
+    calls_inside--;
+    ug_guest_machine()->now.insn = &ug_guest.line;
+    ug_guest_machine()->now.frame = &ug_guest.frame;
+    ug_step_inside();
+    ug_end_hook();
+}

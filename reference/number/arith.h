@@ -87,6 +87,7 @@ struct ug_numbers {
     bool *promoted, *lost_at;    /* by site */
     struct ug_tape tape;         /* its nodes are NULL unless the run is being recorded */
     uint64_t draws;              /* of noise */
+    uint8_t user;                /* of the literals in `recent`: see ug_constant.users */
 
     /* Workspace. */
     uint64_t operands[3][1 + UG_MAX_LIMBS];

@@ -94,6 +94,7 @@ struct ug_known_literal ug_learn_literal(struct ug_numbers *n, enum ug_type type
         *number = (uint32_t)literals->known.count;
     }
     struct ug_known_literal known = literals->known.items[*number - 1];
+    n->lead->run->constants.items[*number - 1].users |= n->user;
     pthread_mutex_unlock(&literals->lock);
     return known;
 }

@@ -20,6 +20,14 @@ UG_INLINE ug_tag ug_literal_entry(struct ug_numbers *n, enum ug_type type, uint6
     return n->promoted[site] ? recent->exact : recent->used;
 }
 
+/* Says whose operations follow. */
+static inline void ug_set_user(struct ug_numbers *n, uint8_t user)
+{
+    if (n->user != user && n->arith.keeps_history)
+        memset(n->recent, 0, sizeof n->recent);
+    n->user = user;
+}
+
 /* Keeps a result that depends on literals alone, as a constant that the other side may spell. */
 void ug_note_derived(struct ug_numbers *n, const struct ug_fpop *op, const struct ug_wide *result,
                      double narrow);

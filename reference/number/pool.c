@@ -46,6 +46,19 @@ void ug_pool_mark(struct ug_entry_pool *pool, const ug_tag *tags, size_t count)
     }
 }
 
+/* An entry that was never used, or is free, may hold anything. So it is known for a pair only by
+ * what `join` leaves there, and its halves are guesses too. */
+void ug_pool_mark_guess(struct ug_entry_pool *pool, ug_tag word)
+{
+    ug_tag index = word & (UG_PAIR_BIT - 1);
+    if (!ug_has_entry(word) || index >= pool->capacity ||
+        (pool->marks[index / 64] >> index % 64 & 1))
+        return;
+    pool->marks[index / 64] |= 1ULL << index % 64;
+    for (unsigned half = 0; half < 2 && ug_entry(pool, word)->narrow == -1; half++)
+        ug_pool_mark_guess(pool, ug_half_of_pair(pool, word, half));
+}
+
 static bool grow(struct ug_entry_pool *pool, size_t capacity)
 {
     char *entries =

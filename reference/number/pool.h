@@ -52,6 +52,8 @@ bool ug_pool_take_share(struct ug_entry_pool *pool);
 void ug_pool_retire(struct ug_entry_pool *pool);
 void ug_pool_begin_marking(struct ug_entry_pool *pool);
 void ug_pool_mark(struct ug_entry_pool *pool, const ug_tag *tags, size_t count);
+/* For a word that may be no tag at all. Call it after every ug_pool_mark. */
+void ug_pool_mark_guess(struct ug_entry_pool *pool, ug_tag word);
 /* False if memory ran out. */
 bool ug_pool_end_marking(struct ug_entry_pool *pool, size_t workers);
 void ug_pool_free(struct ug_entry_pool *pool);

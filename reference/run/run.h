@@ -11,6 +11,8 @@ enum ug_ties { UG_TIES_EXACT, UG_TIES_LEVEL, UG_TIES_CROSSED };
 /* The order in which blocks, warps and the lanes of an atomic take their turns. */
 enum ug_order { UG_ORDER_FORWARD, UG_ORDER_REVERSED, UG_ORDER_SHUFFLED };
 
+enum { UG_BY_KERNELS = 1, UG_BY_HOST = 2 };
+
 /* A float constant that a run used, identified by its type and the bits of its magnitude. */
 struct ug_constant {
     enum ug_type type;
@@ -20,6 +22,7 @@ struct ug_constant {
     int digits;      /* significant decimal digits in the source; many if it has no source */
     bool compared;   /* it, or a multiple of it, was compared with something */
     bool computed;   /* it entered arithmetic otherwise */
+    uint8_t users;   /* UG_BY_KERNELS and UG_BY_HOST, where host code runs natively */
     bool reciprocal; /* as a substitute: use 1 / text */
     double nudge;    /* as a substitute: multiply by 1 + nudge */
 };

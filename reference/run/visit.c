@@ -22,6 +22,9 @@ static void walk_brief(struct ug_stream *stream, void *root)
                             &brief->input,  &brief->arch,  &brief->real_runtime};
     for (size_t k = 0; k < UG_COUNT(texts); k++)
         ug_transfer_text(stream, texts[k]);
+    UG_TRANSFER_LIST(stream, brief->twins);
+    UG_EACH (path, brief->twins)
+        ug_transfer_text(stream, path);
     brief->options.deadline.cancel = NULL;
     ug_transfer_places(stream, &brief->options.promoted);
     ug_transfer_constants(stream, &brief->options.substitutes);

@@ -1,6 +1,7 @@
 /* reference/run/visit.h: what the guest is told before a whole program runs, and the account that
  * it leaves. A program has no outputs by name, so values are read where its host code uses them. */
 #pragma once
+#include "base/text.h"
 #include "reference/run/run.h"
 
 /* The variable that holds the path of the brief. */
@@ -20,7 +21,9 @@ struct ug_tap {
     enum ug_type type; /* of its values; UG_TYPE_COUNT for a block of bytes that nothing explains */
     int operand;       /* that comes from the GPU; in a test, that from the difference */
     uint64_t meeting;  /* a test's */
+    bool is_load;      /* a result that is no copy */
     bool is_forced;    /* a test, or an equality, is made to hold */
+    uint64_t arrived;  /* a meeting's: the bytes that had come from the GPU by its last use */
     struct ug_place place;
     const char *name; /* the user's for the values; may be NULL */
 };
@@ -34,6 +37,7 @@ struct ug_brief {
     struct ug_run_options options;
     const char *folder; /* this run's own, with an empty `files` in it */
     const char *units, *root, *input, *arch;
+    struct ug_strings twins;  /* the paths of its libraries that have hooks */
     const char *real_runtime; /* NULL unless kernels run on a GPU */
     uint64_t seed;
     unsigned pace; /* of the clock */
@@ -74,8 +78,7 @@ struct ug_reading {
     UG_LIST(struct ug_burst) bursts;
     uint64_t votes[UG_TYPE_COUNT]; /* in a wide run: the bytes of its blocks that hold each type */
     bool is_equality;
-    bool last_failed;  /* the program's test of it, in its last burst */
-    uint64_t arrivals; /* in a survey: the values that had come from the GPU by its last use */
+    bool last_failed; /* the program's test of it, in its last burst */
 };
 
 /* A float that went to the device, in a recorded run. */
@@ -85,10 +88,11 @@ struct ug_upload {
 };
 
 struct ug_account {
-    struct ug_run run; /* with no outputs */
+    struct ug_run run;     /* with no outputs */
     struct ug_error error; /* with a cause, if it could not be run */
     bool is_stopped;       /* by a fault or an error, before its end */
     int status, signal;
+    bool died_inside; /* the signal came in a call of the CUDA runtime */
     struct ug_place last_line;
 
     struct ug_taps found; /* by a survey */

@@ -1,0 +1,136 @@
+/* reference/guest/hooks.c: answers the calls of base/hooks.h. */
+#include "reference/guest/accesses.h"
+#include "reference/guest/arithmetic.h"
+#include "reference/guest/calls.h"
+#include "reference/guest/readings.h"
+#include "reference/guest/session.h"
+#include "reference/guest/shadow.h"
+#include "reference/guest/survey.h"
+#include "reference/number/literals.h"
+
+_Static_assert((int)UG_HOOK_LITERAL == UG_TAG_LITERAL && (int)UG_HOOK_LOST == UG_TAG_LOST &&
+                   (int)UG_HOOK_DOUBLE == UG_DOUBLE,
+               "the plugin's numbers are the executor's");
+
+// NOLINTBEGIN(bugprone-reserved-identifier): see base/hooks.h
+
+static ug_tag load(struct ug_hook_site *site, const void *address)
+{
+    if (!ug_host_touches(site, address, ug_size_of_hook(site->type), false) ||
+        site->type > UG_HOOK_QUAD)
+        return 0;
+    struct ug_cell value = ug_shadow_value(address, site->type);
+    if (!site->is_wanted && (ug_guest.is_wide || !value.tag))
+        return value.tag;
+    struct ug_host_statement *statement = ug_statement_of(site);
+    if (!statement->is_prepared) {
+        ug_find_taps(statement);
+        site->is_wanted = statement->reading;
+        statement->is_prepared = true;
+    }
+    if (statement->reading)
+        ug_read_load(statement, value);
+    return ug_guest.brief.surveys ? ug_survey_load(site, statement, value.tag) : value.tag;
+}
+
+uint32_t __ulp_load(struct ug_hook_site *site, const void *address)
+{
+    ug_begin_hook();
+    ug_tag tag = load(site, address);
+    ug_end_hook();
+    return tag;
+}
+
+void __ulp_store(struct ug_hook_site *site, void *address, uint64_t bits, uint32_t tag)
+{
+    unsigned size = ug_size_of_hook(site->type);
+    ug_begin_hook();
+    if (ug_host_touches(site, address, size, true))
+        ug_shadow_store(address, size,
+                        (struct ug_cell){bits, ug_guest.is_wide ? tag : ug_surveyed(tag)});
+    ug_end_hook();
+}
+
+void __ulp_copy(struct ug_hook_site *site, void *to, const void *from, uint64_t size)
+{
+    ug_begin_hook();
+    if (ug_host_touches(site, from, from ? size : 0, false) &&
+        ug_host_touches(site, to, size, true)) {
+        if (from)
+            ug_shadow_copy(to, from, size);
+        else
+            ug_shadow_clear(to, size);
+    }
+    ug_end_hook();
+}
+
+static struct ug_host_statement *prepare(struct ug_hook_site *site)
+{
+    struct ug_host_statement *statement = ug_statement_of(site);
+    if (statement->is_prepared)
+        return statement;
+    ug_read_operation(site, statement);
+    ug_find_taps(statement);
+    bool has_floats = ug_is_float(statement->op.type) || ug_is_float(statement->op.from);
+    site->is_wanted = (ug_guest.is_wide && has_floats) || statement->reading || statement->test;
+    statement->is_prepared = true;
+    return statement;
+}
+
+static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
+                              const struct ug_cell x[3])
+{
+    ug_begin_hook();
+    struct ug_host_statement *statement = prepare(site);
+    struct ug_cell result = {as_written};
+    bool surveys = ug_guest.brief.surveys;
+    if (ug_guest.is_wide) {
+        ug_set_user(ug_guest_machine()->numbers, UG_BY_HOST);
+        result = ug_operate_widely(site, statement, as_written, x);
+    } else if (surveys && (ug_surveyed(x[0].tag) | ug_surveyed(x[1].tag) | ug_surveyed(x[2].tag))) {
+        result.tag = ug_survey_operation(statement, x);
+    }
+    if (statement->reading) {
+        int operand = ug_guest.account.readings.items[statement->reading - 1].tap.operand;
+        result = ug_read_meeting(statement, result, x, !surveys || ug_survey_relates(x, operand));
+    }
+    if (statement->test)
+        result = ug_read_test(statement, result, x);
+    ug_end_hook();
+    return (ug_hook_result)result.tag << 64 | result.bits;
+}
+
+ug_hook_result __ulp_operate(struct ug_hook_site *site, uint64_t result, uint64_t a, uint32_t a_tag,
+                             uint64_t b, uint32_t b_tag)
+{
+    /* Most calls in an IEEE run are only for a literal's tag. */
+    if (!site->is_wanted && !ug_guest.is_wide && (a_tag | b_tag) <= UG_HOOK_LOST)
+        return result;
+    return operate(site, result, (struct ug_cell[3]){{a, a_tag}, {b, b_tag}});
+}
+
+ug_hook_result __ulp_operate3(struct ug_hook_site *site, uint64_t result,
+                              const struct ug_hook_value operands[3])
+{
+    struct ug_cell x[3];
+    for (int k = 0; k < 3; k++)
+        x[k] = (struct ug_cell){operands[k].bits, operands[k].tag};
+    return operate(site, result, x);
+}
+
+void __ulp_before(struct ug_hook_site *site, const void *callee, struct ug_hook_value *values,
+                  uint32_t count)
+{
+    ug_begin_hook();
+    ug_before_call(site, callee, values, count);
+    ug_end_hook();
+}
+
+void __ulp_after(struct ug_hook_site *site, struct ug_hook_value *values, uint32_t count)
+{
+    ug_begin_hook();
+    ug_after_call(site, values, count);
+    ug_end_hook();
+}
+
+// NOLINTEND(bugprone-reserved-identifier)

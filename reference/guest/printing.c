@@ -1,0 +1,99 @@
+/* reference/guest/printing.c: the numbers that a program prints or writes, before any formatting.
+ */
+#include "reference/guest/accesses.h"
+#include "reference/guest/fortran.h"
+#include "reference/guest/readings.h"
+#include "reference/guest/shadow.h"
+#include "reference/guest/survey.h"
+
+enum { INTO_STRING = 16 };
+
+static void note_use(uint8_t type, ug_tag tag, const char *effect)
+{
+    if (ug_guest.brief.surveys)
+        ug_survey_use(tag, ug_size_of_hook(type), effect, ug_callers_line());
+}
+
+static void print(const struct ug_host_call *call, uint32_t k)
+{
+    const struct ug_hook_value *value = &call->x[k];
+    if (value->type > UG_HOOK_QUAD)
+        return;
+    note_use(value->type, value->tag, "prints");
+    ug_read_print(k, value->type, ug_cell_in(value));
+}
+
+/* The variant is the argument with the format. An integer that goes into a string is most often
+ * part of a file's name. */
+static void before_printf(const struct ug_host_call *call)
+{
+    uint32_t k = call->variant % INTO_STRING;
+    const char *at = ug_pointer_in(&call->x[k++]);
+    while (at && (at = strchr(at, '%')) && k < call->count) {
+        for (at++; *at && strchr("#0- +'123456789.*hlLqjzt", *at); at++)
+            k += *at == '*';
+        if (!*at || k >= call->count)
+            break;
+        if (strchr(call->variant < INTO_STRING ? "aAeEfFgGdiouxX" : "aAeEfFgG", *at))
+            print(call, k);
+        k += *at != '%' && *at != 'm';
+        at++;
+    }
+}
+
+static void before_insertion(const struct ug_host_call *call)
+{
+    print(call, 1);
+}
+
+static void write_block(const struct ug_host_call *call, uint32_t k, uint8_t type, const char *at,
+                        uint64_t size)
+{
+    if (!ug_host_touches(call->site, at, size, false))
+        return;
+    bool is_float = type <= UG_HOOK_QUAD && ug_is_float(ug_type_of_hook(type));
+    for (uint64_t done = 0;
+         ug_guest.brief.surveys && is_float && done + ug_size_of_hook(type) <= size;
+         done += ug_size_of_hook(type))
+        note_use(type, ug_shadow_value(at + done, type).tag, "writes");
+    ug_read_printed_block(k, type, at, size);
+}
+
+/* The variant is the argument with the bytes. Whatever is written is cast to bytes, and so is text.
+ */
+static void before_write(const struct ug_host_call *call)
+{
+    const struct ug_hook_value *bytes = &call->x[call->variant];
+    uint64_t size = bytes[1].bits * (call->variant ? 1 : bytes[2].bits);
+    bool is_typed = bytes->pointee <= UG_HOOK_QUAD && ug_size_of_hook(bytes->pointee) > 1;
+    write_block(call, call->variant, is_typed ? bytes->pointee : UG_HOOK_OTHER,
+                ug_pointer_in(bytes), size);
+}
+
+static void write_item(const struct ug_host_call *call, uint8_t type, char *at, uint64_t size)
+{
+    write_block(call, 1, type, at, size);
+}
+
+static void before_fortran_write(const struct ug_host_call *call)
+{
+    ug_each_fortran_item(call, write_item);
+}
+
+const struct ug_known_call ug_printing_calls[] = {
+    {"printf", before_printf, NULL, 0, 1},
+    {"fprintf dprintf __printf_chk", before_printf, NULL, 1, 2},
+    {"__fprintf_chk", before_printf, NULL, 2, 3},
+    {"sprintf", before_printf, NULL, INTO_STRING + 1, 2},
+    {"snprintf", before_printf, NULL, INTO_STRING + 2, 3},
+    {"_ZNSo9_M_insertIdE* _ZNSo9_M_insertIeE* _ZNSo9_M_insertIlE* _ZNSo9_M_insertImE* "
+     "_ZNSo9_M_insertIxE* _ZNSo9_M_insertIyE* _ZNSolsEf _ZNSolsEd _ZNSolsEe _ZNSolsEs _ZNSolsEt "
+     "_ZNSolsEi _ZNSolsEj _ZNSolsEl _ZNSolsEm _ZNSolsEx _ZNSolsEy",
+     before_insertion, NULL, 0, 2},
+    {"fwrite fwrite_unlocked", before_write, NULL, 0, 3},
+    {"write pwrite pwrite64 _ZNSo5writeEPKcl", before_write, NULL, 1, 3},
+    {"_gfortran_transfer_real_write _gfortran_transfer_integer_write "
+     "_gfortran_transfer_complex_write _gfortran_transfer_array_write",
+     before_fortran_write, NULL, 0, 3},
+    {0},
+};

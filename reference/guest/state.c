@@ -1,0 +1,32 @@
+#include "reference/guest/state.h"
+
+struct ug_guest ug_guest = {.lock = PTHREAD_MUTEX_INITIALIZER};
+__thread struct ug_guest_thread ug_guest_thread;
+
+uint8_t __ulp_pages[UG_HOOK_PAGES];          // NOLINT(bugprone-reserved-identifier)
+__thread struct ug_hook_thread __ulp_thread; // NOLINT(bugprone-reserved-identifier)
+
+const char *ug_guest_arch(void)
+{
+    return ug_guest.brief.arch;
+}
+
+const char *ug_guest_real_runtime(void)
+{
+    return ug_guest.brief.real_runtime;
+}
+
+const char *ug_guest_unit(void)
+{
+    return __ulp_thread.call ? __ulp_thread.call->unit : NULL;
+}
+
+bool ug_guest_result_is_used(void)
+{
+    return !__ulp_thread.call || !__ulp_thread.call->result_is_unused;
+}
+
+void ug_guest_admit(const struct ug_guest_tenant *tenant)
+{
+    ug_guest.tenant = *tenant;
+}

@@ -1,0 +1,58 @@
+/* reference/guest/state.h: what the guest's parts share. There is one program in the process, and
+ * its hooks are given no context, so this is global. */
+#pragma once
+#include <pthread.h>
+#include <sys/single_threaded.h>
+
+#include "base/hooks.h"
+#include "reference/guest/guest.h"
+#include "reference/ptx/load.h"
+#include "reference/run/visit.h"
+
+/* Host code is met only as it runs, so the program is given room for this much of it. */
+enum { UG_HOST_LINES = 1 << 16, UG_HOST_OPERATIONS = 1 << 18 };
+
+struct ug_guest {
+    bool is_open, is_wide;
+    struct ug_brief brief;
+    struct ug_account account;
+    struct ug_arena arena;
+    struct ug_units units;
+    struct ug_program *program;
+    struct ug_emulator device;
+    struct ug_insn line;        /* stands for the host's present line, in the device's `now` */
+    struct ug_frame frame;      /* and for the call that it is in */
+    uint32_t lines, operations; /* that are in use, the device's included */
+    struct ug_hook_site *last_site;
+    struct ug_guest_tenant tenant;
+    pthread_mutex_t lock;
+};
+
+extern struct ug_guest ug_guest;
+
+struct ug_guest_thread {
+    unsigned depth; /* of calls of ug_lock_guest */
+    bool has_lock, is_known;
+};
+
+extern __thread struct ug_guest_thread ug_guest_thread __attribute__((tls_model("initial-exec")));
+
+static inline struct ug_machine *ug_guest_machine(void)
+{
+    return &ug_guest.device.machine;
+}
+
+static inline void ug_lock_guest(void)
+{
+    if (!ug_guest_thread.depth++ && (ug_guest_thread.has_lock = !__libc_single_threaded))
+        pthread_mutex_lock(&ug_guest.lock);
+}
+
+static inline void ug_unlock_guest(void)
+{
+    if (!--ug_guest_thread.depth && ug_guest_thread.has_lock)
+        pthread_mutex_unlock(&ug_guest.lock);
+}
+
+/* The program's memory may lie anywhere that a sanitizer of ours has never heard of. */
+#define UG_UNSANITIZED __attribute__((no_sanitize("address", "alignment")))

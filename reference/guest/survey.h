@@ -1,0 +1,35 @@
+/* reference/guest/survey.h: follows what comes from the GPU through the host's code, in an IEEE
+ * run. That shows where the program compares its results, and where it uses what no kernel wrote.
+ */
+#pragma once
+#include "reference/guest/statements.h"
+
+extern const struct ug_tagging ug_survey_tagging;
+
+/* The tag of what arrives in the present call. */
+ug_tag ug_survey_arrival(uint64_t size, bool is_mirror);
+/* That of such bytes, `offset` into the copy or the mirror, if the device gave them this mark. */
+ug_tag ug_survey_unwritten(ug_tag arrival, ug_tag mark, uint64_t offset, bool follows_another);
+/* The mark that a word takes back to the device. */
+ug_tag ug_survey_mark(ug_tag tag);
+
+/* These give the tag of the result. */
+ug_tag ug_survey_load(const struct ug_hook_site *site, struct ug_host_statement *statement,
+                      ug_tag tag);
+ug_tag ug_survey_operation(struct ug_host_statement *statement, const struct ug_cell x[3]);
+/* Of the absolute value of a complex number with these parts. */
+ug_tag ug_survey_magnitude(ug_tag real, ug_tag imaginary);
+/* Whether operand `operand` is from the GPU, and the other is not from the same copy. */
+bool ug_survey_relates(const struct ug_cell x[2], int operand);
+/* Of memcmp, with the first tag that each block has. */
+void ug_survey_blocks(struct ug_host_statement *statement, enum ug_type type, const ug_tag tags[2]);
+/* `effect` completes "the host ...": "prints". */
+void ug_survey_use(ug_tag tag, unsigned size, const char *effect, uint32_t line);
+/* Lists what it has found in the account. */
+void ug_close_survey(void);
+
+/* The plugin's own tags mean nothing here. */
+static inline ug_tag ug_surveyed(ug_tag tag)
+{
+    return tag > UG_HOOK_LOST ? tag : 0;
+}
