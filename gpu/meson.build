@@ -27,6 +27,7 @@ foreach path : ['runtime/containers.cuh', 'runtime/cuda_calls.cuh', 'runtime/dev
                 'sweep/filter.cu']
   texts += {import('fs').stem(path) + '_source': path}
 endforeach
+subdir('plugin')
 foreach name, text : texts
   sources += custom_target(input: text, output: name + '.c', capture: true, command: [
     find_program('sed'), '-e', f'1i const char ug_@name@[] =', '-f', files('embed.sed'), '-e', '$a ;', '@INPUT@'])

@@ -1,0 +1,16 @@
+/* The shared library of language.c. */
+struct pair {
+    float x, y;
+};
+
+float library_tenth = 0.1f;
+
+float library_half(float x)
+{
+    return x / 2;
+}
+
+struct pair library_swap(struct pair p)
+{
+    return (struct pair){p.y, p.x};
+}
