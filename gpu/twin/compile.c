@@ -28,11 +28,7 @@ bool ug_hook_flags(struct ug_arena *arena, const struct ug_build *build, const c
                           ug_strings_have(options, "-shared");
     /* Line tables give a crash or a link error its place. */
     UG_ADD(arena, flags, "-w", "-g1", "-fno-lto", is_for_library ? "-fPIC" : "-fPIE");
-#if __has_include("gpu/plugin.c")
     return ug_plugin_flags(arena, build->tools, compiler, unit, build->deadline, flags, err);
-#else
-    return (void)build, (void)compiler, (void)unit, (void)err, true;
-#endif
 }
 
 static const char *host_compiler(struct ug_arena *arena, const struct ug_build *build,
