@@ -32,7 +32,8 @@ enum ug_hook_type {
 /* One statement. Each is a static variable of the program's. */
 struct ug_hook_site {
     /* Starts as 1. Once the guest has cleared it, a hook other than those of memory need only be
-     * called where an operand has a tag. */
+     * called where an operand has a tag. A literal's then counts for no operation on floats, and
+     * for no store. */
     uint8_t is_wanted;
     uint8_t version;
     uint8_t type, from; /* of the result, and of the first operand */

@@ -103,16 +103,6 @@ static void call_after(Function &f, tree site, tree guard, unsigned count, Numbe
                       f.out.merge(branch, results[k].tag, changed[k].tag)};
 }
 
-/* Fortran passes even a constant by its address. */
-static void tag_constant_arguments(Function &f, gcall *call)
-{
-    for (unsigned k = 0; k < gimple_call_num_args(call); k++) {
-        tree argument = gimple_call_arg(call, k);
-        if (TREE_CODE(argument) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(argument, 0)) == CONST_DECL)
-            tag_literals(f, TREE_OPERAND(argument, 0));
-    }
-}
-
 static void hook_real_call(Function &f, gcall *call)
 {
     tree callee = gimple_call_fndecl(call), result = gimple_call_lhs(call);
@@ -122,7 +112,6 @@ static void hook_real_call(Function &f, gcall *call)
                        gimple_call_num_args(call) ? TREE_TYPE(gimple_call_arg(call, 0)) : NULL_TREE,
                        !result || (is_named && has_zero_uses(result)));
     f.out.before(call);
-    tag_constant_arguments(f, call);
     Arguments arguments = arguments_of(f, call);
     announce(f, site);
     forward_variadic(f, call, arguments.size());
@@ -156,15 +145,6 @@ static void hook_real_call(Function &f, gcall *call)
 
 void hook_call(Function &f, gcall *call)
 {
-    if (gimple_call_fndecl(call) == symbol(LITERALS)) {
-        f.out.before(call);
-        tag_literals(f, get_base_address(TREE_OPERAND(gimple_call_arg(call, 0), 0)));
-        gimple_stmt_iterator at = gsi_for_stmt(call);
-        unlink_stmt_vdef(call);
-        gsi_remove(&at, true);
-        release_defs(call);
-        return;
-    }
     if (hook_math(f, call) || hook_atomic(f, call) || hook_variadic(f, call))
         return;
     if (is_real_call(call))

@@ -28,7 +28,5 @@
 #include <tree-cfg.h>
 #include <tree-dfa.h>
 #include <tree-into-ssa.h>
-#include <tree-iterator.h>
 #include <langhooks.h>
-#include <ipa-utils.h>
 // clang-format on

@@ -42,7 +42,6 @@ static void start_unit(void *, void *)
             DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl) = optimization_default_node;
     }
     note_math_pointers();
-    add_literal_constructor();
 }
 
 /* Fortran's library has no hooks, so its work is done inline. As flags, these would draw a warning

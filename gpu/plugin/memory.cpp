@@ -101,6 +101,16 @@ Tags load_tags(Function &f, tree type, tree address)
     return tags;
 }
 
+/* A literal's tag counts only while the site is wanted, and is that flag's bit. */
+static tree must_store(Function &f, tree site, tree tag)
+{
+    static_assert(UG_HOOK_LITERAL == 1, "");
+    if (integer_zerop(tag))
+        return tag;
+    tree counted = f.out.binary(BIT_IOR_EXPR, f.is_wanted(site), tag_constant(~UG_HOOK_LITERAL));
+    return f.out.binary(BIT_AND_EXPR, tag, counted);
+}
+
 void store_tags(Function &f, tree address, tree value, const Tags &tags)
 {
     tree type = TREE_TYPE(value);
@@ -108,9 +118,10 @@ void store_tags(Function &f, tree address, tree value, const Tags &tags)
         return copy_tags(f, address, NULL_TREE, size_of(f, value));
     for (unsigned k = 0; k < std::max<size_t>(tags.size(), 1); k++) {
         tree at = lane_address(f, address, type, k), tag = tags.empty() ? tag_constant(0) : tags[k];
+        tree site = f.site("store", type, type);
         Writer::Branch branch =
-            f.out.open(integer_nonzerop(tag) ? tag : f.out.either(tag, page_mark(f, at)));
-        f.out.call(STORE, {f.site("store", type, type), at, f.out.bits(f.out.lane(value, k)), tag});
+            f.out.open(f.out.either(page_mark(f, at), must_store(f, site, tag)));
+        f.out.call(STORE, {site, at, f.out.bits(f.out.lane(value, k)), tag});
         f.out.close(branch);
     }
 }

@@ -5,7 +5,7 @@ plugin_files = files(
   'gcc.hpp', '../../base/hooks.h', 'plugin.hpp',
   'atomics.cpp', 'calls.cpp', 'instrument.cpp', 'main.cpp', 'math.cpp', 'memory.cpp', 'moves.cpp',
   'needs.cpp', 'operations.cpp', 'places.cpp', 'pointers.cpp', 'prepare.cpp', 'slots.cpp',
-  'statics.cpp', 'symbols.cpp', 'tags.cpp', 'values.cpp', 'varargs.cpp', 'writer.cpp',
+  'symbols.cpp', 'tags.cpp', 'values.cpp', 'varargs.cpp', 'writer.cpp',
 )
 texts += {'plugin_source': custom_target(input: plugin_files, output: 'joined.cpp', capture: true,
   command: [find_program('sed'), '-e', '/^#include "/d', '-e', '/^#pragma once/d', '@INPUT@'])}

@@ -62,13 +62,17 @@ Number operate(Function &f, const std::string &operation, Number result, const N
                tree only_if)
 {
     tree guard = tag_constant(0);
+    bool on_floats = is_float(TREE_TYPE(operands[0].value));
     for (Number operand : operands)
-        guard = f.out.either(guard, operand.tag);
+        if (!on_floats || operand.tag != tag_constant(UG_HOOK_LITERAL))
+            guard = f.out.either(guard, operand.tag);
     bool is_asked = is_offered(operation, result.value, operands, !integer_zerop(guard));
     if (!is_asked && integer_zerop(guard))
         return result;
     tree site = f.site(operation, TREE_TYPE(result.value), TREE_TYPE(operands[0].value));
-    if (is_asked && !integer_nonzerop(guard))
+    if (on_floats)
+        guard = f.beyond_literal(guard);
+    if (is_asked)
         guard = f.out.either(guard, f.is_wanted(site));
     if (only_if)
         guard = f.out.choose(only_if, guard, tag_constant(0));

@@ -27,6 +27,8 @@ unsigned lane_count(tree type);
 tree lane_type(tree type);
 bool is_float(tree type);
 bool is_scalar_number(tree type);
+/* void and the chars, to which any pointer may be cast. */
+bool is_bytes(tree type);
 bool holds_numbers(tree type);
 /* The type of all the scalars in `type`, or UG_HOOK_OTHER if they differ. */
 ug_hook_type element_type(tree type);
@@ -48,7 +50,7 @@ Place place_at(location_t location, tree block);
 
 /* symbols.cpp: base/hooks.h as gcc's trees. */
 
-enum Symbol { LOAD, STORE, COPY, OPERATE, OPERATE3, BEFORE, AFTER, PAGES, THREAD, LITERALS, SITE };
+enum Symbol { LOAD, STORE, COPY, OPERATE, OPERATE3, BEFORE, AFTER, PAGES, THREAD, SITE };
 
 extern std::string unit_name;
 void protect_symbols(const char *plugin);
@@ -70,7 +72,6 @@ class Writer
     };
     struct Loop {
         tree index, count;
-        gphi *phi;
     };
 
     location_t location = UNKNOWN_LOCATION;
@@ -152,6 +153,8 @@ struct Function {
 
     tree site(const std::string &operation, tree type, tree from, bool result_is_unused = false);
     tree is_wanted(tree site);
+    /* Zero for no tag, and for a literal's. */
+    tree beyond_literal(tree tag);
     tree temporary(size_t bytes);
     /* An array of `struct ug_hook_value`, and its elements. */
     tree values(unsigned count);
@@ -229,11 +232,6 @@ void describe_pointer(Function &f, tree array, unsigned index, tree pointer);
 bool formats_numbers(tree decl);
 void hook_call(Function &f, gcall *call);
 void hook_return(Function &f, greturn *statement);
-
-/* statics.cpp: the floats of static initialisers are literals. */
-
-void add_literal_constructor();
-void tag_literals(Function &f, tree variable);
 
 /* prepare.cpp: keeps gcc's early passes from folding away what the hooks must see. */
 

@@ -24,15 +24,17 @@ static tree pointer_source(tree pointer)
 
 static ug_hook_type pointee_of(Function &f, tree pointer)
 {
+    ug_hook_type bytes = UG_HOOK_OTHER;
     for (; pointer; pointer = pointer_source(pointer)) {
         auto noted = f.pointees.find(pointer);
         if (noted != f.pointees.end())
             return noted->second;
         tree target = TREE_TYPE(TREE_TYPE(pointer));
-        if (!VOID_TYPE_P(target))
+        if (!is_bytes(target))
             return element_type(target);
+        bytes = std::min(bytes, element_type(target));
     }
-    return UG_HOOK_OTHER;
+    return bytes;
 }
 
 /* The address just past the variable that it points into, or NULL. */

@@ -96,11 +96,11 @@ static void note_pointees(gimple_stmt_iterator &at, gcall *call)
     for (unsigned k = 0; parameters && k < gimple_call_num_args(call); k++) {
         tree argument = gimple_call_arg(call, k), declared = TREE_VALUE(parameters);
         parameters = TREE_CHAIN(parameters);
-        if (!POINTER_TYPE_P(declared) || !VOID_TYPE_P(TREE_TYPE(declared)) ||
+        if (!POINTER_TYPE_P(declared) || !is_bytes(TREE_TYPE(declared)) ||
             !POINTER_TYPE_P(TREE_TYPE(argument)))
             continue;
         ug_hook_type pointee = element_type(TREE_TYPE(TREE_TYPE(argument)));
-        if (pointee != UG_HOOK_OTHER)
+        if (pointee != UG_HOOK_OTHER && !is_bytes(TREE_TYPE(TREE_TYPE(argument))))
             gimple_call_set_arg(call, k, hidden(at, argument, pointee));
     }
 }
@@ -115,7 +115,7 @@ static void make_impure(tree decl)
 static void prepare_call(gimple_stmt_iterator &at, gcall *call)
 {
     tree callee = gimple_call_fndecl(call);
-    if (!callee || callee == symbol(LITERALS))
+    if (!callee)
         return;
     make_impure(callee);
     bool copies = gimple_call_builtin_p(call, BUILT_IN_MEMCPY) ||

@@ -95,8 +95,6 @@ static tree declare(Symbol which)
         return declare_hook("__ulp_before", none, {pointer, pointer, pointer, tag});
     case AFTER:
         return declare_hook("__ulp_after", none, {pointer, pointer, tag});
-    case LITERALS: /* only a note from statics.cpp to itself */
-        return declare_hook("__ulp_literals", none, {pointer});
     case PAGES:
         return declare_bytes("__ulp_pages", UG_HOOK_PAGES);
     case THREAD:

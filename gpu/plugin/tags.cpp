@@ -147,6 +147,11 @@ tree Function::is_wanted(tree site)
     return out.convert(uint32_type_node, byte);
 }
 
+tree Function::beyond_literal(tree tag)
+{
+    return out.binary(BIT_AND_EXPR, tag, tag_constant(~UG_HOOK_LITERAL));
+}
+
 tree Function::temporary(size_t bytes)
 {
     tree decl = create_tmp_var(build_array_type_nelts(uint64_type_node, (bytes + 7) / 8), "ulp");

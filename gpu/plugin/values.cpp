@@ -51,6 +51,12 @@ unsigned lane_count(tree type)
     return is_followed && count <= MOST_LANES && !VECTOR_BOOLEAN_TYPE_P(type) ? count : 0;
 }
 
+bool is_bytes(tree type)
+{
+    ug_hook_type element = element_type(type);
+    return VOID_TYPE_P(type) || element == UG_HOOK_INT8 || element == UG_HOOK_UINT8;
+}
+
 bool holds_numbers(tree type)
 {
     if (TREE_CODE(type) == ARRAY_TYPE)

@@ -52,6 +52,8 @@ tree Writer::compute(tree expression)
 
 tree Writer::binary(tree_code code, tree a, tree b)
 {
+    if (TREE_CODE(a) == INTEGER_CST && TREE_CODE(b) == INTEGER_CST)
+        return int_const_binop(code, a, b);
     return compute(build2(code, TREE_TYPE(a), a, b));
 }
 
@@ -242,28 +244,23 @@ tree Writer::merge(const Branch &branch, tree skipped, tree taken)
 
 Writer::Loop Writer::open_loop(uint64_t count)
 {
-    if (count == 1)
-        return {word(0)};
     edge entered = cut();
     tree index = make_ssa_name(uint64_type_node);
     gphi *phi = create_phi_node(index, entered->dest);
     add_phi_arg(phi, word(0), entered, UNKNOWN_LOCATION);
     at_start(entered->dest);
-    return {index, word(count), phi};
+    return {index, word(count)};
 }
 
 void Writer::close_loop(const Loop &loop)
 {
-    if (!loop.phi)
-        return;
     tree next = binary(PLUS_EXPR, loop.index, word(1));
     edge left = cut();
     add(gimple_build_cond(LT_EXPR, next, loop.count, nullptr, nullptr));
-    basic_block head = gimple_bb(loop.phi);
+    basic_block head = gimple_bb(SSA_NAME_DEF_STMT(loop.index));
     edge again = make_edge(left->src, head, EDGE_TRUE_VALUE);
     left->flags = EDGE_FALSE_VALUE;
     left->probability = again->probability = profile_probability::even();
-    /* A new edge may have moved the node. */
     add_phi_arg(as_a<gphi *>(SSA_NAME_DEF_STMT(loop.index)), next, again, UNKNOWN_LOCATION);
     at_start(left->dest);
 }

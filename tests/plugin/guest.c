@@ -1,6 +1,7 @@
 /* tests/plugin/guest.c: answers the hooks with a double beside each float.
  *
  * GUEST=trace also prints the hooks of lines from 1000 on, and GUEST=idle wants nothing. */
+#include <link.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdbool.h>
@@ -10,7 +11,13 @@
 
 #include "base/hooks.h"
 
-enum { FIRST_TAG = 8, MOST_TAGS = 1 << 22, CELLS = 1 << 20, FIRST_TRACED_LINE = 1000 };
+enum {
+    FIRST_TAG = 8,
+    MOST_TAGS = 1 << 22,
+    CELLS = 1 << 20,
+    MOST_DATA = 32,
+    FIRST_TRACED_LINE = 1000
+};
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 uint8_t __ulp_pages[UG_HOOK_PAGES];
@@ -23,15 +30,40 @@ static struct cell {
     const char *address;
     uint32_t tag;
 } cells[CELLS];
+static struct stretch {
+    uintptr_t start, end;
+} data[MOST_DATA];
+static size_t data_count;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool is_idle, traces;
 static int checks;
+
+static void mark_page(uintptr_t address)
+{
+    __ulp_pages[(address >> UG_HOOK_PAGE_SHIFT) % UG_HOOK_PAGES] = 1;
+}
+
+/* No statement stores the floats that a program starts with, which are literals. */
+static int note_data(struct dl_phdr_info *image, size_t size, void *context)
+{
+    for (size_t k = 0; k < image->dlpi_phnum && data_count < MOST_DATA; k++) {
+        uintptr_t start = image->dlpi_addr + image->dlpi_phdr[k].p_vaddr;
+        struct stretch *next = &data[data_count++];
+        *next = (struct stretch){start, start + image->dlpi_phdr[k].p_filesz};
+        for (uintptr_t at = start; at < next->end; at += 1 << UG_HOOK_PAGE_SHIFT)
+            mark_page(at);
+        mark_page(next->end);
+    }
+    return 1;
+}
 
 __attribute__((constructor)) static void begin(void)
 {
     const char *mode = getenv("GUEST");
     is_idle = mode && !strcmp(mode, "idle");
     traces = mode && !strcmp(mode, "trace");
+    if (!is_idle)
+        dl_iterate_phdr(note_data, NULL);
 }
 
 __attribute__((destructor)) static void end(void)
@@ -93,6 +125,9 @@ static uint32_t tag_at(const char *address)
     pthread_mutex_lock(&lock);
     uint32_t tag = cell_at(address)->tag;
     pthread_mutex_unlock(&lock);
+    for (size_t k = 0; !tag && k < data_count; k++)
+        if ((uintptr_t)address >= data[k].start && (uintptr_t)address < data[k].end)
+            return UG_HOOK_LITERAL;
     return tag;
 }
 
@@ -103,7 +138,7 @@ static void set_tag(const char *address, uint32_t tag)
     if (tag || cell->address)
         *cell = (struct cell){address, tag};
     if (tag)
-        __ulp_pages[((uintptr_t)address >> UG_HOOK_PAGE_SHIFT) % UG_HOOK_PAGES] = 1;
+        mark_page((uintptr_t)address);
     pthread_mutex_unlock(&lock);
 }
 
@@ -114,6 +149,7 @@ uint32_t __ulp_load(struct ug_hook_site *site, const void *address)
 
 void __ulp_store(struct ug_hook_site *site, void *address, uint64_t bits, uint32_t tag)
 {
+    site->is_wanted = !is_idle;
     if (!is_idle)
         set_tag(address, tag);
 }

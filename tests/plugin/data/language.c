@@ -24,7 +24,6 @@ struct large {
 
 float library_half(float x);
 struct pair library_swap(struct pair p);
-extern float library_tenth;
 
 static float table[] = {0.1f, 0.2f, 0.3f};
 static struct large records[2] = {{1, {0.1f}}, {2, {0, 0.7f}}};
@@ -131,7 +130,7 @@ static void calls(float t)
     struct large record = {.at[8] = t, .low = 5, .high = 300};
     record = stretched(record, t);
     expect(record.at[8] * (float)record.high, 305.0 / 9);
-    struct pair p = library_swap((struct pair){t, library_tenth});
+    struct pair p = library_swap((struct pair){t, 0.1f});
     expect(p.x, 0.1);
     expect(library_half(p.y), 1.0 / 6);
     expect(scaled_sum(2, 3, t, t * t), 7.0 / 3);

@@ -3,8 +3,6 @@ struct pair {
     float x, y;
 };
 
-float library_tenth = 0.1f;
-
 float library_half(float x)
 {
     return x / 2;
