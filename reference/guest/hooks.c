@@ -45,6 +45,7 @@ void __ulp_store(struct ug_hook_site *site, void *address, uint64_t bits, uint32
 {
     unsigned size = ug_size_of_hook(site->type);
     ug_begin_hook();
+    site->is_wanted = ug_guest.is_wide;
     if (ug_host_touches(site, address, size, true))
         ug_shadow_store(address, size,
                         (struct ug_cell){bits, ug_guest.is_wide ? tag : ug_surveyed(tag)});
