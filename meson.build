@@ -42,8 +42,7 @@ subdir('reference')
 engine = static_library('ulpgate-engine', sources, include_directories: root,
                         dependencies: libraries, pic: true, gnu_symbol_visibility: 'hidden')
 guest = shared_library('ulpgate-guest', guest_sources, link_with: engine, include_directories: root,
-                       dependencies: [libraries, dependency('dl')], gnu_symbol_visibility: 'hidden',
-                       override_options: ['b_lundef=false'])
+                       dependencies: [libraries, dependency('dl')], gnu_symbol_visibility: 'hidden')
 sources = []
 subdir('harness/case')
 subdir('harness/init')

@@ -113,16 +113,10 @@ enum ug_cuda_code ug_last_error(bool clears)
 static struct ug_finding *report(enum ug_cause cause, uint32_t site, const char *message,
                                  const char *hint)
 {
-    struct ug_run *run = ug_rt.m->run;
-    struct ug_finding *finding = NULL;
-    if (ug_rt.is_forwarded)
-        finding = ug_finding_add(
-            &run->arena, ug_cause_verdict(cause) == UG_PASS ? &run->warnings : &run->findings,
-            cause, ug_place_of(&ug_rt.m->now, site), "%s", message);
-    else if (ug_is_news(&ug_rt.device->log, cause, site, site))
-        finding = ug_report(&ug_rt.device->log, cause, site, "%s", message);
-    if (finding)
-        finding->hint = hint;
+    if (!ug_is_news(&ug_rt.device->log, cause, site, site))
+        return NULL;
+    struct ug_finding *finding = ug_report(&ug_rt.device->log, cause, site, "%s", message);
+    finding->hint = hint;
     return finding;
 }
 
@@ -148,7 +142,7 @@ static void report_failure(const struct failure *failure, enum ug_cause cause, c
     if (!finding)
         return;
     ug_finding_note(&ug_rt.m->run->arena, finding, "error", UG_NOWHERE, "%s, and %s", name, sequel);
-    if (!ug_rt.is_forwarded && ug_cause_verdict(cause) != UG_PASS)
+    if (ug_cause_verdict(cause) != UG_PASS)
         ug_backdate(&ug_rt.device->log, failure->findings, failure->launches);
 }
 

@@ -93,7 +93,7 @@ bool ug_update_graph(struct ug_ready_graph *ready, const struct ug_graph *graph)
     return true;
 }
 
-enum ug_cuda_code ug_launch_graph(struct ug_ready_graph *ready, const struct ug_stream *stream)
+enum ug_cuda_code ug_launch_graph(struct ug_ready_graph *ready, const struct ug_cuda_stream *stream)
 {
     struct ug_api_call call = ug_api;
     enum ug_cuda_code code = UG_CUDA_SUCCESS;

@@ -20,7 +20,7 @@ struct ug_ready_graph {
     const struct ug_graph *graph;
     struct ug_graph_step {
         struct ug_graph_node node;
-        struct ug_stream *lane;
+        struct ug_cuda_stream *lane;
         struct ug_moment end;
     } * steps; /* by index */
     size_t count, *order;
@@ -39,5 +39,6 @@ bool ug_nodes_cover(const struct ug_graph *graph, struct ug_graph_nodes last);
 struct ug_ready_graph *ug_instantiate(const struct ug_graph *graph);
 /* False if the graph has other nodes or dependencies. */
 bool ug_update_graph(struct ug_ready_graph *ready, const struct ug_graph *graph);
-enum ug_cuda_code ug_launch_graph(struct ug_ready_graph *ready, const struct ug_stream *stream);
+enum ug_cuda_code ug_launch_graph(struct ug_ready_graph *ready,
+                                  const struct ug_cuda_stream *stream);
 void ug_retire_graph(const struct ug_ready_graph *ready);

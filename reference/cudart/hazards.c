@@ -10,7 +10,7 @@ enum { MAX_CELL_SHIFT = 20, MAX_UNIT = 16 };
 
 /* The accesses of one deed at one line. */
 struct stamp {
-    const struct ug_stream *stream;
+    const struct ug_cuda_stream *stream;
     const char *what;
     uint64_t number;
     uint32_t site, call_site;
@@ -59,7 +59,7 @@ static const struct stamp *stamp_numbered(uint32_t number)
                                         : &hazards.stamps.items[number - hazards.first_stamp];
 }
 
-struct ug_deed ug_issue(const struct ug_stream *stream, const char *what)
+struct ug_deed ug_issue(const struct ug_cuda_stream *stream, const char *what)
 {
     if (hazards.stamps.count && ug_device_is_idle()) {
         hazards.first_stamp += hazards.stamps.count;

@@ -5,9 +5,9 @@
 
 /* One piece of a stream's work, or what the host is doing. */
 struct ug_deed {
-    const struct ug_stream *stream; /* NULL for the host */
-    const char *what;               /* "cudaMemcpyAsync", or the kernel's name */
-    uint32_t site;                  /* of the call that issued it */
+    const struct ug_cuda_stream *stream; /* NULL for the host */
+    const char *what;                    /* "cudaMemcpyAsync", or the kernel's name */
+    uint32_t site;                       /* of the call that issued it */
     bool is_staged;  /* cudaMemcpy from pageable memory, which may return before it is done */
     uint64_t number; /* in its stream */
     struct ug_moment known; /* the work that precedes it */
@@ -17,7 +17,7 @@ struct ug_deed {
 void ug_open_hazards(void);
 
 /* Enqueues it. The present call is what issues it. */
-struct ug_deed ug_issue(const struct ug_stream *stream, const char *what);
+struct ug_deed ug_issue(const struct ug_cuda_stream *stream, const char *what);
 struct ug_deed ug_host_deed(const char *what);
 
 /* The next launch is this deed, which must last until it ends. */

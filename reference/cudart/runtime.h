@@ -8,7 +8,7 @@ struct ug_runtime {
     struct ug_emulator *device;
     struct ug_machine *m;
     struct ug_arena arena; /* lasts as long as the process */
-    bool is_forwarded;     /* to a real GPU: only the device's run and present line can be used */
+    bool is_forwarded;     /* to a real GPU: the device then only keeps the findings */
     int toolkit;           /* as CUDART_VERSION */
     uint64_t fetches;      /* counts copies of results to the host */
 };

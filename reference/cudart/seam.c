@@ -28,20 +28,20 @@ static int toolkit_of(uint32_t ptx)
 static void enter(void)
 {
     static const struct ug_listener listener = {.close = cut_short, .may_miss_events = true};
-    static const struct ug_guest_tenant tenant = {ug_host_touches, ug_judge_failures};
+    static const struct ug_guest_tenant tenant = {ug_note_host_access, ug_judge_failures};
     struct ug_emulator *device = ug_guest_enter();
     if (ug_rt.device)
         return;
     ug_rt = (struct ug_runtime){device, &device->machine,
                                 .is_forwarded = ug_guest_real_runtime() != NULL};
     ug_guest_admit(&tenant);
+    ug_listen(&ug_rt.m->audience, &listener, NULL, NULL);
     if (ug_rt.is_forwarded)
         return;
     ug_rt.toolkit = toolkit_of(ug_rt.m->now.program->ptx_version);
     device->model = ug_model_of(ug_guest_arch());
     /* The device's own size is the limit, and mirrors are no part of that. */
     ug_rt.m->heap->most_bytes = UINT64_MAX;
-    ug_listen(&ug_rt.m->audience, &listener, NULL, NULL);
     ug_open_hazards();
     ug_open_mirrors();
 }

@@ -8,6 +8,7 @@
 void *ug_begin_call(const char *name, const char *symbol, bool is_per_thread, void **real);
 void ug_end_forwarding(void);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `parameters` and `arguments` bring their own
 /* `after` is evaluated once the real runtime has answered, and may use its `result`. */
 #define UG_EXPORT(type, function, name, symbol, is_per_thread, parameters, arguments, after)       \
     UG_EXPORTED type ug_as_##symbol parameters __asm__(#symbol);                                   \
@@ -46,6 +47,7 @@ void ug_end_forwarding(void);
 /* Another symbol for a call that is defined above it. */
 #define UG_ALSO(symbol, name, parameters, arguments)                                               \
     UG_EXPORT(enum ug_cuda_code, answer_##name, name, symbol, false, parameters, arguments, 0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Around __cudaPushCallConfiguration, which alone is called from the line of a <<<launch>>>. */
 uint32_t ug_callers_site(void);

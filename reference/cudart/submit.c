@@ -15,9 +15,9 @@ enum ug_cuda_code ug_spoil(struct ug_stream_capture *capture, enum ug_cuda_code 
                      "%s", why);
 }
 
-struct ug_stream *ug_open_stream(ug_handle handle, enum ug_cuda_code *code)
+struct ug_cuda_stream *ug_open_stream(ug_handle handle, enum ug_cuda_code *code)
 {
-    struct ug_stream *stream = ug_stream_of(handle, code);
+    struct ug_cuda_stream *stream = ug_stream_of(handle, code);
     if (stream && stream->capture && stream->capture->is_spoilt)
         *code = ug_spoil(stream->capture, UG_CUDA_CAPTURE_INVALIDATED,
                          "an earlier error has spoilt its stream's capture");
@@ -29,9 +29,9 @@ struct ug_stream *ug_open_stream(ug_handle handle, enum ug_cuda_code *code)
     return *code ? NULL : stream;
 }
 
-struct ug_stream *ug_waitable_stream(ug_handle handle, enum ug_cuda_code *code)
+struct ug_cuda_stream *ug_waitable_stream(ug_handle handle, enum ug_cuda_code *code)
 {
-    struct ug_stream *stream = ug_open_stream(handle, code);
+    struct ug_cuda_stream *stream = ug_open_stream(handle, code);
     if (!stream || !stream->capture)
         return stream;
     *code = ug_spoil(stream->capture, UG_CUDA_CAPTURE_UNSUPPORTED, "its stream is being captured");
@@ -55,7 +55,7 @@ enum ug_cuda_code ug_check_no_capture(bool waits)
 enum ug_cuda_code ug_submit(ug_handle handle, const struct ug_work *work)
 {
     enum ug_cuda_code code;
-    struct ug_stream *stream = ug_open_stream(handle, &code);
+    struct ug_cuda_stream *stream = ug_open_stream(handle, &code);
     if (!stream)
         return code;
     if ((code = ug_check_work(work))) {
@@ -76,7 +76,7 @@ enum ug_cuda_code ug_submit(ug_handle handle, const struct ug_work *work)
     return UG_CUDA_SUCCESS;
 }
 
-enum ug_cuda_code ug_begin_capture(struct ug_stream *stream, enum ug_capture_mode mode)
+enum ug_cuda_code ug_begin_capture(struct ug_cuda_stream *stream, enum ug_capture_mode mode)
 {
     if (stream->is_legacy)
         return ug_failed(UG_CUDA_CAPTURE_UNSUPPORTED, "capture a stream from cudaStreamCreate",
@@ -90,7 +90,7 @@ enum ug_cuda_code ug_begin_capture(struct ug_stream *stream, enum ug_capture_mod
     return ug_join_capture(stream, capture, (struct ug_graph_nodes){0});
 }
 
-enum ug_cuda_code ug_join_capture(struct ug_stream *stream, struct ug_stream_capture *capture,
+enum ug_cuda_code ug_join_capture(struct ug_cuda_stream *stream, struct ug_stream_capture *capture,
                                   struct ug_graph_nodes nodes)
 {
     if (stream->is_legacy)
@@ -106,7 +106,7 @@ enum ug_cuda_code ug_join_capture(struct ug_stream *stream, struct ug_stream_cap
     return UG_CUDA_SUCCESS;
 }
 
-enum ug_cuda_code ug_end_capture(struct ug_stream *stream, struct ug_graph **graph)
+enum ug_cuda_code ug_end_capture(struct ug_cuda_stream *stream, struct ug_graph **graph)
 {
     struct ug_stream_capture *capture = stream->capture;
     *graph = NULL;

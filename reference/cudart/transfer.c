@@ -221,7 +221,7 @@ static enum host_wait wait_of(const struct ug_transfer *transfer, enum ug_memory
     return to == UG_DEVICE_MEMORY && from == UG_PAGEABLE ? WAITS_BEFORE : WAITS_AFTER;
 }
 
-void ug_do_transfer(const struct ug_transfer *transfer, const struct ug_stream *stream,
+void ug_do_transfer(const struct ug_transfer *transfer, const struct ug_cuda_stream *stream,
                     bool is_in_graph)
 {
     struct ug_xyz extent = transfer->extent;

@@ -44,5 +44,5 @@ enum ug_cuda_code ug_check_3d(const struct ug_copy_3d *copy);
 
 enum ug_cuda_code ug_check_transfer(const struct ug_transfer *transfer);
 /* One that has been checked. In a graph, none makes the host wait. */
-void ug_do_transfer(const struct ug_transfer *transfer, const struct ug_stream *stream,
+void ug_do_transfer(const struct ug_transfer *transfer, const struct ug_cuda_stream *stream,
                     bool is_in_graph);

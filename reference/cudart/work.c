@@ -54,7 +54,7 @@ enum ug_cuda_code ug_check_work(const struct ug_work *work)
                                           : UG_CUDA_SUCCESS;
 }
 
-static void launch_kernel(const struct ug_kernel_work *launch, const struct ug_stream *stream)
+static void launch_kernel(const struct ug_kernel_work *launch, const struct ug_cuda_stream *stream)
 {
     const struct ug_function *kernel = launch->kernel;
     const struct ug_launch_shape *shape = &launch->shape;
@@ -77,7 +77,7 @@ static void launch_kernel(const struct ug_kernel_work *launch, const struct ug_s
     ug_watch_launch(NULL);
 }
 
-static void call_host(const struct ug_host_work *host, const struct ug_stream *stream)
+static void call_host(const struct ug_host_work *host, const struct ug_cuda_stream *stream)
 {
     struct ug_api_call call = ug_api;
     struct ug_deed deed = ug_issue(stream, "a host function"), *outer = host_function;
@@ -92,7 +92,7 @@ static void call_host(const struct ug_host_work *host, const struct ug_stream *s
     ug_api = call;
 }
 
-void ug_do_work(const struct ug_work *work, const struct ug_stream *stream, bool is_in_graph)
+void ug_do_work(const struct ug_work *work, const struct ug_cuda_stream *stream, bool is_in_graph)
 {
     if (work->kind == UG_TRANSFER_WORK)
         ug_do_transfer(&work->transfer, stream, is_in_graph);
@@ -136,7 +136,7 @@ static void report_outside(const struct ug_mapping *mapping, uint64_t address, b
                         ug_memory_name(&memory), mapping->size);
 }
 
-void ug_host_touches(const void *address, uint64_t size, bool writes)
+void ug_note_host_access(const void *address, uint64_t size, bool writes)
 {
     uint64_t start = (uintptr_t)address, end = start + size;
     for (const struct ug_mapping *mapping; start < end && (mapping = ug_mapping_within(start, end));

@@ -31,9 +31,9 @@ bool ug_kernel_work(struct ug_work *work, uint64_t stub, struct ug_dim3 grid, st
 enum ug_cuda_code ug_check_work(const struct ug_work *work);
 /* Does it at once, as issued by the present call. It has been checked. A host function is called
  * from outside the guest. */
-void ug_do_work(const struct ug_work *work, const struct ug_stream *stream, bool is_in_graph);
+void ug_do_work(const struct ug_work *work, const struct ug_cuda_stream *stream, bool is_in_graph);
 /* A copy that no longer needs the caller's arguments. */
 struct ug_work ug_keep_work(const struct ug_work *work);
 
 /* Host code is about to use memory that may be pinned or managed. */
-void ug_host_touches(const void *address, uint64_t size, bool writes);
+void ug_note_host_access(const void *address, uint64_t size, bool writes);

@@ -38,7 +38,7 @@ UG_STREAM_CALL(cudaStreamBeginCapture, _ptsz, (ug_handle handle, enum ug_capture
                (handle, mode))
 {
     enum ug_cuda_code code;
-    struct ug_stream *stream = ug_stream_of(handle, &code);
+    struct ug_cuda_stream *stream = ug_stream_of(handle, &code);
     if (!stream)
         return code;
     return mode > UG_CAPTURE_RELAXED ? ug_invalid("%u is no mode of capture", mode)
@@ -49,7 +49,7 @@ UG_STREAM_CALL(cudaStreamEndCapture, _ptsz, (ug_handle handle, ug_handle *made),
 {
     enum ug_cuda_code code;
     struct ug_graph *graph;
-    struct ug_stream *stream = ug_stream_of(handle, &code);
+    struct ug_cuda_stream *stream = ug_stream_of(handle, &code);
     if (!stream)
         return code;
     code = ug_end_capture(stream, &graph);
@@ -63,7 +63,7 @@ UG_STREAM_CALL(cudaStreamIsCapturing, _ptsz, (ug_handle handle, int *status), (h
     enum ug_cuda_code code;
     if (!status)
         return ug_no_result();
-    const struct ug_stream *stream = ug_stream_of(handle, &code);
+    const struct ug_cuda_stream *stream = ug_stream_of(handle, &code);
     if (stream)
         *status = stream->capture ? 1 + stream->capture->is_spoilt : 0;
     return code;
@@ -101,9 +101,10 @@ UG_CALL(cudaGraphClone, (ug_handle * clone, ug_handle handle), (clone, handle))
     struct ug_graph *copy = UG_NEW(&ug_rt.arena, struct ug_graph, 1);
     UG_EACH (node, graph->nodes)
         ug_add_node(copy, (struct ug_graph_nodes){0}, &(*node)->work)->call = (*node)->call;
-    UG_EACH (node, copy->nodes)
-        UG_EACH (earlier, graph->nodes.items[(*node)->index]->after)
-            UG_PUSH(&ug_rt.arena, (*node)->after, copy->nodes.items[(*earlier)->index]);
+    for (size_t k = 0; graph->nodes.items && k < copy->nodes.count; k++)
+        UG_EACH (earlier, graph->nodes.items[k]->after)
+            UG_PUSH(&ug_rt.arena, copy->nodes.items[k]->after,
+                    copy->nodes.items[(*earlier)->index]);
     *clone = ug_new_handle(UG_GRAPH, copy);
     return UG_CUDA_SUCCESS;
 }
@@ -307,7 +308,7 @@ UG_STREAM_CALL_THEN(cudaGraphLaunch, _ptsz, (ug_handle handle, ug_handle on), (h
 {
     enum ug_cuda_code code;
     struct ug_ready_graph *ready = ug_object_of(handle, UG_READY_GRAPH, &code);
-    const struct ug_stream *stream = ready ? ug_waitable_stream(on, &code) : NULL;
+    const struct ug_cuda_stream *stream = ready ? ug_waitable_stream(on, &code) : NULL;
     return stream ? ug_launch_graph(ready, stream) : code;
 }
 

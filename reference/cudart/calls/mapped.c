@@ -152,7 +152,7 @@ static enum ug_cuda_code advise(uint64_t address, size_t size, unsigned advice, 
 static enum ug_cuda_code prefetch(uint64_t address, size_t size, int device, ug_handle handle)
 {
     enum ug_cuda_code code = check_advice(address, size, device);
-    const struct ug_stream *stream = code ? NULL : ug_open_stream(handle, &code);
+    const struct ug_cuda_stream *stream = code ? NULL : ug_open_stream(handle, &code);
     if (stream && !stream->capture)
         ug_enqueue(stream);
     return code;

@@ -30,16 +30,16 @@ static ug_handle pool_of_device(bool is_default)
     return is_default || !current_pool ? default_pool : current_pool;
 }
 
-static const struct ug_stream *uncaptured(ug_handle handle, enum ug_cuda_code *code)
+static const struct ug_cuda_stream *uncaptured(ug_handle handle, enum ug_cuda_code *code)
 {
-    const struct ug_stream *stream = ug_open_stream(handle, code);
+    const struct ug_cuda_stream *stream = ug_open_stream(handle, code);
     if (!stream || !stream->capture)
         return stream;
     *code = ug_not_supported("memory that a graph allocates or frees");
     return NULL;
 }
 
-static void write_all(const struct ug_stream *stream, uint64_t address)
+static void write_all(const struct ug_cuda_stream *stream, uint64_t address)
 {
     struct ug_memory memory = ug_memory_at(address);
     struct ug_deed deed = ug_issue(stream, ug_api.name);
@@ -52,7 +52,7 @@ UG_STREAM_CALL(cudaMallocFromPoolAsync, _ptsz,
 {
     enum ug_cuda_code code;
     struct ug_memory_pool *pool = ug_object_of(from, UG_POOL, &code);
-    const struct ug_stream *stream = pool ? uncaptured(handle, &code) : NULL;
+    const struct ug_cuda_stream *stream = pool ? uncaptured(handle, &code) : NULL;
     if (stream && !(code = ug_allocate_on_device(address, size, pool)) && *address)
         write_all(stream, *address);
     return code;
@@ -67,7 +67,7 @@ UG_STREAM_CALL(cudaMallocAsync, _ptsz, (uint64_t * address, size_t size, ug_hand
 UG_STREAM_CALL(cudaFreeAsync, _ptsz, (uint64_t address, ug_handle handle), (address, handle))
 {
     enum ug_cuda_code code;
-    const struct ug_stream *stream = uncaptured(handle, &code);
+    const struct ug_cuda_stream *stream = uncaptured(handle, &code);
     if (!stream || !address)
         return code;
     if (!ug_device_allocation_at(address))

@@ -37,7 +37,7 @@ UG_CALL(cudaStreamCreateWithPriority, (ug_handle * handle, unsigned flags, int p
     if (flags > NON_BLOCKING)
         return ug_invalid("it does not take the flags 0x%x", flags);
     const char *name = ug_guest_argument_name(0), *site = ug_site_text(ug_api.site);
-    struct ug_stream *stream =
+    struct ug_cuda_stream *stream =
         ug_new_stream(name ? ug_format(&ug_rt.arena, "stream %s of %s", name, site)
                            : ug_format(&ug_rt.arena, "a stream of %s", site),
                       !flags);
@@ -59,7 +59,7 @@ UG_CALL(cudaStreamCreate, (ug_handle * handle), (handle))
 UG_CALL(cudaStreamDestroy, (ug_handle handle), (handle))
 {
     enum ug_cuda_code code;
-    struct ug_stream *stream = ug_destroy_handle(handle, UG_STREAM, &code);
+    struct ug_cuda_stream *stream = ug_destroy_handle(handle, UG_STREAM, &code);
     if (stream)
         ug_retire_stream(stream);
     return code;
@@ -68,7 +68,7 @@ UG_CALL(cudaStreamDestroy, (ug_handle handle), (handle))
 UG_STREAM_CALL(cudaStreamSynchronize, _ptsz, (ug_handle handle), (handle))
 {
     enum ug_cuda_code code;
-    const struct ug_stream *stream = ug_waitable_stream(handle, &code);
+    const struct ug_cuda_stream *stream = ug_waitable_stream(handle, &code);
     if (stream)
         ug_host_awaits_stream(stream);
     return code;
@@ -77,14 +77,14 @@ UG_STREAM_CALL(cudaStreamSynchronize, _ptsz, (ug_handle handle), (handle))
 UG_STREAM_CALL(cudaStreamQuery, _ptsz, (ug_handle handle), (handle))
 {
     enum ug_cuda_code code;
-    const struct ug_stream *stream = ug_waitable_stream(handle, &code);
+    const struct ug_cuda_stream *stream = ug_waitable_stream(handle, &code);
     if (stream && ug_api.is_used)
         ug_host_awaits_stream(stream);
     return code;
 }
 
-static const struct ug_stream *asked_about(ug_handle handle, const void *result,
-                                           enum ug_cuda_code *code)
+static const struct ug_cuda_stream *asked_about(ug_handle handle, const void *result,
+                                                enum ug_cuda_code *code)
 {
     if (result)
         return ug_stream_of(handle, code);
@@ -95,7 +95,7 @@ static const struct ug_stream *asked_about(ug_handle handle, const void *result,
 UG_STREAM_CALL(cudaStreamGetFlags, _ptsz, (ug_handle handle, unsigned *flags), (handle, flags))
 {
     enum ug_cuda_code code;
-    const struct ug_stream *stream = asked_about(handle, flags, &code);
+    const struct ug_cuda_stream *stream = asked_about(handle, flags, &code);
     if (stream)
         *flags = stream->is_blocking ? 0 : NON_BLOCKING;
     return code;
@@ -104,7 +104,7 @@ UG_STREAM_CALL(cudaStreamGetFlags, _ptsz, (ug_handle handle, unsigned *flags), (
 UG_STREAM_CALL(cudaStreamGetPriority, _ptsz, (ug_handle handle, int *priority), (handle, priority))
 {
     enum ug_cuda_code code;
-    const struct ug_stream *stream = asked_about(handle, priority, &code);
+    const struct ug_cuda_stream *stream = asked_about(handle, priority, &code);
     if (stream)
         *priority = stream->priority;
     return code;
@@ -113,7 +113,7 @@ UG_STREAM_CALL(cudaStreamGetPriority, _ptsz, (ug_handle handle, int *priority), 
 UG_STREAM_CALL(cudaStreamGetId, _ptsz, (ug_handle handle, uint64_t *id), (handle, id))
 {
     enum ug_cuda_code code;
-    const struct ug_stream *stream = asked_about(handle, id, &code);
+    const struct ug_cuda_stream *stream = asked_about(handle, id, &code);
     if (stream)
         *id = handle > UG_PER_THREAD_STREAM ? handle : stream->clock;
     return code;
@@ -163,9 +163,10 @@ UG_CALL(cudaEventDestroy, (ug_handle handle), (handle))
 }
 
 /* NULL, with the call's error in `*code`, unless both can be used. */
-static struct ug_stream *stream_for_event(ug_handle handle, unsigned flags, enum ug_cuda_code *code)
+static struct ug_cuda_stream *stream_for_event(ug_handle handle, unsigned flags,
+                                               enum ug_cuda_code *code)
 {
-    struct ug_stream *stream = ug_open_stream(handle, code);
+    struct ug_cuda_stream *stream = ug_open_stream(handle, code);
     if (stream && flags > EXTERNAL)
         *code = ug_invalid("it does not take the flags 0x%x", flags);
     else if (stream && flags)
@@ -178,7 +179,7 @@ UG_STREAM_CALL(cudaEventRecordWithFlags, _ptsz, (ug_handle handle, ug_handle on,
 {
     enum ug_cuda_code code;
     struct event *event = ug_object_of(handle, UG_EVENT, &code);
-    const struct ug_stream *stream = event ? stream_for_event(on, flags, &code) : NULL;
+    const struct ug_cuda_stream *stream = event ? stream_for_event(on, flags, &code) : NULL;
     if (!stream)
         return code;
     event->capture = stream->capture;
@@ -203,7 +204,7 @@ UG_STREAM_CALL(cudaStreamWaitEvent, _ptsz, (ug_handle on, ug_handle handle, unsi
 {
     enum ug_cuda_code code;
     const struct event *event = ug_object_of(handle, UG_EVENT, &code);
-    struct ug_stream *stream = event ? stream_for_event(on, flags, &code) : NULL;
+    struct ug_cuda_stream *stream = event ? stream_for_event(on, flags, &code) : NULL;
     if (!stream)
         return code;
     if (event->capture && !event->capture->has_ended)
