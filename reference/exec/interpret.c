@@ -140,7 +140,7 @@ UG_INLINE uint32_t lanes_where(const uint64_t *predicate, const int width)
 static void step_to_nearest(struct ug_machine *m, uint32_t mask)
 {
     ug_set_rounding(UG_NEAREST);
-    ug_step(m, mask);
+    ug_step_lanes(m, mask);
     ug_set_rounding(m->options->direction);
 }
 
@@ -220,7 +220,7 @@ UG_INLINE bool interpret(struct ug_machine *m, struct ug_group *group, const str
         else if (pc->op == UG_OP_STORE)
             ug_access_store(m, mask);
         else
-            (m->options->direction ? step_to_nearest : ug_step)(m, mask);
+            (m->options->direction ? step_to_nearest : ug_step_lanes)(m, mask);
         if (m->status.stopped)
             break;
     }

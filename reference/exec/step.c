@@ -96,7 +96,7 @@ UG_INLINE void read_special(struct ug_machine *m, uint32_t mask)
     }
 }
 
-UG_VECTORISED void ug_step(struct ug_machine *m, uint32_t mask)
+UG_VECTORISED void ug_step_lanes(struct ug_machine *m, uint32_t mask)
 {
     switch (m->now.insn->op) {
     case UG_OP_UNDEFINED:

@@ -3,4 +3,4 @@
 #pragma once
 #include "reference/exec/machine.h"
 
-void ug_step(struct ug_machine *m, uint32_t mask);
+void ug_step_lanes(struct ug_machine *m, uint32_t mask);
