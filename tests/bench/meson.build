@@ -7,10 +7,12 @@ originals = static_library(
   c_args: ['-O2', '-fno-rounding-math', '-w'],
   build_by_default: false,
 )
-benchmark('executor',
-          executable('bench-executor', 'executor.c', 'workloads.c', dependencies: core_dep,
-                     link_with: originals, build_by_default: false),
-          env: test_env, workdir: meson.project_source_root(), timeout: 900, verbose: true)
+foreach name : ['executor', 'host']
+  benchmark(name,
+            executable('bench-' + name, name + '.c', 'workloads.c', 'yardsticks.c',
+                       dependencies: core_dep, link_with: originals, build_by_default: false),
+            env: test_env, workdir: meson.project_source_root(), timeout: 900, verbose: true)
+endforeach
 
 foreach name : ['cores', 'memory', 'sanitizer', 'large']
   benchmark(name, python, args: [files('whole.py'), ulpgate, name], env: test_env,
