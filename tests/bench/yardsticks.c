@@ -1,8 +1,6 @@
 #include "tests/bench/yardsticks.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <time.h>
 
 #include "reference/number/function.h"
@@ -14,14 +12,6 @@ double cpu_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-void require(bool succeeded, const struct ug_error *err)
-{
-    if (succeeded)
-        return;
-    fprintf(stderr, "%s:%d: %s\n", err->file, err->line, err->message);
-    exit(EXIT_FAILURE);
 }
 
 void load_workload(struct ug_case *loaded, const struct workload *workload, bool enlarged)

@@ -1,14 +1,23 @@
 /* tests/bench/yardsticks.h: the times that a workload's runs are set against, in CPU seconds. */
 #pragma once
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "harness/case/case.h"
 #include "reference/run/tape.h"
 #include "tests/bench/workloads.h"
 
 enum { REPEATS = 3 };
 
+static inline void require(bool succeeded, const struct ug_error *err)
+{
+    if (succeeded)
+        return;
+    fprintf(stderr, "%s:%d: %s\n", err->file, err->line, err->message);
+    exit(EXIT_FAILURE);
+}
+
 double cpu_seconds(void);
-/* Otherwise prints the error, and exits. */
-void require(bool succeeded, const struct ug_error *err);
 void load_workload(struct ug_case *loaded, const struct workload *workload, bool enlarged);
 
 /* The best of the repeats. Like a run, each is given fresh memory for its outputs. */
