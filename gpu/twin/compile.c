@@ -190,8 +190,9 @@ const char *ug_compile_twin(struct ug_arena *arena, const struct ug_build *build
     if (source->kind != UG_ASSEMBLY &&
         !ug_hook_flags(arena, build, source->compiler, source->unit, choices->host, &hooks, err))
         return NULL;
+    /* nvcc puts its own -O after all that it passes on. */
     UG_EACH (flag, hooks)
-        if (is_nvccs)
+        if (is_nvccs && !ug_starts_with(*flag, "-O"))
             ug_pass_to_host(arena, &command, *flag);
         else
             UG_ADD(arena, &command, *flag);

@@ -2,6 +2,7 @@
 
 import filecmp
 import os
+import re
 import shutil
 import unittest
 from pathlib import Path
@@ -31,6 +32,7 @@ class Sources(TwinTest):
             "triple.f90",
             "--",
             "-rdc=true",
+            "-O3",
             "-DFACTOR=5.0f",
         ]
         twin = self.twin("--sources", *words)
@@ -44,6 +46,8 @@ class Sources(TwinTest):
         (unit,) = Path(twin["units"][0]).glob("main.cu-*")
         self.assertIn(".target sm_86", unit.read_text())
         self.assertNotIn(b"libcudart", image)
+        last_levels = re.findall(rb"GNU C[^\0]* (-O\d)", image)
+        self.assertEqual(set(last_levels), {b"-O1"}, "the level that the hooks are made for")
         self.assertTrue(filecmp.cmp(twin["preload"][-1], os.environ["ULPGATE_GUEST"], False))
         self.assertIn("/libcudart.so.", twin["runtime"][0])
         words.remove("device.cu")
