@@ -58,7 +58,8 @@ static void inline_fortran_library()
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
     using namespace ulp;
-    if (!plugin_default_version_check(version, &gcc_version))
+    /* gcc's own check also compares the installation's folder, which conda changes. */
+    if (strcmp(version->basever, gcc_version.basever))
         return 1;
     for (int k = 0; k < plugin->argc; k++)
         if (!strcmp(plugin->argv[k].key, "unit") && plugin->argv[k].value)
