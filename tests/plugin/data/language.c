@@ -169,7 +169,7 @@ static void vectors(float t)
     float lanes[4] = {t, 0.1f, t * t, 1}, out[4];
     __m128 v = _mm_loadu_ps(lanes);
     v = _mm_add_ps(_mm_mul_ps(v, _mm_set1_ps(t)), v);
-    _mm_storeu_ps(out, _mm_shuffle_ps(v, v, 0x1b));
+    _mm_storeu_ps(out, __builtin_shuffle(v, (__v4si){3, 2, 1, 0}));
     expect(out[two], 0.4 / 3);
     _mm_storeu_ps(out, _mm_rcp_ps(v));
     expect(out[two], NAN);

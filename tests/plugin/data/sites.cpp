@@ -29,7 +29,7 @@ int main()
     fwrite(pair + three - 2, 4, 1, nowhere);
     fwrite(heap, 4, 0, nowhere);
     text >> pair[1] >> counts[1];
-    text << t << three;
+    text << pair[0] << three;
 #line 100
     // The guest decides comparisons, and may change what a call gives.
     if (relative_error(t + 1e-9f, t) > 0 && getpid() == 42)
