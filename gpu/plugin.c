@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "gpu/cache.h"
 #include "gpu/embedded.h"
 #include "gpu/paths.h"
 
@@ -140,4 +139,24 @@ bool ug_plugin_flags(struct ug_arena *arena, const struct ug_toolchain *tools, c
     UG_ADD(arena, flags, ug_format(arena, "-fplugin=%s/ulp.so", folder),
            ug_format(arena, "-fplugin-arg-ulp-unit=%s", unit));
     return true;
+}
+
+bool ug_compile_with_plugin(struct ug_workshop *shop, struct ug_strings command,
+                            struct ug_error *err)
+{
+    static const char unfolded[] = "-frounding-math";
+    const char *log;
+    if (ug_compile(shop, command, &log, err))
+        return true;
+    if (!log || (!strstr(log, "constant") && !strstr(log, "variabl")))
+        return false;
+    struct ug_strings folding = {0};
+    UG_EACH (word, command) {
+        /* nvcc takes it inside an option of its own. */
+        const char *at = strstr(*word, unfolded);
+        UG_ADD(shop->arena, &folding,
+               at ? ug_format(shop->arena, "%.*s-fno-%s", (int)(at - *word), *word, at + 2)
+                  : *word);
+    }
+    return ug_compile(shop, folding, NULL, err);
 }

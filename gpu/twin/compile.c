@@ -176,7 +176,7 @@ static bool make_object(struct ug_workshop *shop, const void *context, struct ug
         UG_ADD(shop->arena, &command, "-J", shop->folder);
     shop->heeds_nvcc_variables = true;
     return refuse_stale_modules(shop, compilation->source, err) &&
-           ug_compile(shop, command, NULL, err);
+           ug_compile_with_plugin(shop, command, err);
 }
 
 const char *ug_compile_twin(struct ug_arena *arena, const struct ug_build *build,

@@ -1,3 +1,4 @@
+#include "gpu/plugin.h"
 #include "gpu/twin/products.h"
 
 #include <elf.h>
@@ -194,7 +195,7 @@ static const char *compile_source(const struct ordinary *ordinary,
         kind == UG_ASSEMBLY
             ? ug_compile(ordinary->shop, command, NULL, err)
             : ug_hook_flags(arena, &build, ordinary->compiler, unit, options, &command, err) &&
-                  ug_compile(ordinary->shop, command, NULL, err) &&
+                  ug_compile_with_plugin(ordinary->shop, command, err) &&
                   describe_source(ordinary, input, source, unit, cargo, err);
     if (!is_made && !*err->file)
         snprintf(err->file, sizeof err->file, "%s", ug_path_from(arena, ordinary->folder, source));

@@ -138,6 +138,31 @@ TEST(a_launch_has_the_line_of_its_brackets)
     assert_non_null(strstr(trace, "LaunchKernel unused"));
 }
 
+static bool compile_command(struct ug_workshop *shop, const void *command, struct ug_error *err)
+{
+    return ug_compile_with_plugin(shop, *(const struct ug_strings *)command, err);
+}
+
+TEST(c_that_needs_its_constants_folded_still_compiles)
+{
+    struct folder *folder = *state;
+    const char *path = put_text(folder, "folded.c",
+                                "#include <math.h>\n"
+                                "float cells[(int)(1 / 0.3)];\n"
+                                "double root = sqrt(2.0);\n"
+                                "int main(void) { return sizeof cells != 12 || root < 1.41; }\n");
+    struct ug_strings command = {0};
+    UG_ADD(&folder->arena, &command, tools.gcc, "-o", "folded", path, "-L.", "-lguest");
+    ug_strings_join(&folder->arena, &command, hook_flags(folder, tools.gcc));
+    struct ug_toolchain here = tools;
+    here.cache = folder->path;
+    struct ug_recipe recipe = {
+        &here, {ug_now() + SECONDS}, folder->path, .make = compile_command, .context = &command};
+    struct ug_error err;
+    assert_non_null(ug_cached(&folder->arena, &recipe, &err));
+    assert_string_equal(run(folder, "folded", "wide"), "");
+}
+
 static struct ug_error refusal(struct folder *folder, const char *name, const char *script)
 {
     struct ug_strings flags = {0};
@@ -170,6 +195,7 @@ int main(void)
         cmocka_unit_test(wide_values_survive_fortran_which_computes_what_it_did),
         cmocka_unit_test(sites_have_the_users_lines_and_calls_their_values),
         cmocka_unit_test(a_launch_has_the_line_of_its_brackets),
+        cmocka_unit_test(c_that_needs_its_constants_folded_still_compiles),
         cmocka_unit_test(a_compiler_that_cannot_take_the_plugin_is_told_why),
     };
     return cmocka_run_group_tests(tests, set_up, remove_folder);
