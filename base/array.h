@@ -7,6 +7,7 @@
 enum {
     UG_UNWRITTEN = 1, /* the run never stored this element */
     UG_FROM_BITS = 2, /* it depends on a float whose bits were taken apart */
+    UG_FAILS = 4,     /* the program's own test failed, and this difference was the largest */
 };
 
 /* Element i is (data[i] + tail[i]) * 2^scale[i]. Only a high-precision result has a tail or a

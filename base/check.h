@@ -5,6 +5,16 @@
 
 enum ug_side { UG_PORT, UG_ORIGINAL, UG_SIDE_COUNT };
 
+/* What a whole program's results are compared with. A case has none of these. */
+enum ug_paired { UG_PAIRED_WITH_ORIGINAL = 1, UG_PAIRED_WITHIN, UG_PAIRED_WITH_ITSELF };
+
+static inline const char *ug_pairing_name(enum ug_paired pairing)
+{
+    return pairing == UG_PAIRED_WITH_ORIGINAL ? "original"
+           : pairing == UG_PAIRED_WITHIN      ? "own-test"
+                                              : "itself";
+}
+
 /* checks[k] is about jobs[side].outputs[k]. */
 struct ug_check {
     const char *name; /* "u", or "bodies.x" for a field */

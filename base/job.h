@@ -60,3 +60,6 @@ struct ug_limits {
     uint64_t stack; /* bytes a thread */
     uint64_t steps; /* instructions a thread */
 };
+
+static const struct ug_limits ug_usual_limits = {
+    .grid = {INT32_MAX, 65535, 65535}, .block = 1024, .stack = 1024, .steps = 100000000};

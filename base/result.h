@@ -8,8 +8,9 @@
 /* NAN where not given. An element passes within any one of ulp, rel, abs and norm. */
 struct ug_budget {
     double ulp, rel, abs, norm;
-    double method;   /* gap allowed between the algorithms, relative to the largest magnitude */
-    double outliers; /* share of elements that may be over budget */
+    double method;    /* gap allowed between the algorithms, relative to the largest magnitude */
+    double outliers;  /* share of elements that may be over budget */
+    bool is_own_test; /* a program's: the elements over it are those with the flag UG_FAILS */
 };
 
 /* ULP errors fall into bins: 0 holds exact values, bin k errors up to 2^(k - 2), UG_BIN_HUGE every
@@ -102,6 +103,10 @@ struct ug_result {
     UG_LIST(const char *) remarks; /* what was and was not examined; who is closer to the truth */
     double seconds;
     bool logic_compared;
+    /* Of a whole program, as far as they are known; otherwise NULL. */
+    const char *pairing; /* see ug_pairing_name */
+    const char *ending;  /* "exits with status 1, after printing ..." */
+    int exit_status;     /* with `ending`; 128 and the number of a signal */
 
     /* ug_check leaves the rest to its callers. */
     bool from_dumps;     /* two arrays were compared, and no code was run */

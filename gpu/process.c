@@ -60,8 +60,9 @@ static int spawn(struct ug_arena *arena, struct ug_process *process, int output)
                                               POSIX_SPAWN_SETSIGDEF);
     struct ug_strings arguments = process->arguments;
     UG_PUSH(arena, arguments, NULL);
-    int failure = posix_spawn(&process->id, process->arguments.items[0], &actions, &attributes,
-                              (char **)arguments.items, environment(arena, process->settings));
+    int failure = posix_spawn(
+        &process->id, process->program ? process->program : process->arguments.items[0], &actions,
+        &attributes, (char **)arguments.items, environment(arena, process->settings));
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;

@@ -12,6 +12,7 @@ struct ug_process {
     const char *folder;          /* NULL for the current one */
     int shared;                  /* becomes the child's descriptor 3; 0 for none */
     bool drop_stdout;
+    const char *program; /* its path, if the first argument is another name */
 
     pid_t id;
     int pipe;

@@ -30,7 +30,8 @@ static json_t *object_of(struct ug_arena *arena, const struct ug_json_field *fie
 {
     json_t *object = json_object();
     for (const struct ug_json_field *field = fields; field->key; field++) {
-        if (field->needs && !*(const char *const *)(at + field->needs - 1))
+        if (((field->flags & UG_JSON_IF_TRUE) && !*(const bool *)(at + field->offset)) ||
+            (field->needs && !*(const char *const *)(at + field->needs - 1)))
             continue;
         json_t *value = value_of(arena, field, at + field->offset);
         if (value || field->flags & UG_JSON_NULLABLE)

@@ -87,6 +87,7 @@ static const struct ug_json_field budget[] = {
     FIELD(norm, LIMIT),
     FIELD(method, LIMIT),
     FIELD(outliers, LIMIT),
+    KEY("own_test", is_own_test, BOOL, UG_JSON_IF_TRUE),
     {0},
 };
 #undef OWNER
@@ -118,7 +119,8 @@ const struct ug_json_field ug_json_case =
          FIELD(verdict, VERDICT, UG_JSON_REQUIRED), FIELD(reason, TEXT), FIELD(expect, TEXT),
          FIELD(device, TEXT), FIELD(device_name, TEXT), FIELD(why_emulated, TEXT),
          FIELD(driver, TEXT), FIELD(toolkit, TEXT), FIELD(precision, INT),
-         FIELD(logic_compared, BOOL), FIELD(from_dumps, BOOL), FIELD(seconds, REAL),
+         FIELD(logic_compared, BOOL), FIELD(from_dumps, BOOL), FIELD(pairing, TEXT),
+         FIELD(ending, TEXT), FIELD(exit_status, INT, NEEDS(ending)), FIELD(seconds, REAL),
          FIELD(path, TEXT), FIELD(root, TEXT), FIELD(command, TEXT), FIELD(seed, U64),
          FIELD(port_flags, TEXT), FIELD(original_flags, TEXT), LIST(params, text), LIST(tags, text),
          LIST(findings, finding), LIST(warnings, finding), LIST(regressions, finding),

@@ -28,6 +28,7 @@ enum ug_json_kind {
 enum {
     UG_JSON_REQUIRED = 1,
     UG_JSON_NULLABLE = 2, /* null, where it would be left out or 0 */
+    UG_JSON_IF_TRUE = 4,  /* left out where false */
 };
 
 struct ug_json_field {

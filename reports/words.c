@@ -63,6 +63,8 @@ const char *ug_budget_text(struct ug_arena *arena, const struct ug_output *outpu
         if (!isnan(parts[k].limit))
             text = ug_format(arena, "%s%s%s%s%s", text, *text ? " or " : "", parts[k].before,
                              ug_number_text(arena, parts[k].limit), parts[k].after);
+    if (budget->is_own_test)
+        return "the program's own test";
     if (!*text) {
         const struct ug_errors *port = &output->paths[UG_PATH_GPU];
         text = port->present && !ug_is_float(port->type) ? "exact" : "what rounding explains";

@@ -28,7 +28,7 @@ MAY_INCLUDE = {
     "reference/exec": "reference/events reference/number",
     "reference/device": "reference/exec reference/observe reference/number",
     "reference/host": "reference/device reference/exec reference/number reference/reference.h",
-    "reference/guest": "reference/device reference/exec reference/number reference/ptx/load.h",
+    "reference/guest": "reference/run reference/device reference/exec reference/number reference/ptx/load.h",
     "reference/cudart/": "reference/guest/guest.h reference/guest/surroundings.h "
     "reference/device reference/exec reference/observe reference/ptx/load.h",
     "reference": "reference/ptx/load.h reference/run",
@@ -39,14 +39,16 @@ MAY_INCLUDE = {
     "harness/input": "harness/case",
     "harness/evidence": "reference/run",
     "harness/runs": "harness/evidence harness/input harness/measure gpu/ reference reference/run",
+    "harness/pairing": "harness/runs harness/evidence harness/input harness/measure reference/run "
+    "reference/trace",
     "harness/verdict": "harness/evidence harness/measure harness/input/subject.h "
     "harness/input/options.h",
     "harness/explain": "harness/verdict harness/runs harness/case/npy.h reference/trace",
-    "harness/check": "harness/explain harness/verdict harness/input harness/case",
+    "harness/check": "harness/explain harness/pairing harness/runs harness/verdict harness/input harness/case",
     "harness/init": "gpu/",
     "harness/sweep": "harness/check harness/case harness/measure gpu/ reference reports",
     "harness/suite": "harness/check harness/case harness/measure reports",
-    "harness/cli": "harness/suite harness/sweep harness/init harness/case gpu/ reports",
+    "harness/cli": "harness/suite harness/check harness/sweep harness/init harness/case gpu/ reports",
     "harness": "harness/suite harness/case reports",
 }
 PARTS = sorted({row.partition("/")[0] for row in MAY_INCLUDE})

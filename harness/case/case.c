@@ -11,9 +11,6 @@
 
 enum { DEFAULT_TIMEOUT = 600 };
 
-static const struct ug_limits sm_90_limits = {
-    .grid = {INT32_MAX, 65535, 65535}, .block = 1024, .stack = 1024, .steps = 100000000};
-
 static bool read_limits(struct ug_loader *loader, const struct ug_yaml *node)
 {
     struct ug_limits *limits = &loader->loaded->limits;
@@ -24,12 +21,12 @@ static bool read_limits(struct ug_loader *loader, const struct ug_yaml *node)
         return ug_reject(loader, grid, "expected up to three sizes, as in [65535, 65535, 1]");
     uint64_t value = 0;
     for (size_t d = 0; d < ug_item_count(grid); d++) {
-        if (!ug_want_whole(loader, ug_item(grid, d), 1, sm_90_limits.grid[d], &value))
+        if (!ug_want_whole(loader, ug_item(grid, d), 1, ug_usual_limits.grid[d], &value))
             return false;
         limits->grid[d] = (uint32_t)value;
     }
     value = limits->block;
-    if (!ug_want_whole(loader, ug_yaml_get(node, "block"), 1, sm_90_limits.block, &value))
+    if (!ug_want_whole(loader, ug_yaml_get(node, "block"), 1, ug_usual_limits.block, &value))
         return false;
     limits->block = (uint32_t)value;
     return ug_want_whole(loader, ug_yaml_get(node, "stack"), 0, UINT32_MAX, &limits->stack) &&
@@ -177,7 +174,7 @@ bool ug_case_evaluate(struct ug_case *loaded, const struct ug_case_file *file,
         .path = file->path,
         .root = file->folder,
         .lift = true,
-        .limits = sm_90_limits,
+        .limits = ug_usual_limits,
         .seed = 1,
         .timeout = DEFAULT_TIMEOUT,
         .variant_count = 1,

@@ -1,1 +1,2 @@
 sources += files('check.c')
+sources += files('hear.c', 'program.c')

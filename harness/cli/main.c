@@ -6,11 +6,13 @@
 #include "harness/cli/options.h"
 
 extern const struct ug_command ug_check_command, ug_init_command, ug_bisect_command,
-    ug_budget_command, ug_compare_command, ug_sweep_command, ug_report_command, ug_build_command;
+    ug_budget_command, ug_compare_command, ug_sweep_command, ug_report_command, ug_build_command,
+    ug_program_command;
 
 static const struct ug_command *const commands[] = {
-    &ug_build_command,  &ug_check_command,   &ug_init_command,  &ug_bisect_command,
-    &ug_budget_command, &ug_compare_command, &ug_sweep_command, &ug_report_command};
+    &ug_program_command, &ug_build_command,  &ug_check_command,
+    &ug_init_command,    &ug_bisect_command, &ug_budget_command,
+    &ug_compare_command, &ug_sweep_command,  &ug_report_command};
 
 static void print_help(FILE *out)
 {

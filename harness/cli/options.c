@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
+#include "gpu/twin/gcc.h"
 #include "harness/case/data.h"
 #include "harness/case/text.h"
 #include "harness/cli/console.h"
@@ -133,6 +134,13 @@ READER(read_device)
     return NULL;
 }
 
+READER(read_arch)
+{
+    *(const char **)field = text;
+    size_t digits = ug_starts_with(text, "sm_") ? strspn(text + 3, "0123456789") : 0;
+    return (digits == 2 || digits == 3) && !text[3 + digits] ? NULL : "a name such as sm_80";
+}
+
 READER(read_shard)
 {
     char *count = ug_strdup(&options->arena, text);
@@ -195,6 +203,25 @@ static const struct row {
     {"json", "FILE", "write the result, with every binade; FILE may be -", UG_FOR_SWEEP, read_text,
      AT(reports[UG_REPORT_JSON])},
 
+    {"flags", "FLAGS", "for nvcc: -Iinclude, -arch=sm_80, -lm and the like", UG_FOR_PROGRAMS,
+     read_each, AT(flags)},
+    {"original", "SOURCE", "a source of the CPU program, or that from `ulpgate build`",
+     UG_FOR_PROGRAMS, read_each, AT(sources)},
+    {"original-flags", "FLAGS", "for its compiler (those of --flags)", UG_FOR_PROGRAMS, read_each,
+     AT(original_flags)},
+    {"ulp", "N", "allow N ULPs in every pair", UG_FOR_PROGRAMS, read_limit, AT(budget.ulp)},
+    {"rel", "X", "allow a relative error of X", UG_FOR_PROGRAMS, read_limit, AT(budget.rel)},
+    {"abs", "X", "allow an absolute error of X", UG_FOR_PROGRAMS, read_limit, AT(budget.abs)},
+    {"norm", "X", "allow X times the largest magnitude", UG_FOR_PROGRAMS, read_limit,
+     AT(budget.norm)},
+    {"method", "X", "let the two algorithms differ by X times the largest magnitude",
+     UG_FOR_PROGRAMS, read_limit, AT(budget.method)},
+    {"arch", "sm_NN", "the device to emulate (the GPU's, or sm_90)", UG_FOR_PROGRAMS, read_arch,
+     AT(arch)},
+    {"seed", "N", "of what the program gets from /dev/urandom and its kin (1)", UG_FOR_PROGRAMS,
+     read_seed, AT(model.choice)},
+    {"timeout", "SECONDS", "for the whole check (600)", UG_FOR_PROGRAMS, read_count, AT(timeout)},
+
     {"kernel", "NAME", "the kernel to launch (the one most like a function of ORIGINAL)",
      UG_FOR_INIT, read_text, AT(kernel)},
     {"function", "NAME", "the function of ORIGINAL to call", UG_FOR_INIT, read_text, AT(function)},
@@ -203,17 +230,18 @@ static const struct row {
      AT(output), 'o'},
 
     {"device", "DEVICE", "auto, gpu, gpu:N or emulated; gpu fails where there is none",
-     UG_FOR_RUNS | UG_FOR_SWEEP, read_device, AT(model.options)},
+     UG_FOR_RUNS | UG_FOR_SWEEP | UG_FOR_PROGRAMS, read_device, AT(model.options)},
     {"set", "NAME=VALUE", "change a param", UG_FOR_RUNS, read_setting, AT(settings)},
     {"seed", "N", "draw the inputs from this seed", UG_FOR_RUNS | UG_FOR_SWEEP, read_seed,
      AT(model.choice)},
-    {"jobs", "N", "cores to use (all)", UG_FOR_RUNS | UG_FOR_SWEEP, read_count, AT(jobs), 'j'},
-    {"repeat", "N", "run N times on the device, to hunt for transient faults", UG_FOR_CHECK,
-     read_count, AT(model.options.repeat)},
+    {"jobs", "N", "cores to use (all)", UG_FOR_RUNS | UG_FOR_SWEEP | UG_FOR_PROGRAMS, read_count,
+     AT(jobs), 'j'},
+    {"repeat", "N", "run N times on the device, to hunt for transient faults",
+     UG_FOR_CHECK | UG_FOR_PROGRAMS, read_count, AT(model.options.repeat)},
     {"load", NULL, "keep the GPU busy with other work meanwhile", UG_FOR_CHECK, read_flag,
      AT(model.options.load)},
-    {"dump", "DIR", "write each output of each path as .npy", UG_FOR_CHECK, read_text,
-     AT(model.options.dump_folder)},
+    {"dump", "DIR", "write each output of each path as .npy", UG_FOR_CHECK | UG_FOR_PROGRAMS,
+     read_text, AT(model.options.dump_folder)},
     {"name", "PATTERN", "only cases of this name", UG_FOR_CHECK, read_words, AT(selection.names)},
     {"tag", "PATTERN", "only cases with this tag", UG_FOR_CHECK, read_words, AT(selection.tags)},
     {"skip-name", "PATTERN", "no cases of this name", UG_FOR_CHECK, read_words,
@@ -245,7 +273,7 @@ static const struct row {
 /* No option can follow a "--". */
 static const char *options_of(const struct ug_command *command)
 {
-    return ug_starts_with(command->operands, "-- ") ? "" : " [OPTION...]";
+    return strstr(command->operands, "-- ") ? "" : " [OPTION...]";
 }
 
 static void print_help(struct ug_arena *arena, const struct ug_command *command)
@@ -271,6 +299,12 @@ static int complain_of_unknown(struct ug_arena *arena, const char *command, cons
                        guess.best ? ug_guess_hint(arena, &guess) : "; --help lists them");
 }
 
+bool ug_names_source(const char *name)
+{
+    const char *suffix = strrchr(basename(name), '.');
+    return ug_source_kind_of(name, NULL) || (suffix && ug_listed(suffix, ".o .a .so"));
+}
+
 static int parse(int argc, char **argv, unsigned groups, struct ug_options *options)
 {
     struct option known[UG_COUNT(rows) + 1] = {0}, *next = known;
@@ -291,6 +325,12 @@ static int parse(int argc, char **argv, unsigned groups, struct ug_options *opti
             return ug_complain("%s needs a value", argv[at]);
         if (code == 1) {
             UG_PUSH(&options->arena, options->operands, optarg);
+            /* All that follows a program is its own, but for a "--". */
+            if ((groups & UG_FOR_PROGRAMS) && options->operands.count == 1 &&
+                !ug_names_source(optarg)) {
+                optind += optind < argc && strcmp(argv[optind], "--") == 0;
+                break;
+            }
             continue;
         }
         const struct row *row = rows;
@@ -300,6 +340,7 @@ static int parse(int argc, char **argv, unsigned groups, struct ug_options *opti
         if (wanted)
             return ug_complain("--%s takes %s, not '%s'", row->name, wanted, optarg);
     }
+    options->first_argument = options->operands.count;
     for (; optind < argc; optind++)
         UG_PUSH(&options->arena, options->operands, argv[optind]);
     return 0;

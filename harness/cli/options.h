@@ -13,6 +13,7 @@ enum {
     UG_FOR_BUDGET = 16,
     UG_FOR_COMPARE = 32,
     UG_FOR_SHOW = 64,
+    UG_FOR_PROGRAMS = 128,
     UG_FOR_BUILD = 512,
     UG_FOR_SWEEP = 1024,
     UG_FOR_INIT = 2048,
@@ -26,7 +27,8 @@ struct ug_optional {
 struct ug_options {
     struct ug_arena arena; /* also for the command's own use */
     struct ug_strings operands;
-    char **argv; /* from the name of the command on */
+    size_t first_argument; /* of the operands, those from here are for the user's program */
+    char **argv;           /* from the name of the command on */
 
     struct ug_task model; /* what every task starts from */
     struct ug_strings settings;
@@ -45,7 +47,8 @@ struct ug_options {
     struct ug_budget budget;
     struct ug_dump got, want;
 
-    struct ug_strings sources, flags;
+    struct ug_strings sources, flags, original_flags;
+    const char *arch;
     const char *against, *x_range, *y_range;
     int samples, precision, timeout;
     bool cuda_math;
@@ -63,3 +66,5 @@ struct ug_command {
 
 /* Parses the options that follow argv[0], and unless they are wrong or ask for help, runs it. */
 int ug_run_command(const struct ug_command *command, int argc, char **argv);
+/* By its suffix: of C, C++, CUDA or Fortran, or an object or library that goes with them. */
+bool ug_names_source(const char *name);

@@ -109,7 +109,9 @@ static bool measure_output(const struct ug_grounds *given, size_t k, struct ug_r
         output->envelope = known->envelope->outputs[k].errors;
     if (known->envelope && paths[UG_PATH_CPU])
         compare_with_cpu(result, target, output);
-    warn_if_loose(result, target, sides->count == 1);
+    if (!given->subject->pairing ||
+        (ug_is_float(target->type) && !ug_budget_is_empty(&output->budget)))
+        warn_if_loose(result, target, sides->count == 1);
     return dump(arena, folder, target->check, "reference", target->stick.want, err);
 }
 

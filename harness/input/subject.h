@@ -8,6 +8,7 @@ struct ug_subject {
     const char *path; /* of the file that describes it */
     const char *root;
     bool has_original, lift, has_small;
+    enum ug_paired pairing; /* 0 for a case */
     struct ug_code code[UG_SIDE_COUNT];
     struct ug_job jobs[UG_SIDE_COUNT];
     const char *setup; /* code that fills buffers, or NULL */

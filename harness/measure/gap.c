@@ -220,8 +220,8 @@ static void settle_carefully(const struct ug_yardstick *stick, const struct ug_a
     gaps->used[k] = gap.used;
 }
 
-void ug_find_gaps(const struct ug_yardstick *stick, const struct ug_array *got, size_t first,
-                  struct ug_gaps *gaps)
+static void find_errors(const struct ug_yardstick *stick, const struct ug_array *got, size_t first,
+                        struct ug_gaps *gaps)
 {
     static const double no_tails[UG_GAP_BLOCK];
     const struct ug_array *want = stick->want;
@@ -251,6 +251,16 @@ void ug_find_gaps(const struct ug_yardstick *stick, const struct ug_array *got, 
               !at_edge && gaps->abs[k] < LARGEST_QUICK && !isnan(gaps->used[k])))
             settle_carefully(stick, got, first, k, gaps);
     }
+}
+
+void ug_find_gaps(const struct ug_yardstick *stick, const struct ug_array *got, size_t first,
+                  struct ug_gaps *gaps)
+{
+    find_errors(stick, got, first, gaps);
+    /* A program's own test says only whether it held. */
+    for (size_t k = 0; stick->budget.is_own_test && k < gaps->count; k++)
+        gaps->used[k] =
+            gaps->compared[k] && got->flags && (got->flags[first + k] & UG_FAILS) ? 2 : 0;
 }
 
 bool ug_within_budget(const struct ug_yardstick *stick, const struct ug_array *got, size_t i)

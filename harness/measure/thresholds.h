@@ -164,3 +164,12 @@
 #define UG_GROSS_MARGIN 64.0
 /* A branch that rounding flips makes a gross difference too, but in fewer elements than this. */
 #define UG_FEWEST_GROSS 8
+
+/* Whole programs */
+
+/* A CPU version uses at least this share of the values that the kernels start from. A wrong index
+ * leaves out some; an analytic solution has none of them. */
+#define UG_SHARED_INPUTS 0.25
+/* And the logarithm of its operations for one result is at least this share of the kernels'. A
+ * parallel algorithm may do several times the work; a closed form does almost none. */
+#define UG_SHARED_WORK 0.5

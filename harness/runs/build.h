@@ -14,9 +14,20 @@ struct ug_means {
     const struct ug_device *device; /* NULL if the GPU is emulated */
 };
 
+struct ug_built;
+struct ug_trial;
+
+/* How a subject's runs are made. Each fills the trial's run, or its `native`, from its request. */
+struct ug_route {
+    bool (*execute)(const struct ug_built *built, struct ug_trial *trial, struct ug_error *err);
+    bool (*launch)(const struct ug_built *built, struct ug_trial *trial, struct ug_error *err);
+};
+
 struct ug_built {
     struct ug_means means;
     const struct ug_subject *subject;
+    const struct ug_route *route; /* NULL for a case's lifted code */
+    void *context;                /* the route's */
     struct ug_lifted analysis[UG_SIDE_COUNT], shipping;
     struct ug_program *programs[UG_SIDE_COUNT];
     struct ug_findings warnings[UG_SIDE_COUNT]; /* of lifting; also after a failure */

@@ -50,7 +50,7 @@ bool ug_make_native(const struct ug_built *built, struct ug_trial *trial, struct
         native->outputs = UG_NEW(arena, struct ug_array, count * native->finished);
         for (size_t n = 0; n < count * native->finished; n++)
             native->outputs[n] = request->stand_in->run.outputs[n % count];
-    } else if (!launch(built, trial, err)) {
+    } else if (!(built->route ? built->route->launch : launch)(built, trial, err)) {
         return false;
     }
     bool intercepted = options->intercept && request->side == UG_PORT && !request->nudged_inputs;

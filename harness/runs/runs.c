@@ -38,7 +38,7 @@ static bool execute(const struct ug_built *built, struct ug_trial *trial, struct
     if (request->side == UG_PORT && ug_outputs_of(checked) && !checked->run.findings.count)
         request->options.threads = built->means.jobs;
     announce(built, request);
-    if (!ug_execute_or_recall(built, trial, err))
+    if (!(built->route ? built->route->execute : ug_execute_or_recall)(built, trial, err))
         return false;
     if (run->outputs && request->options.check)
         trial->flags = UG_NEW(&run->arena, const uint8_t *, count);

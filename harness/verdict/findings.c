@@ -114,6 +114,8 @@ static const char *reason_to_pass(const struct ug_subject *subject, const struct
         return "the only findings are those that the case allows";
     if (!subject->lift)
         return "the port is within budget; its logic and races were not examined";
+    if (subject->pairing == UG_PAIRED_WITHIN)
+        return "the GPU code computes what the program's CPU version does, and is within budget";
     if (!result->logic_compared)
         return "no fault was found, and the port is within budget of its own exact result";
     return "the port computes what the original does, and is within budget";

@@ -226,9 +226,15 @@ void ug_rule_logic(const struct ug_grounds *given, struct ug_ruling *ruling)
             : UG_TEXT(ruling, " by %.2g of its scale, however high the precision", worst);
     ug_report_gap(ruling, UG_CAUSE_LOGIC, ug_launch_place(given),
                   UG_TEXT(ruling, "the port and the %s compute different things: %s differs%s",
-                          check->golden ? "golden array's source" : "original", check->name, size))
-        ->hint = "either side may be the wrong one; if the difference is meant, `method` in the "
-                 "check bounds it";
+                          check->golden                                 ? "golden array's source"
+                          : given->subject->pairing == UG_PAIRED_WITHIN ? "program's CPU version"
+                                                                        : "original",
+                          check->name, size))
+        ->hint =
+        given->subject->pairing
+            ? "either side may be the wrong one; if the difference is meant, --method bounds it"
+            : "either side may be the wrong one; if the difference is meant, `method` in the "
+              "check bounds it";
     ruling->lead = UG_LEAD_GAP;
 }
 
@@ -281,7 +287,7 @@ void ug_rule_agreement(const struct ug_grounds *given, struct ug_ruling *ruling)
     if (allowed)
         UG_REMARK(ruling, "errors are measured from the port's own exact result, since the case "
                           "allows it to differ from the original");
-    if (!compared)
+    if (!compared && !given->subject->pairing)
         UG_REMARK(ruling, "logic was not compared: with no original, the port at high precision is "
                           "its own reference");
 }

@@ -78,6 +78,17 @@ static struct ug_host_statement *prepare(struct ug_hook_site *site)
     return statement;
 }
 
+/* That the two sides cancel is what is asked, and no tie that more bits must settle. */
+static struct ug_cell operate_in_test(const struct ug_hook_site *site,
+                                      struct ug_host_statement *statement, uint64_t as_written,
+                                      const struct ug_cell x[3])
+{
+    struct ug_run_facts before = ug_guest.account.run.facts;
+    struct ug_cell result = ug_operate_widely(site, statement, as_written, x);
+    ug_guest.account.run.facts = before;
+    return result;
+}
+
 static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
                               const struct ug_cell x[3])
 {
@@ -87,7 +98,9 @@ static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
     bool surveys = ug_guest.brief.surveys;
     if (ug_guest.is_wide) {
         ug_set_user(ug_guest_machine()->numbers, UG_BY_HOST);
-        result = ug_operate_widely(site, statement, as_written, x);
+        result = statement->reading || statement->test
+                     ? operate_in_test(site, statement, as_written, x)
+                     : ug_operate_widely(site, statement, as_written, x);
     } else if (surveys && (ug_surveyed(x[0].tag) | ug_surveyed(x[1].tag) | ug_surveyed(x[2].tag))) {
         result.tag = ug_survey_operation(statement, x);
     }

@@ -1,5 +1,7 @@
 /* reference/guest/printing.c: the numbers that a program prints or writes, before any formatting.
  */
+#include <ctype.h>
+
 #include "reference/guest/accesses.h"
 #include "reference/guest/fortran.h"
 #include "reference/guest/readings.h"
@@ -59,6 +61,13 @@ static void write_block(const struct ug_host_call *call, uint32_t k, uint8_t typ
     ug_read_printed_block(k, type, at, size);
 }
 
+static bool is_text(const unsigned char *at, uint64_t size)
+{
+    while (size && (at[size - 1] >= ' ' ? at[size - 1] <= '~' : isspace(at[size - 1])))
+        size--;
+    return !size;
+}
+
 /* The variant is the argument with the bytes. Whatever is written is cast to bytes, and so is text.
  */
 static void before_write(const struct ug_host_call *call)
@@ -66,6 +75,9 @@ static void before_write(const struct ug_host_call *call)
     const struct ug_hook_value *bytes = &call->x[call->variant];
     uint64_t size = bytes[1].bits * (call->variant ? 1 : bytes[2].bits);
     bool is_typed = bytes->pointee <= UG_HOOK_QUAD && ug_size_of_hook(bytes->pointee) > 1;
+    const char *start = ug_pointer_in(bytes);
+    if (!is_typed && ug_is_hosts(start) && is_text((const unsigned char *)start, size))
+        return;
     write_block(call, call->variant, is_typed ? bytes->pointee : UG_HOOK_OTHER,
                 ug_pointer_in(bytes), size);
 }
@@ -85,6 +97,8 @@ const struct ug_known_call ug_printing_calls[] = {
     {"fprintf dprintf __printf_chk", before_printf, NULL, 1, 2},
     {"__fprintf_chk", before_printf, NULL, 2, 3},
     {"sprintf", before_printf, NULL, INTO_STRING + 1, 2},
+    {"__sprintf_chk", before_printf, NULL, INTO_STRING + 3, 4},
+    {"__snprintf_chk", before_printf, NULL, INTO_STRING + 4, 5},
     {"snprintf", before_printf, NULL, INTO_STRING + 2, 3},
     {"_ZNSo9_M_insertIdE* _ZNSo9_M_insertIeE* _ZNSo9_M_insertIlE* _ZNSo9_M_insertImE* "
      "_ZNSo9_M_insertIxE* _ZNSo9_M_insertIyE* _ZNSolsEf _ZNSolsEd _ZNSolsEe _ZNSolsEs _ZNSolsEt "

@@ -4,6 +4,7 @@
 
 #include "reference/exec/collector.h"
 #include "reference/guest/shadow.h"
+#include "reference/guest/survey.h"
 #include "reference/number/system.h"
 
 /* Past the first, a copy in a loop keeps only its latest beside those that it has. */
@@ -84,6 +85,7 @@ static struct ug_datum datum_of(enum ug_type type, struct ug_cell cell)
     struct ug_datum datum = {cell.bits};
     if (!ug_guest.is_wide || !ug_is_float(type)) {
         datum.flags = ug_guest.is_wide && cell.tag == UG_TAG_LOST ? UG_FROM_BITS : 0;
+        datum.node = ug_guest.brief.surveys ? ug_survey_store_line(cell.tag) : 0;
         return datum;
     }
     double head = 0;

@@ -14,7 +14,7 @@
 #include "reference/number/literals.h"
 #include "reference/number/system.h"
 
-enum { SIGNAL_STACK = 1 << 20 };
+enum { SIGNAL_STACK = 1 << 20, FIRST_OWN_DESCRIPTOR = 200 };
 
 static __thread unsigned calls_inside __attribute__((tls_model("initial-exec")));
 
@@ -61,7 +61,7 @@ void ug_end_run(int status, int signal)
     account->is_stopped = ug_guest_machine()->status.stopped;
     account->status = status;
     account->signal = signal;
-    account->read_clock = ug_clock_was_read();
+    account->read_input = lseek(ug_guest.input, 0, SEEK_CUR) > 0;
     struct ug_hook_site *last = ug_guest.last_site && signal && signal != SIGABRT && !calls_inside
                                     ? ug_guest.last_site
                                     : __ulp_thread.users_call;
@@ -141,6 +141,11 @@ static void load_program(void)
     if (!ug_units_read(&ug_guest.arena, brief->units, brief->root, &ug_guest.units, err) ||
         !(ug_guest.program = ug_program_of_units(&ug_guest.arena, ug_guest.units, err)))
         leave_account();
+    UG_EACH (unit, ug_guest.units) {
+        ug_guest.account.fast_math |= unit->shipping.fast_math;
+        UG_EACH (warning, unit->analysis.warnings)
+            UG_PUSH(&ug_guest.arena, ug_guest.account.rounded_constants, *warning);
+    }
     struct ug_places *sites = &ug_guest.program->sites;
     struct ug_place *all = UG_NEW(&ug_guest.arena, struct ug_place, sites->count + UG_HOST_LINES);
     memcpy(all, sites->items, sites->count * sizeof *all);
@@ -178,6 +183,17 @@ static void open_device(void)
         memset(__ulp_pages, 1, sizeof __ulp_pages);
 }
 
+/* It becomes the program's only one. The index counts those that are visible. */
+static void choose_gpu(int index)
+{
+    static const char variable[] = "CUDA_VISIBLE_DEVICES";
+    char *visible = ug_strdup(&ug_guest.arena, getenv(variable));
+    const char *chosen = ug_format(&ug_guest.arena, "%d", index);
+    for (int k = 0; visible && k <= index; k++)
+        chosen = strsep(&visible, ",");
+    setenv(variable, chosen, 1);
+}
+
 void ug_open_guest(void)
 {
     const char *path = getenv(UG_BRIEF_VARIABLE);
@@ -189,8 +205,11 @@ void ug_open_guest(void)
         _exit(UG_ERROR);
     }
     redirect(STDIN_FILENO, brief->input, O_RDONLY);
+    ug_guest.input = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR);
     redirect(STDOUT_FILENO, own_file("output"), O_WRONLY | O_CREAT | O_APPEND);
     redirect(STDERR_FILENO, own_file("output"), O_WRONLY | O_APPEND);
+    if (brief->real_runtime && brief->gpu_index)
+        choose_gpu(brief->gpu_index);
     load_program();
     open_device();
     watch_for_the_end();

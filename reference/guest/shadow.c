@@ -16,7 +16,7 @@ struct region {
     uint32_t bits[1ULL << (REGION_SHIFT - 2)];
 };
 
-struct stretch {
+struct image_part {
     uintptr_t start, end;
 };
 
@@ -24,7 +24,7 @@ static struct {
     const struct ug_tagging *tagging;
     struct region *regions[REGIONS];
     UG_LIST(uintptr_t) tagged_pages;
-    UG_LIST(struct stretch) initialised;
+    UG_LIST(struct image_part) initialised;
     bool distrusts;
 } shadow;
 
@@ -73,7 +73,8 @@ static int note_image(struct dl_phdr_info *image, UG_UNUSED size_t size, UG_UNUS
         uintptr_t start = image->dlpi_addr + part->p_vaddr;
         if (part->p_type != PT_LOAD)
             continue;
-        UG_PUSH(&ug_guest.arena, shadow.initialised, (struct stretch){start, start + part->p_filesz});
+        UG_PUSH(&ug_guest.arena, shadow.initialised,
+                (struct image_part){start, start + part->p_filesz});
         flag_pages(start, part->p_filesz, INITIALISED);
     }
     return 0;

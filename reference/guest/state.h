@@ -23,6 +23,7 @@ struct ug_guest {
     struct ug_insn line;        /* stands for the host's present line, in the device's `now` */
     struct ug_frame frame;      /* and for the call that it is in */
     uint32_t lines, operations; /* that are in use, the device's included */
+    int input;                  /* shares its position with the program's standard input */
     struct ug_hook_site *last_site;
     struct ug_guest_tenant tenant;
     pthread_mutex_t lock;

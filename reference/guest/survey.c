@@ -21,6 +21,7 @@ struct lead {
     bool tracks;     /* of a test: it compares differences with each other, as for a maximum */
     uint64_t latest; /* of a copy: counts all that have arrived */
     ug_tag source;   /* of a meeting: the tag of what came from the GPU */
+    uint32_t stored; /* of a copy, in a recorded run: in the account's lines */
 };
 
 /* A stretch that no kernel wrote, or wrote with what nothing had. */
@@ -104,6 +105,27 @@ ug_tag ug_survey_unwritten(ug_tag arrival, ug_tag mark, uint64_t offset, bool fo
         UG_PUSH(&ug_guest.arena, survey.holes,
                 (struct hole){mark, arrival, offset, ug_guest.account.run.last_launch});
     return tag_of(UNWRITTEN, survey.holes.count);
+}
+
+ug_tag ug_survey_stored(ug_tag arrival, struct ug_place place)
+{
+    struct ug_places *lines = &ug_guest.account.lines;
+    uint64_t key[] = {arrival, (uintptr_t)place.file, (uint64_t)place.line};
+    uint32_t *number = ug_dictionary_at(&ug_guest.arena, &survey.copies, key, sizeof key);
+    if (!*number) {
+        struct lead part = {lead_of(arrival)->tap, .latest = lead_of(arrival)->latest};
+        if (!lines->count)
+            UG_PUSH(&ug_guest.arena, *lines, UG_NOWHERE);
+        part.stored = (uint32_t)(UG_PUSH(&ug_guest.arena, *lines, place) - lines->items);
+        UG_PUSH(&ug_guest.arena, survey.leads, part);
+        *number = (uint32_t)survey.leads.count;
+    }
+    return tag_of(kind_of(arrival), *number);
+}
+
+uint32_t ug_survey_store_line(ug_tag tag)
+{
+    return kind_of(tag) == ARRIVED || kind_of(tag) == MIRRORED ? lead_of(tag)->stored : 0;
 }
 
 ug_tag ug_survey_mark(ug_tag tag)

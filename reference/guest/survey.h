@@ -10,6 +10,11 @@ extern const struct ug_tagging ug_survey_tagging;
 ug_tag ug_survey_arrival(uint64_t size, bool is_mirror);
 /* That of such bytes, `offset` into the copy or the mirror, if the device gave them this mark. */
 ug_tag ug_survey_unwritten(ug_tag arrival, ug_tag mark, uint64_t offset, bool follows_another);
+/* That of such bytes, if a kernel stored them at this place; and that place's number in the
+ * account.
+ */
+ug_tag ug_survey_stored(ug_tag arrival, struct ug_place place);
+uint32_t ug_survey_store_line(ug_tag tag);
 /* The mark that a word takes back to the device. */
 ug_tag ug_survey_mark(ug_tag tag);
 

@@ -1,4 +1,7 @@
 /* reference/guest/transfers.c: bytes between the host and the device, with what their tags mean. */
+#include <unistd.h>
+#include <xxhash.h>
+
 #include "reference/exec/collector.h"
 #include "reference/exec/copy.h"
 #include "reference/exec/tags.h"
@@ -64,20 +67,34 @@ void ug_guest_upload(uint64_t to, const void *from, uint64_t size)
     }
 }
 
+/* In a recorded survey, the line that stored each word; otherwise NULL. */
+static const struct ug_place *stores_of(const struct ug_reached *source, uint64_t size)
+{
+    static size_t asked;
+    struct ug_machine *m = ug_guest_machine();
+    if (!m->options->record || !m->options->check)
+        return NULL;
+    UG_ANNOUNCE(m->audience, output, &source->storage->area, source->offset,
+                &(struct ug_view){.type = UG_UINT32, .stride = 4, .count = (size + 3) / 4});
+    return m->run->stores[asked++];
+}
+
 static void survey_download(char *to, const struct ug_reached *source, uint64_t size,
                             bool is_mirror)
 {
     struct ug_machine *m = ug_guest_machine();
     ug_tag arrival = ug_survey_arrival(size, is_mirror);
     unsigned step = step_of(to, source->at, size);
+    const struct ug_place *stores = stores_of(source, size);
     bool in_hole = false;
     for (uint64_t k = 0; k < size && !m->status.stopped; k += step) {
         struct ug_cell cell = ug_peek(m, source->storage, source->at + k, step);
         ug_tag mark = ug_marked(m, cell.tag);
         bool is_hole = step == 4 && (mark & UG_MARKED_WORD) == UG_MARKED_WORD;
-        cell.tag = is_hole ? ug_survey_unwritten(arrival, mark, is_mirror ? source->offset + k : k,
-                                                 in_hole)
-                           : arrival;
+        cell.tag = is_hole  ? ug_survey_unwritten(arrival, mark, is_mirror ? source->offset + k : k,
+                                                  in_hole)
+                   : stores ? ug_survey_stored(arrival, stores[k / 4])
+                            : arrival;
         in_hole = is_hole;
         ug_shadow_store(to + k, step, cell);
     }
@@ -104,6 +121,10 @@ void ug_guest_download(void *to, uint64_t from, uint64_t size, bool is_mirror)
         download_tags(to, &source, size);
     else if (ug_guest.brief.surveys)
         survey_download(to, &source, size, is_mirror);
+    if (ug_guest.brief.surveys) {
+        ug_guest.account.results += XXH3_64bits(to, size);
+        ug_guest.account.read_input_early = lseek(ug_guest.input, 0, SEEK_CUR) > 0;
+    }
     if (!is_mirror)
         ug_read_result(to, size);
 }

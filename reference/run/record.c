@@ -18,7 +18,7 @@ void ug_transfer_constants(struct ug_stream *stream, struct ug_constants *consta
     }
 }
 
-static void transfer_findings(struct ug_stream *stream, struct ug_findings *findings)
+void ug_transfer_findings(struct ug_stream *stream, struct ug_findings *findings)
 {
     UG_TRANSFER_LIST(stream, *findings);
     UG_EACH (finding, *findings) {
@@ -60,8 +60,8 @@ void ug_transfer_run(struct ug_stream *stream, struct ug_run *run, size_t output
         UG_TRANSFER(stream, array->scale, array->count);
         UG_TRANSFER(stream, array->flags, array->count);
     }
-    transfer_findings(stream, &run->findings);
-    transfer_findings(stream, &run->warnings);
+    ug_transfer_findings(stream, &run->findings);
+    ug_transfer_findings(stream, &run->warnings);
     ug_transfer_text(stream, &run->last_launch.file);
     UG_TRANSFER_LIST(stream, run->activity);
     ug_transfer_constants(stream, &run->constants);

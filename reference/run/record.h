@@ -14,3 +14,4 @@ bool ug_record_read(const char *path, struct ug_run *run, size_t output_count);
 void ug_transfer_run(struct ug_stream *stream, struct ug_run *run, size_t output_count);
 void ug_transfer_places(struct ug_stream *stream, struct ug_places *places);
 void ug_transfer_constants(struct ug_stream *stream, struct ug_constants *constants);
+void ug_transfer_findings(struct ug_stream *stream, struct ug_findings *findings);

@@ -37,6 +37,8 @@ static void walk_account(struct ug_stream *stream, void *root)
     ug_transfer_run(stream, &account->run, 0);
     ug_transfer_text(stream, &account->last_line.file);
     transfer_taps(stream, &account->found);
+    ug_transfer_findings(stream, &account->rounded_constants);
+    ug_transfer_places(stream, &account->lines);
     UG_TRANSFER_LIST(stream, account->readings);
     UG_EACH (reading, account->readings) {
         transfer_tap(stream, &reading->tap);

@@ -39,6 +39,7 @@ struct ug_brief {
     const char *units, *root, *input, *arch;
     struct ug_strings twins;  /* the paths of its libraries that have hooks */
     const char *real_runtime; /* NULL unless kernels run on a GPU */
+    int gpu_index;
     uint64_t seed;
     unsigned pace; /* of the clock */
 
@@ -52,7 +53,6 @@ struct ug_brief {
 };
 
 enum {
-    UG_FAILS = 1 << 4,     /* the program's test failed, and this difference was the largest */
     UG_UNRELATED = 1 << 5, /* in a survey: not a value of the GPU's and one of the host's */
     UG_NO_FLOAT = 1 << 6,  /* in a wide run: bytes of a block that no float operation made */
 };
@@ -61,7 +61,7 @@ struct ug_datum {
     uint64_t bits; /* of the tap's type; in a wide run, a float is the nearest double */
     double tail;
     int32_t scale;
-    uint32_t node;
+    uint32_t node;  /* on the tape; in a recorded survey, the number of the line that stored it */
     uint32_t aside; /* in a meeting, the node of its result; in a print, how many came before */
     uint8_t flags;  /* those above, and those of ug_array */
 };
@@ -97,8 +97,13 @@ struct ug_account {
 
     struct ug_taps found; /* by a survey */
     UG_LIST(struct ug_reading) readings;
-    uint64_t printed_integers; /* a hash */
-    bool read_clock, parsed_floats, parsed_doubles;
+    uint64_t printed_integers, results; /* hashes; the second of all that came from the device */
+    bool parsed_floats, parsed_doubles;
+    bool read_input, read_input_early; /* the second, before its last result */
+
+    bool fast_math;                       /* among a unit's flags */
+    struct ug_findings rounded_constants; /* see ug_lifted.warnings */
+    struct ug_places lines;               /* see ug_datum.node */
 
     uint32_t device_operations; /* the ids below this; the host's follow */
     UG_LIST(const char *) buffers;

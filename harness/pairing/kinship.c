@@ -1,0 +1,104 @@
+#include "harness/pairing/kinship.h"
+
+#include <math.h>
+
+#include "base/dictionary.h"
+#include "harness/measure/thresholds.h"
+#include "reference/trace/graph.h"
+
+/* Of the kernels' inputs, a sample of about this many is looked for. */
+enum { SAMPLE = 1 << 16 };
+
+static uint8_t *ancestry(struct ug_arena *arena, const struct ug_tape *tape,
+                         const struct ug_reading *meeting, int part)
+{
+    uint8_t *marks = ug_alloc(arena, tape->count);
+    UG_EACH (datum, meeting->values[part])
+        marks[datum->node] = true;
+    ug_mark_ancestors(tape, marks);
+    marks[0] = false;
+    return marks;
+}
+
+/* The mean logarithm of the operations in each value's expression, written out. No order of a sum
+ * changes that. Only the nodes that `counts` marks are operations. */
+static double work_of(struct ug_arena *arena, const struct ug_tape *tape, const uint8_t *counts,
+                      const struct ug_reading *meeting, int part)
+{
+    float *sizes = UG_NEW(arena, float, tape->count);
+    for (size_t at = 1; at < tape->count; at++) {
+        const struct ug_node *node = &tape->nodes[at];
+        float size = counts[at] && node->kind == UG_NODE_OPERATION && node->fn != UG_FN_CONVERT &&
+                     node->fn != UG_FN_NEG;
+        for (int n = 0; n < ug_operand_count(node); n++)
+            size += sizes[node->operands[n]];
+        sizes[at] = fminf(size, 0x1p120F);
+    }
+    double sum = 0;
+    UG_EACH (datum, meeting->values[part])
+        sum += log2(1.0 + sizes[datum->node]);
+    return sum / (double)meeting->values[part].count;
+}
+
+/* The values that the GPU's results start from: those that it is given, or makes of integers. */
+static uint8_t *inputs_of(struct ug_arena *arena, const struct ug_account *traced,
+                          const uint8_t *ancestors, const struct ug_reading *meeting, size_t *count)
+{
+    const struct ug_tape *tape = traced->run.tape;
+    uint8_t *inputs = ug_alloc(arena, tape->count);
+    UG_EACH (datum, meeting->values[0])
+        inputs[datum->node] = !ug_is_on_device(traced, &tape->nodes[datum->node]);
+    for (size_t at = 1; at < tape->count; at++) {
+        const struct ug_node *node = &tape->nodes[at];
+        for (int n = 0;
+             ancestors[at] && ug_is_on_device(traced, node) && n < ug_operand_count(node); n++)
+            inputs[node->operands[n]] = true;
+    }
+    for (size_t at = 1; at < tape->count; at++) {
+        const struct ug_node *node = &tape->nodes[at];
+        inputs[at] &= node->kind != UG_NODE_LITERAL && node->value != 0 && node->id != UINT32_MAX;
+        *count += inputs[at];
+    }
+    return inputs;
+}
+
+static bool shares_inputs(struct ug_arena *arena, const struct ug_account *traced,
+                          const uint8_t *const ancestors[2], const struct ug_reading *meeting)
+{
+    const struct ug_tape *tape = traced->run.tape;
+    size_t count = 0, seen = 0, shared = 0;
+    const uint8_t *inputs = inputs_of(arena, traced, ancestors[0], meeting, &count);
+    struct ug_dictionary values = {0};
+    for (size_t at = 1; at < tape->count; at++) {
+        const struct ug_node *node = &tape->nodes[at];
+        /* What the host reads back and gives the GPU again is shared, though a kernel made it. */
+        bool is_input = inputs[at] && (!ug_is_on_device(traced, node) || ancestors[1][at]);
+        if (is_input && seen++ % (count / SAMPLE + 1) == 0)
+            *ug_dictionary_at(arena, &values, &(double){fabs(node->value)}, sizeof(double)) = 1;
+    }
+    for (size_t at = 1; at < tape->count; at++) {
+        double size = fabs(tape->nodes[at].value);
+        if (ancestors[1][at] && ug_dictionary_get(&values, &size, sizeof size) == 1)
+            shared += (*ug_dictionary_at(arena, &values, &size, sizeof size))++;
+    }
+    return (double)shared >= UG_SHARED_INPUTS * (double)values.count;
+}
+
+bool ug_is_cpu_version(const struct ug_account *traced, const struct ug_reading *meeting)
+{
+    const struct ug_tape *tape = traced->run.tape;
+    struct ug_arena arena = {0};
+    const uint8_t *const ancestors[] = {ancestry(&arena, tape, meeting, 0),
+                                        ancestry(&arena, tape, meeting, 1)};
+    uint8_t *own = ug_alloc(&arena, tape->count);
+    double work[2];
+    for (int part = 0; part < 2; part++) {
+        for (size_t at = 1; at < tape->count; at++)
+            own[at] = !ancestors[!part][at] && ug_is_on_device(traced, &tape->nodes[at]) == !part;
+        work[part] = work_of(&arena, tape, own, meeting, part);
+    }
+    bool is_version =
+        work[1] >= UG_SHARED_WORK * work[0] && shares_inputs(&arena, traced, ancestors, meeting);
+    ug_arena_free(&arena);
+    return is_version;
+}

@@ -1,0 +1,228 @@
+/* harness/pairing/meetings.c: which of the places where a GPU's result meets a value of the host's
+ * are the program's comparison with its own CPU version. */
+#include <math.h>
+
+#include "harness/measure/gap.h"
+#include "harness/pairing/kinship.h"
+#include "harness/pairing/ways.h"
+
+/* A run in which a test is made to hold may never end. It gets this long, in runs that did. */
+static const double forced_patience = 4, forced_grace_seconds = 5;
+
+struct encounter {
+    const struct ug_tap *tap;
+    const struct ug_reading *written, *exact;
+    struct ug_strand strand;
+    uint8_t *selected;
+    size_t count, related;
+    bool has_gap, has_test;
+    bool is_constant; /* the host's side, with `constant` its value */
+    double constant;
+};
+
+static double scale_of(struct ug_values_read data, enum ug_type type)
+{
+    double scale = 0;
+    for (size_t i = 0; i < data.count; i++) {
+        double size = fabs(ug_datum_value(&data.items[i], type, true));
+        scale = isfinite(size) ? fmax(scale, size) : scale;
+    }
+    return scale;
+}
+
+/* As written, a test may stop at its first failure. What lies beyond counts if it differs. */
+static void add_burst(struct ug_arena *arena, struct encounter *meeting, uint64_t number)
+{
+    enum ug_type type = meeting->tap->type;
+    struct ug_values_read written = ug_burst_of(meeting->written, 0, number);
+    struct ug_values_read ours = ug_burst_of(meeting->exact, 0, number),
+                          theirs = ug_burst_of(meeting->exact, 1, number);
+    uint8_t *selected = meeting->selected + meeting->count;
+    double scale = scale_of(theirs, type);
+    size_t count = UG_MIN(written.count, ours.count);
+    bool is_related = false;
+    for (size_t i = 0; i < ours.count; i++) {
+        is_related = i < written.count ? !(written.items[i].flags & UG_UNRELATED)
+                                       : is_related || !written.count;
+        if (!(selected[i] = is_related))
+            continue;
+        double value = ug_datum_value(&theirs.items[i], type, true);
+        meeting->is_constant =
+            !meeting->related++ || (meeting->is_constant && value == meeting->constant);
+        meeting->constant = value;
+        if (ug_data_differ(&ours.items[i], type, &theirs.items[i], type, scale)) {
+            meeting->has_gap = true;
+            count = UG_MAX(count, i + 1);
+        }
+    }
+    ug_extend_strand(arena, &meeting->strand,
+                     (struct ug_segment){meeting->tap->key, number, 0, count});
+    meeting->count += count;
+}
+
+static struct encounter examine(struct ug_plan *plan, const struct ug_tap *tap)
+{
+    const struct ug_acquaintance *port = &plan->twins[UG_PORT];
+    struct encounter meeting = {tap, ug_reading_of(&port->written, tap->key),
+                                ug_reading_of(&port->exact, tap->key)};
+    if (!meeting.written || !meeting.exact)
+        return meeting;
+    meeting.selected = ug_alloc(&plan->arena, meeting.exact->values[0].count);
+    UG_EACH (burst, meeting.exact->bursts)
+        add_burst(&plan->arena, &meeting, burst->number);
+    meeting.has_test = meeting.written->is_equality;
+    UG_EACH (test, port->brief.taps)
+        meeting.has_test |= test->kind == UG_TAP_TEST && test->meeting == tap->key;
+    return meeting;
+}
+
+enum reaction { INDIFFERENT, COUNTS_OR_LISTS, COMPLAINS };
+
+/* What the program makes of the test's failure, by a run in which the test is made to hold. */
+static enum reaction reaction_to(struct ug_plan *plan, const struct encounter *meeting)
+{
+    const struct ug_twin_run *failing = &plan->twins[UG_PORT].exact;
+    struct ug_brief brief = plan->twins[UG_PORT].brief;
+    brief.taps.items =
+        ug_copy(&plan->arena, brief.taps.items, brief.taps.count * sizeof(struct ug_tap));
+    UG_EACH (tap, brief.taps)
+        tap->is_forced = tap->key == meeting->tap->key || tap->meeting == meeting->tap->key;
+    brief.options = ug_plan_options(plan, UG_SYSTEM_MPFR);
+    brief.options.deadline.at =
+        fmin(brief.options.deadline.at,
+             ug_now() + forced_grace_seconds + forced_patience * failing->seconds);
+    struct ug_twin_run holding;
+    struct ug_error ignored;
+    ug_progress(plan->venue->means.options, "looking for the program's own test");
+    bool ended =
+        ug_pay_visit(plan->venue, UG_PORT, brief, &holding, &ignored) && ug_visit_ended(&holding);
+    ug_arena_free(&holding.arena);
+    const struct ug_account *was = &failing->account, *is = &holding.account;
+    /* A test that ends a loop of launches is one of convergence. */
+    if (!ended || is->run.facts.launches < was->run.facts.launches ||
+        ug_same_conduct(failing, &holding))
+        return INDIFFERENT;
+    bool counts_errors = failing->conduct.complaints && !meeting->is_constant &&
+                         is->printed_integers != was->printed_integers;
+    bool complains = ((was->status || was->signal) && !is->status && !is->signal) ||
+                     holding.conduct.complaints < failing->conduct.complaints ||
+                     holding.conduct.praise > failing->conduct.praise || counts_errors;
+    return complains ? COMPLAINS : COUNTS_OR_LISTS;
+}
+
+enum standing { NO_PAIR, PAIR, IN_DOUBT };
+
+/* Integers leave no dataflow. A search meets each of them many times. */
+static enum standing standing_of_integers(const struct encounter *meeting, enum reaction reaction)
+{
+    if (meeting->is_constant)
+        return NO_PAIR;
+    if (meeting->has_test && !meeting->exact->last_failed && !meeting->written->is_equality)
+        return PAIR;
+    if (meeting->related > meeting->tap->arrived / UG_MIN(4, ug_types[meeting->tap->type].size))
+        return NO_PAIR;
+    return reaction == COUNTS_OR_LISTS ? IN_DOUBT : NO_PAIR;
+}
+
+static bool judge(struct ug_plan *plan, const struct encounter *meeting, enum standing *standing,
+                  struct ug_error *err)
+{
+    bool is_float = ug_is_float(meeting->tap->type);
+    if (!meeting->has_gap) {
+        /* A flag, a count or a sentinel is no version of the results. */
+        bool is_trivial =
+            meeting->is_constant && (!is_float || meeting->constant == 0 || meeting->related == 1);
+        *standing = is_trivial && !(is_float && meeting->constant != 0 && meeting->has_test)
+                        ? NO_PAIR
+                        : PAIR;
+        return true;
+    }
+    enum reaction reaction = meeting->exact->last_failed ? reaction_to(plan, meeting) : INDIFFERENT;
+    bool is_status =
+        meeting->is_constant && !is_float && meeting->related == 1 && meeting->constant == 0;
+    if (reaction == COMPLAINS || !is_float) {
+        *standing = reaction == COMPLAINS && !is_status ? PAIR
+                    : reaction == COMPLAINS             ? IN_DOUBT
+                                                        : standing_of_integers(meeting, reaction);
+        return true;
+    }
+    if (!ug_plan_trace(plan, err))
+        return false;
+    const struct ug_reading *traced = ug_reading_of(&plan->traced, meeting->tap->key);
+    if (traced && plan->traced.account.run.tape)
+        *standing = ug_is_cpu_version(&plan->traced.account, traced) ? PAIR : NO_PAIR;
+    else
+        *standing = meeting->is_constant && meeting->related > 1 ? NO_PAIR : IN_DOUBT;
+    return true;
+}
+
+static void add_output(struct ug_plan *plan, const struct encounter *meeting)
+{
+    bool has_budget = !ug_budget_is_empty(&plan->venue->program->budget);
+    struct ug_planned *output = ug_plan_output(plan, meeting->tap);
+    output->count = meeting->count;
+    output->check.selected =
+        memchr(meeting->selected, 0, meeting->count) ? meeting->selected : NULL;
+    if (!has_budget && meeting->has_test) {
+        output->check.budget = plan->venue->program->budget;
+        output->check.budget.is_own_test = true;
+    }
+    for (int side = 0; side < UG_SIDE_COUNT; side++) {
+        output->strands[side] = meeting->strand;
+        output->strands[side].part = side;
+        output->strands[side].type = ug_type_before_promotion(meeting->written, side);
+    }
+    plan->has_gap |= meeting->has_gap;
+}
+
+static void report(struct ug_plan *plan, const struct encounter *meeting, enum standing standing)
+{
+    struct ug_result *result = plan->result;
+    const char *name = meeting->tap->name ? meeting->tap->name : "the GPU's result";
+    if (standing == IN_DOUBT)
+        UG_PUSH(
+            &plan->arena, plan->doubts,
+            (struct ug_finding){
+                UG_CAUSE_REFERENCE, meeting->tap->place,
+                ug_format(&plan->arena,
+                          "%s differs from what the host compares it with here, however high the "
+                          "precision, and nothing shows whether that is a CPU version of it",
+                          name),
+                ug_is_float(meeting->tap->type)
+                    ? "at a smaller size the run can be traced, which would settle it"
+                    : "if it is one, this is a bug; an exit status that depends on the "
+                      "comparison would settle it"});
+    else if (meeting->has_gap && !meeting->is_constant && meeting->has_test)
+        UG_PUSH(
+            &result->arena, result->remarks,
+            ug_format(
+                &result->arena,
+                "what line %d compares %s with is no CPU version of it, so the two need not agree",
+                meeting->tap->place.line, name));
+}
+
+bool ug_pair_meetings(struct ug_plan *plan, struct ug_error *err)
+{
+    struct ug_acquaintance *port = &plan->twins[UG_PORT];
+    UG_EACH (tap, port->checked.account.found)
+        if (tap->kind == UG_TAP_MEETING || tap->kind == UG_TAP_TEST)
+            UG_PUSH(&plan->arena, port->brief.taps, *tap);
+    if (!port->brief.taps.count)
+        return true;
+    if (!ug_plan_read(plan, UG_PORT, err))
+        return false;
+    UG_EACH (tap, port->brief.taps) {
+        struct encounter meeting =
+            tap->kind == UG_TAP_MEETING ? examine(plan, tap) : (struct encounter){0};
+        enum standing standing = NO_PAIR;
+        if (!meeting.related || !meeting.count)
+            continue;
+        if (!judge(plan, &meeting, &standing, err))
+            return false;
+        if (standing == PAIR)
+            add_output(plan, &meeting);
+        else
+            report(plan, &meeting, standing);
+    }
+    return true;
+}

@@ -1,0 +1,217 @@
+#include "harness/pairing/route.h"
+
+#include <stdlib.h>
+
+#include "harness/evidence/evidence.h"
+#include "harness/pairing/gather.h"
+
+/* A visit that the other side may yet ask for. Only the latest few are kept. */
+struct ug_shared_visit {
+    struct ug_run_options options;
+    bool is_made, ran;
+    int users;
+    struct ug_twin_run visit;
+    struct ug_error error;
+    struct ug_shared_visit *older;
+};
+
+enum { MOST_KEPT = 2 };
+
+void ug_visits_open(struct ug_visits *visits, const struct ug_plan *plan)
+{
+    *visits = (struct ug_visits){plan, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+}
+
+static void drop_idle(struct ug_visits *visits, int kept)
+{
+    for (struct ug_shared_visit **link = &visits->shared, *shared; (shared = *link);) {
+        if (shared->users || kept-- > 0) {
+            link = &shared->older;
+            continue;
+        }
+        *link = shared->older;
+        ug_arena_free(&shared->visit.arena);
+        free(shared);
+    }
+}
+
+void ug_visits_close(struct ug_visits *visits)
+{
+    drop_idle(visits, 0);
+}
+
+/* Whether the two give the same values. Limits only end a run sooner. */
+static bool are_alike(const struct ug_run_options *a, const struct ug_run_options *b)
+{
+    return a->system == b->system && a->order == b->order && a->seed == b->seed &&
+           a->block_sample == b->block_sample && a->check == b->check &&
+           a->shipping == b->shipping && a->exact_instructions == b->exact_instructions &&
+           a->direction == b->direction && a->precision == b->precision &&
+           a->unbounded_exponent == b->unbounded_exponent &&
+           a->exact_literals == b->exact_literals && a->ties == b->ties && a->record == b->record &&
+           !a->promoted.count && !b->promoted.count && !a->substitutes.count &&
+           !b->substitutes.count;
+}
+
+/* One of those that the plan was made from, or NULL. `readings` is the one with its values. */
+static const struct ug_twin_run *first_visit(const struct ug_plan *plan, enum ug_side twin,
+                                             const struct ug_run_options *options,
+                                             const struct ug_twin_run **readings)
+{
+    const struct ug_acquaintance *known = &plan->twins[twin];
+    struct ug_run_options written = ug_plan_options(plan, UG_SYSTEM_IEEE), checked = written;
+    struct ug_run_options exact = ug_plan_options(plan, UG_SYSTEM_MPFR), traced = exact;
+    checked.check = traced.record = true;
+    *readings = &known->written;
+    if (are_alike(options, &checked) || are_alike(options, &written))
+        return options->check ? &known->checked : &known->written;
+    if (are_alike(options, &traced) && twin == UG_PORT && plan->traced.seconds > 0)
+        return *readings = &plan->traced;
+    return *readings = are_alike(options, &exact) ? &known->exact : NULL;
+}
+
+static struct ug_brief brief_for(const struct ug_plan *plan, enum ug_side twin,
+                                 const struct ug_run_options *options)
+{
+    struct ug_brief brief = plan->twins[twin].brief;
+    brief.options = *options;
+    brief.surveys = options->check && twin == UG_PORT;
+    return brief;
+}
+
+/* NULL if there is no memory. */
+static struct ug_shared_visit *take_visit(struct ug_visits *visits, enum ug_side twin,
+                                          const struct ug_run_options *options)
+{
+    const struct ug_plan *plan = visits->plan;
+    pthread_mutex_lock(&visits->lock);
+    struct ug_shared_visit *shared = plan->pairing == UG_PAIRED_WITHIN ? visits->shared : NULL;
+    while (shared && !are_alike(&shared->options, options))
+        shared = shared->older;
+    bool is_new = !shared;
+    if (is_new && (shared = calloc(1, sizeof *shared))) {
+        shared->options = *options;
+        shared->older = visits->shared;
+        visits->shared = shared;
+    }
+    if (shared)
+        shared->users++;
+    while (!is_new && !shared->is_made)
+        pthread_cond_wait(&visits->made, &visits->lock);
+    pthread_mutex_unlock(&visits->lock);
+    if (!is_new || !shared)
+        return shared;
+    shared->ran = ug_pay_visit(plan->venue, twin, brief_for(plan, twin, options), &shared->visit,
+                               &shared->error);
+    pthread_mutex_lock(&visits->lock);
+    shared->is_made = true;
+    pthread_cond_broadcast(&visits->made);
+    pthread_mutex_unlock(&visits->lock);
+    return shared;
+}
+
+static void leave_visit(struct ug_visits *visits, struct ug_shared_visit *shared)
+{
+    pthread_mutex_lock(&visits->lock);
+    shared->users--;
+    drop_idle(visits, visits->plan->pairing == UG_PAIRED_WITHIN ? MOST_KEPT : 0);
+    pthread_mutex_unlock(&visits->lock);
+}
+
+static void gather(const struct ug_plan *plan, const struct ug_twin_run *visit,
+                   const struct ug_twin_run *readings, struct ug_trial *trial)
+{
+    const struct ug_request *request = &trial->request;
+    struct ug_run *run = &trial->run;
+    ug_gather_facts(plan, request->side, visit, run);
+    if (ug_visit_ended(visit))
+        run->outputs =
+            ug_gather_outputs(&run->arena, plan, request->side, readings, &request->options);
+    if (run->outputs && request->options.record)
+        ug_gather_record(plan, request->side, readings, &request->options, run);
+    if (!run->outputs && !run->findings.count)
+        ug_finding_add(&run->arena, &run->findings, UG_CAUSE_UNSETTLED, visit->account.last_line,
+                       "with other rounding the program %s", ug_ending_text(&run->arena, visit));
+}
+
+static bool execute(const struct ug_built *built, struct ug_trial *trial, struct ug_error *err)
+{
+    struct ug_visits *visits = built->context;
+    enum ug_side twin = ug_twin_of(visits->plan, trial->request.side);
+    const struct ug_twin_run *readings,
+        *known = first_visit(visits->plan, twin, &trial->request.options, &readings);
+    if (known) {
+        gather(visits->plan, known, readings, trial);
+        return true;
+    }
+    struct ug_shared_visit *shared = take_visit(visits, twin, &trial->request.options);
+    if (!shared)
+        return ug_fail(err, UG_CAUSE_LIMIT, UG_NOWHERE, "out of memory");
+    bool ran = shared->ran;
+    if (ran)
+        gather(visits->plan, &shared->visit, &shared->visit, trial);
+    else
+        *err = shared->error;
+    leave_visit(visits, shared);
+    return ran;
+}
+
+static void describe_failure(struct ug_arena *arena, const struct ug_twin_run *visit,
+                             struct ug_native_run *native)
+{
+    const struct ug_finding *fault =
+        visit->account.run.findings.count ? visit->account.run.findings.items : NULL;
+    struct ug_place place = fault ? fault->place : visit->account.last_line;
+    native->end = visit->timed_out                  ? UG_NATIVE_TIMED_OUT
+                  : !fault                          ? UG_NATIVE_CRASHED
+                  : fault->cause == UG_CAUSE_LAUNCH ? UG_NATIVE_LAUNCH_FAILED
+                                                    : UG_NATIVE_DEVICE_FAULT;
+    native->message = visit->timed_out ? "it was stopped"
+                      : fault          ? ug_strdup(arena, fault->message)
+                                       : ug_format(arena, "it %s", ug_ending_text(arena, visit));
+    native->place = (struct ug_place){ug_strdup(arena, place.file), place.line};
+}
+
+static bool run_on_gpu(const struct ug_plan *plan, struct ug_trial *trial, struct ug_error *err)
+{
+    struct ug_native_run *native = &trial->native;
+    struct ug_arena *arena = &trial->run.arena;
+    struct ug_brief brief = brief_for(plan, UG_PORT, &trial->request.options);
+    size_t count = plan->outputs.count;
+    bool ran = true;
+    brief.real_runtime = plan->venue->real_runtime;
+    native->outputs = UG_NEW(arena, struct ug_array, count * trial->request.repeat);
+    ug_progress(plan->venue->means.options, "running on the GPU");
+    while (ran && !native->end && native->finished < trial->request.repeat) {
+        struct ug_twin_run visit;
+        ran = ug_pay_visit(plan->venue, UG_PORT, brief, &visit, err);
+        const struct ug_array *outputs =
+            ran && ug_visit_ended(&visit) && !visit.account.run.findings.count
+                ? ug_gather_outputs(arena, plan, UG_PORT, &visit, &brief.options)
+                : NULL;
+        ran |= visit.timed_out && !ug_deadline_passed(plan->venue->means.deadline);
+        if (outputs)
+            memcpy(native->outputs + count * native->finished++, outputs, count * sizeof *outputs);
+        else if (ran)
+            describe_failure(arena, &visit, native);
+        ug_arena_free(&visit.arena);
+    }
+    return ran;
+}
+
+/* Host code with no wide values is the original as it is compiled. */
+static bool launch(const struct ug_built *built, struct ug_trial *trial, struct ug_error *err)
+{
+    const struct ug_plan *plan = ((const struct ug_visits *)built->context)->plan;
+    if (trial->request.side == UG_PORT)
+        return run_on_gpu(plan, trial, err);
+    trial->native.outputs = ug_gather_outputs(&trial->run.arena, plan, UG_ORIGINAL,
+                                              &plan->twins[ug_twin_of(plan, UG_ORIGINAL)].written,
+                                              &trial->request.options);
+    trial->native.finished = trial->native.outputs != NULL;
+    trial->native.end = trial->native.outputs ? UG_NATIVE_FINISHED : UG_NATIVE_CRASHED;
+    trial->native.message = trial->native.outputs ? NULL : "it gave none of the values";
+    return true;
+}
+
+const struct ug_route ug_program_route = {execute, launch};
