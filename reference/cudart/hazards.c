@@ -3,7 +3,7 @@
  * one stream nothing is ever compared. */
 #include "reference/cudart/hazards.h"
 
-#include "reference/exec/pages.h"
+#include "base/pages.h"
 #include "reference/observe/names.h"
 
 enum { MAX_CELL_SHIFT = 20, MAX_UNIT = 16 };
@@ -317,6 +317,8 @@ static void hear_access(UG_UNUSED void *self, const struct ug_access *access)
         area->base == now->launch->workspace)
         return;
     uint32_t flags = access->is_copy ? 0 : now->insn->flags;
+    now->status->may_be_signalled |=
+        !hazards.launch->stream->is_legacy && ug_is_poll(access, now->insn);
     hazards.has_fenced |= flags & UG_RELEASE;
     note(&(struct use){hazards.launch, ug_site_now(now), access,
                        access->kind | (flags & UG_VOLATILE ? UG_ATOMIC_READ : 0)});

@@ -39,12 +39,16 @@ static struct ug_mapping *add(struct ug_mapping mapping)
 {
     mapping.site = ug_api.site;
     mapping.base = mapping.start / 4 * 4;
+    mapping.changed_from = mapping.is_registered ? 0 : UINT64_MAX;
+    mapping.changed_to = mapping.is_registered ? UINT64_MAX : 0;
     if (!mapping.is_variable) {
         mapping.mirror =
             ug_emulator_allocate(ug_rt.device, mapping.start + mapping.size - mapping.base);
         if (!mapping.mirror)
             return NULL;
-        ug_allocation_at(ug_rt.m, mapping.mirror)->area.object.name = mapping.name;
+        struct ug_storage *storage = ug_allocation_at(ug_rt.m, mapping.mirror);
+        storage->area.object.name = mapping.name;
+        storage->fill = 0;
     }
     size_t k = count_from(mapping.start);
     UG_PUSH(&ug_rt.arena, mappings, NULL);

@@ -12,6 +12,7 @@ struct ug_mapping {
     uint32_t site;   /* where it was made, or freed */
     uint64_t base;   /* the start of `start`'s word, which the mirror's first byte stands for */
     uint64_t mirror; /* its address */
+    uint64_t changed_from, changed_to; /* addresses: the host has written only between them */
     /* mirrors.c */
     bool is_open;
     uint64_t *written; /* a bit for each byte of the mirror */
@@ -36,6 +37,13 @@ struct ug_mapping *ug_mapping_within(uint64_t start, uint64_t end);
 static inline struct ug_mapping *ug_mapping_at(uint64_t address)
 {
     return ug_mapping_within(address, address + 1);
+}
+
+/* Since the mirror was last brought up to date. */
+static inline void ug_note_change(struct ug_mapping *mapping, uint64_t from, uint64_t to)
+{
+    mapping->changed_from = UG_MIN(mapping->changed_from, from);
+    mapping->changed_to = UG_MAX(mapping->changed_to, to);
 }
 
 /* Whether the process has memory at all of these addresses. */

@@ -57,7 +57,8 @@ uint64_t ug_device_bytes(void)
 
 uint64_t ug_free_device_bytes(void)
 {
-    return ug_device_bytes() - CONTEXT_BYTES - used;
+    uint64_t usable = UG_MIN(ug_device_bytes() - CONTEXT_BYTES, UG_LARGEST_ALLOCATION);
+    return usable - UG_MIN(used, usable);
 }
 
 static struct ug_device_allocation *row_of(uint64_t address)
@@ -87,10 +88,11 @@ enum ug_cuda_code ug_allocate_on_device(uint64_t *address, uint64_t size,
     if (code)
         return code;
     *address = 0;
-    if (size > ug_free_device_bytes())
-        return ug_failed(
-            UG_CUDA_OUT_OF_MEMORY, "check the size, which a negative or overflowed int makes huge",
-            "it asks for %lu bytes, and the device has %lu free", size, ug_free_device_bytes());
+    uint64_t left = ug_device_bytes() - CONTEXT_BYTES - used;
+    if (size > left)
+        return ug_failed(UG_CUDA_OUT_OF_MEMORY,
+                         "check the size, which a negative or overflowed int makes huge",
+                         "it asks for %lu bytes, and the device has %lu free", size, left);
     if (!size || !(*address = ug_emulator_allocate(ug_rt.device, size)))
         return UG_CUDA_SUCCESS;
     ug_allocation_at(ug_rt.m, *address)->area.object.name = ug_argument_name(0);

@@ -33,6 +33,7 @@ const char *ug_memory_name(const struct ug_memory *memory);
 const char *ug_memory_kind_name(enum ug_memory_kind kind);
 
 uint64_t ug_device_bytes(void);
+/* What the program is told is free, which is no more than one allocation can have. */
 uint64_t ug_free_device_bytes(void);
 /* As cudaMalloc. The name is that of the call's first argument. */
 enum ug_cuda_code ug_allocate_on_device(uint64_t *address, uint64_t size,

@@ -1,7 +1,7 @@
 guest_sources += files(
   'codes.c', 'failures.c', 'graph.c', 'handles.c', 'hazards.c', 'mappings.c', 'memory.c',
   'mirrors.c', 'order.c', 'real.c', 'registry.c', 'runtime.c', 'seam.c', 'submit.c', 'transfer.c',
-  'work.c', 'calls/allocations.c', 'calls/copies.c', 'calls/devices.c', 'calls/errors.c',
+  'work.c', 'calls/allocations.c', 'calls/captures.c', 'calls/copies.c', 'calls/devices.c', 'calls/errors.c',
   'calls/graphs.c', 'calls/kernels.c', 'calls/launches.c', 'calls/mapped.c', 'calls/pools.c',
   'calls/properties.c', 'calls/start.c', 'calls/streams.c',
 )

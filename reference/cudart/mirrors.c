@@ -2,12 +2,12 @@
 
 #include <dlfcn.h>
 
+#include "base/pages.h"
 #include "reference/cudart/registry.h"
 #include "reference/exec/collector.h"
-#include "reference/exec/pages.h"
 #include "reference/exec/storage.h"
 
-enum { WORD_BITS = 64 };
+enum { WORD_BITS = 64, PIECE = 1 << 14 };
 
 static struct ug_mappings open_mirrors;
 static struct ug_kept by_area; /* of those */
@@ -24,9 +24,7 @@ static void hear_access(UG_UNUSED void *self, const struct ug_access *access)
     struct ug_mapping *mapping = id < by_area.count ? by_area.items[id] : NULL;
     if (!mapping)
         return;
-    ug_rt.m->status.polls_host |= access->kind == UG_ATOMIC_READ ||
-                                  (!access->is_copy && access->kind != UG_WRITE &&
-                                   (ug_rt.m->now.insn->flags & (UG_VOLATILE | UG_OBSERVED)));
+    ug_rt.m->status.may_be_signalled |= ug_is_poll(access, ug_rt.m->now.insn);
     if (!(access->kind & UG_WRITE))
         return;
     if (!mapping->written && !(mapping->written = ug_take_pages(written_bytes(mapping), 0))) {
@@ -51,6 +49,21 @@ static void **slot_of(const struct ug_mapping *mapping)
                       ug_allocation_at(ug_rt.m, mapping->mirror)->area.id);
 }
 
+/* Code with no hooks changes bytes unseen, so the rest is compared. */
+static void refresh(struct ug_mapping *mapping)
+{
+    const struct ug_storage *storage = ug_allocation_at(ug_rt.m, mapping->mirror);
+    for (uint64_t at = mapping->start, end = at + mapping->size, next; at < end; at = next) {
+        next = UG_MIN(at - at % PIECE + PIECE, end);
+        uint64_t offset = at - mapping->base;
+        if ((at < mapping->changed_to && next > mapping->changed_from) ||
+            memcmp(storage->bytes + offset, ug_pointer(at), next - at) != 0)
+            ug_guest_upload(mapping->mirror + offset, ug_pointer(at), next - at);
+    }
+    mapping->changed_from = UINT64_MAX;
+    mapping->changed_to = 0;
+}
+
 /* The copy is the host's doing, whatever thread of the kernel is running. */
 static void open_mirror(struct ug_mapping *mapping)
 {
@@ -66,8 +79,7 @@ static void open_mirror(struct ug_mapping *mapping)
     struct ug_warp *warp = m->warp;
     m->now.launch = NULL;
     m->warp = &m->host;
-    ug_guest_upload(mapping->mirror + mapping->start - mapping->base, ug_pointer(mapping->start),
-                    mapping->size);
+    refresh(mapping);
     ug_make_room(m);
     m->now = now;
     m->warp = warp;
@@ -128,7 +140,7 @@ void ug_open_mirrors(void)
 /* Kernels reach these by their device addresses too, which nothing watches. */
 void ug_mirrors_begin_launch(void)
 {
-    ug_rt.m->status.polls_host = false;
+    ug_rt.m->status.may_be_signalled = false;
     struct ug_mappings variables = ug_managed_variables();
     UG_EACH (mapping, variables)
         open_mirror(*mapping);

@@ -1,6 +1,6 @@
 /* reference/cudart/mirrors.h: what a kernel finds at a host address.
  *
- * Between launches the host's bytes are the truth. A launch reads a mapping into its mirror when it
+ * Between launches the host's bytes are the truth. A launch brings a mirror up to date when it
  * first uses it, and at its end sends back the bytes that it wrote. */
 #pragma once
 #include "reference/cudart/mappings.h"

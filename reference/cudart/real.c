@@ -4,9 +4,6 @@
 
 #include "reference/cudart/failures.h"
 
-/* cudaGraphNodeType */
-enum { KERNEL_NODE, COPY_NODE };
-
 static struct {
     void *library;
     enum ug_cuda_code (*synchronize)(ug_handle stream);
@@ -14,7 +11,7 @@ static struct {
     enum ug_cuda_code (*describe_pointer)(void *attributes, uint64_t address);
     const char *(*describe_error)(enum ug_cuda_code code);
     enum ug_cuda_code (*list_nodes)(ug_handle graph, ug_handle *nodes, size_t *count);
-    enum ug_cuda_code (*type_of_node)(ug_handle node, int *type);
+    enum ug_cuda_code (*type_of_node)(ug_handle node, enum ug_node_type *type);
     enum ug_cuda_code (*copy_of_node)(ug_handle node, struct ug_copy_3d *copy);
 } real;
 
@@ -172,11 +169,11 @@ void ug_real_instantiated(enum ug_cuda_code code, const ug_handle *ready, ug_han
     if (count)
         real.list_nodes(graph, nodes, &count);
     for (size_t k = 0; k < count; k++) {
-        int type = -1;
+        enum ug_node_type type = UG_EMPTY_NODE;
         struct ug_copy_3d copy = {0};
         real.type_of_node(nodes[k], &type);
-        learnt.launches += type == KERNEL_NODE;
-        if (type == COPY_NODE && real.copy_of_node(nodes[k], &copy) == UG_CUDA_SUCCESS)
+        learnt.launches += type == UG_KERNEL_NODE;
+        if (type == UG_COPY_NODE && real.copy_of_node(nodes[k], &copy) == UG_CUDA_SUCCESS)
             UG_PUSH(&ug_rt.arena, learnt.copies, ug_transfer_3d(&copy, true));
     }
     UG_PUSH(&ug_rt.arena, graphs, learnt);

@@ -243,6 +243,8 @@ void ug_do_transfer(const struct ug_transfer *transfer, const struct ug_cuda_str
         if (target.area)
             ug_note_use(&deed, deed.site, target.area, target.offset + to - transfer->to.address,
                         extent.x, true);
+        if (target.mapping)
+            ug_note_change(target.mapping, to, to + extent.x);
         if (transfer->value_size)
             set_row(transfer, to, target.kind == UG_DEVICE_MEMORY);
         else

@@ -139,7 +139,7 @@ static void report_outside(const struct ug_mapping *mapping, uint64_t address, b
 void ug_note_host_access(const void *address, uint64_t size, bool writes)
 {
     uint64_t start = (uintptr_t)address, end = start + size;
-    for (const struct ug_mapping *mapping; start < end && (mapping = ug_mapping_within(start, end));
+    for (struct ug_mapping *mapping; start < end && (mapping = ug_mapping_within(start, end));
          end = mapping->start) {
         uint64_t from = UG_MAX(start, mapping->start),
                  to = UG_MIN(end, mapping->start + mapping->size);
@@ -147,6 +147,8 @@ void ug_note_host_access(const void *address, uint64_t size, bool writes)
             report_outside(mapping, start, writes);
             return;
         }
+        if (writes)
+            ug_note_change(mapping, from, to);
         struct ug_deed host = ug_host_deed("the host");
         ug_note_use(host_function ? host_function : &host, ug_site_now(&ug_rt.m->now),
                     &ug_allocation_at(ug_rt.m, mapping->mirror)->area, from - mapping->base,

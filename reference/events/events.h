@@ -32,6 +32,13 @@ struct ug_access {
     bool is_copy;       /* by a library function, for one lane and with any alignment */
 };
 
+/* Whether a thread may be using it to wait for another's store. */
+static inline bool ug_is_poll(const struct ug_access *access, const struct ug_insn *insn)
+{
+    return !access->is_copy && access->kind != UG_WRITE &&
+           (access->kind == UG_ATOMIC_READ || (insn->flags & (UG_VOLATILE | UG_OBSERVED)));
+}
+
 /* A thread, and the instruction that it is at. */
 struct ug_position {
     struct ug_thread thread;

@@ -38,11 +38,11 @@ enum { UG_MAX_FAULTS = 1 << 14 };
 
 struct ug_status {
     struct ug_error *err;
-    bool failed;       /* `err` is set */
-    bool stopped;      /* no more instructions run */
-    bool faulted;      /* the run ends with this launch */
-    bool heap_ran_out; /* malloc has given a kernel a null pointer */
-    bool polls_host;   /* this launch has read host memory that may change under it */
+    bool failed;           /* `err` is set */
+    bool stopped;          /* no more instructions run */
+    bool faulted;          /* the run ends with this launch */
+    bool heap_ran_out;     /* malloc has given a kernel a null pointer */
+    bool may_be_signalled; /* this launch has polled what the host or another stream may change */
     uint64_t faults;
 };
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "reference/exec/collector.h"
+#include "reference/exec/storage.h"
 #include "reference/exec/tags.h"
 
 static struct ug_library find(const struct ug_machine *m, const char *name)
@@ -26,7 +27,13 @@ static struct ug_library find(const struct ug_machine *m, const char *name)
 
 static void refuse(struct ug_machine *m, const char *name)
 {
-    if (strncmp(name, "cuda", 4) == 0 || strncmp(name, "__cuda", 6) == 0)
+    bool is_runtimes = strncmp(name, "cuda", 4) == 0 || strncmp(name, "__cuda", 6) == 0;
+    if (m->heap->host_memory)
+        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
+                   is_runtimes ? "a kernel calls %s: dynamic parallelism is not supported"
+                               : "a kernel calls %s, whose code is not among the program's",
+                   name);
+    else if (is_runtimes)
         ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
                    "%s is not supported; `lift: false` compares by budget alone", name);
     else

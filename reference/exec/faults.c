@@ -5,9 +5,10 @@
 void ug_raise(struct ug_machine *m, const struct ug_fault *fault)
 {
     bool hangs = fault->kind == UG_FAULT_ENDLESS_LOOP || fault->kind == UG_FAULT_TOO_MANY_STEPS;
-    if (hangs && m->status.polls_host) {
+    if (hangs && m->status.may_be_signalled) {
         ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
-                   "this kernel seems to wait for the host, which here goes on only after it");
+                   "this kernel seems to wait for the host or for another stream, which here go "
+                   "on only after it");
         return;
     }
     UG_ANNOUNCE(m->audience, fault, fault);

@@ -1,6 +1,6 @@
 #include "reference/exec/storage.h"
 
-#include "reference/exec/pages.h"
+#include "base/pages.h"
 
 enum {
     /* Numbers are reused only after this many, so that a use after free is nearly always seen. */

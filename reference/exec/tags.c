@@ -1,7 +1,7 @@
 #include "reference/exec/tags.h"
 
+#include "base/pages.h"
 #include "reference/exec/collector.h"
-#include "reference/exec/pages.h"
 #include "reference/exec/storage.h"
 
 ug_tag *ug_own_tags(struct ug_machine *m, struct ug_storage *storage)

@@ -83,8 +83,11 @@ static const char *variable_in(const char *text, const char *end)
 static const char *find_name(const char *function, struct ug_place place, int k)
 {
     const char *line = text_at(place);
-    /* cudaMemcpy_ptds and cudaMallocHost are spelt cudaMemcpy and cudaMallocHost. */
+    /* cudaMemcpy_ptds is spelt cudaMemcpy, and in C++ cudaMallocHost calls cudaHostAlloc. */
     function += strspn(function, "_");
+    if (strcmp(function, "cudaHostAlloc") == 0 &&
+        memmem(line, strcspn(line, "\n"), "cudaMallocHost", strlen("cudaMallocHost")))
+        function = "cudaMallocHost";
     const char *at = memmem(line, strcspn(line, "\n"), function, strcspn(function, "_"));
     at = at ? strchr(at, '(') : NULL;
     for (; at && k > 0; k--)

@@ -2,13 +2,23 @@
 
 #include <stdlib.h>
 
+#include "base/pages.h"
+
 /* In a launch. Past it, the result says that some accesses were not compared. */
 enum { MAX_LISTED = 1 << 22 };
 
-static struct ug_record *zeroed_plane(const struct ug_log *log, const struct ug_area *area,
+static size_t plane_bytes(const struct ug_shadow *shadow, unsigned shift)
+{
+    return ((shadow->size >> shift) + 1) * sizeof(struct ug_record);
+}
+
+static struct ug_record *zeroed_plane(const struct ug_log *log, const struct ug_shadow *shadow,
                                       unsigned shift)
 {
-    return ug_zeroed(log->now, area->object.size >> shift, sizeof(struct ug_record));
+    struct ug_record *plane = ug_take_pages(plane_bytes(shadow, shift), 0);
+    if (!plane)
+        ug_out_of_memory(log->now);
+    return plane;
 }
 
 struct ug_shadow *ug_shadow_of(struct ug_race_finder *finder, const struct ug_area *area,
@@ -18,17 +28,17 @@ struct ug_shadow *ug_shadow_of(struct ug_race_finder *finder, const struct ug_ar
     void **kept = ug_kept_at(log, &finder->shadows, area->id);
     struct ug_shadow *shadow = *kept;
     if (!shadow && (shadow = *kept = ug_zeroed(log->now, 0, sizeof *shadow)))
-        shadow->shift = shift;
+        *shadow = (struct ug_shadow){.size = area->object.size, shift};
     if (!shadow || shift >= shadow->shift)
         return shadow;
     for (int plane = 0; plane < UG_PLANES; plane++) {
         struct ug_record *coarse = shadow->planes[plane];
         struct ug_record *fine = shadow->planes[plane] =
-            coarse ? zeroed_plane(log, area, shift) : NULL;
+            coarse ? zeroed_plane(log, shadow, shift) : NULL;
         for (uint64_t cell = 0; fine && cell <= area->object.size >> shift; cell++)
             if (coarse[cell >> (shadow->shift - shift)].time >= finder->ordering.launch_start)
                 fine[cell] = coarse[cell >> (shadow->shift - shift)];
-        free(coarse);
+        ug_return_pages(coarse, plane_bytes(shadow, shadow->shift));
     }
     shadow->shift = shift;
     return log->now->status->failed ? NULL : shadow;
@@ -37,7 +47,7 @@ struct ug_shadow *ug_shadow_of(struct ug_race_finder *finder, const struct ug_ar
 void ug_shadow_free(struct ug_shadow *shadow)
 {
     for (int plane = 0; shadow && plane < UG_PLANES; plane++)
-        free(shadow->planes[plane]);
+        ug_return_pages(shadow->planes[plane], plane_bytes(shadow, shadow->shift));
     free(shadow ? shadow->notes : NULL);
     free(shadow);
 }
@@ -45,7 +55,7 @@ void ug_shadow_free(struct ug_shadow *shadow)
 struct ug_record *ug_new_plane(const struct ug_visit *visit, enum ug_plane plane)
 {
     struct ug_shadow *shadow = visit->shadow;
-    shadow->planes[plane] = zeroed_plane(visit->finder->ordering.log, visit->area, shadow->shift);
+    shadow->planes[plane] = zeroed_plane(visit->finder->ordering.log, shadow, shadow->shift);
     shadow->latest[plane] = shadow->planes[plane] ? shadow->latest[plane] : 0;
     return shadow->planes[plane];
 }

@@ -22,6 +22,7 @@ enum ug_plane {
 struct ug_shadow {
     struct ug_record *planes[UG_PLANES];
     uint32_t latest[UG_PLANES]; /* times */
+    uint64_t size;              /* its area's */
     unsigned shift;
     uint32_t last_pending,
         last_unlisted; /* times: of an asynchronous copy; of one that no list kept */

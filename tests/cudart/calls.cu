@@ -22,6 +22,14 @@ static __attribute__((noinline)) void value(const char *text, long long number)
 #define LAUNCH(...) (__VA_ARGS__, answer(#__VA_ARGS__, cudaPeekAtLastError()))
 #define SHOW(...) value(#__VA_ARGS__, (long long)(__VA_ARGS__))
 
+#if CUDART_VERSION >= 13000
+#define EDGES NULL,
+#define WHERE {cudaMemLocationTypeDevice, 0}, 0
+#else
+#define WHERE 0
+#define EDGES
+#endif
+
 static const cudaMemcpyKind H2D = cudaMemcpyHostToDevice, D2H = cudaMemcpyDeviceToHost,
                             D2D = cudaMemcpyDeviceToDevice, H2H = cudaMemcpyHostToHost,
                             ANY = cudaMemcpyDefault;
@@ -67,6 +75,8 @@ static void devices()
     CALL(cudaSetDevice(0));
     CALL(cudaSetDevice(-1));
     CALL(cudaSetDevice(99));
+    n = 0, CALL(cudaSetValidDevices(&n, 1));
+    n = 99, CALL(cudaSetValidDevices(&n, 1));
     CALL(cudaInitDevice(0, 0, 0));
     CALL(cudaInitDevice(99, 0, 0));
     CALL(cudaGetDeviceFlags(&flags)), SHOW(flags);
@@ -232,6 +242,7 @@ static void allocations()
     CALL(cudaHostRegister(plain + 8400, 100, 0));
     CALL(cudaHostUnregister(plain + 8400));
     CALL(cudaHostUnregister(plain + 8200));
+    CALL(cudaMemPrefetchAsync(d, 8, WHERE));
     CALL(cudaHostRegister(h, 1000, 0));
     CALL(cudaHostRegister(d, 1000, 0));
     CALL(cudaHostRegister(NULL, 1000, 0));
@@ -385,6 +396,15 @@ static void copies()
     p.extent = make_cudaExtent(16, 4, 2), CALL(cudaMemcpy3D(&p));
     p.extent = make_cudaExtent(16, 0, 2), CALL(cudaMemcpy3D(&p));
     CALL(cudaMemcpy3D(NULL));
+    cudaMemcpy3DPeerParms peer = {};
+    peer.srcPtr = p.dstPtr, peer.dstPtr = make_cudaPitchedPtr(e, 16, 16, 2);
+    peer.srcPos = p.dstPos, peer.extent = make_cudaExtent(16, 2, 3);
+    CALL(cudaMemcpy3DPeer(&peer));
+    CALL(cudaMemcpy(back, e, 96, D2H)), SHOW(sum(back, 24));
+    peer.dstDevice = 99, CALL(cudaMemcpy3DPeerAsync(&peer));
+    CALL(cudaMemcpy2D(back, 0, d, 0, 24, 1, D2H));
+    p.srcPtr.pitch = 0, p.srcPos = make_cudaPos(0, 0, 0), p.extent = make_cudaExtent(16, 1, 1);
+    CALL(cudaMemcpy3D(&p));
     CALL(cudaMemset3D(p.dstPtr, 0, make_cudaExtent(44, 2, 2)));
     CALL(cudaMemset3D(p.dstPtr, 0, make_cudaExtent(40, 6, 2)));
     CALL(cudaMemset3D(p.dstPtr, 0, make_cudaExtent(40, 5, 6)));
@@ -684,7 +704,35 @@ static void graphs()
     CALL(cudaGraphLaunch(ready, 0)), CALL(cudaDeviceSynchronize()), SHOW(sum(h, 8));
     CALL(cudaGraphExecKernelNodeSetParams(ready, nodes[1], &launch));
     CALL(cudaGraphLaunch(ready, 0)), CALL(cudaDeviceSynchronize()), SHOW(sum(h, 8));
-    CALL(cudaGraphExecDestroy(ready)), CALL(cudaGraphDestroy(graph));
+    CALL(cudaGraphExecDestroy(ready));
+
+    cudaGraph_t clone;
+    cudaGraphNode_t more[2];
+    cudaGraphNodeType type;
+    cudaGraphExecUpdateResultInfo update;
+    CALL(cudaGraphNodeGetType(nodes[0], &type)), SHOW(type);
+    CALL(cudaGraphNodeGetType(nodes[2], &type)), SHOW(type);
+    CALL(cudaGraphClone(&clone, graph));
+    CALL(cudaGraphInstantiateWithFlags(&ready, clone, 0));
+    v = 60, CALL(cudaGraphKernelNodeSetParams(nodes[1], &launch));
+    CALL(cudaGraphExecUpdate(ready, graph, &update)), SHOW(update.result);
+    CALL(cudaGraphUpload(ready, s));
+    CALL(cudaGraphLaunch(ready, s)), CALL(cudaStreamSynchronize(s)), SHOW(sum(h, 8));
+    CALL(cudaGraphAddEmptyNode(more, clone, nodes, 1));
+    cudaGraphNodeParams any = {cudaGraphNodeTypeMemcpy};
+    any.memcpy.copyParams.srcPtr = make_cudaPitchedPtr(d, 8, 2, 1);
+    any.memcpy.copyParams.dstPtr = make_cudaPitchedPtr(h + 6, 8, 2, 1);
+    any.memcpy.copyParams.extent = make_cudaExtent(8, 1, 1), any.memcpy.copyParams.kind = D2H;
+    CALL(cudaGraphAddNode(more, graph, nodes + 3, EDGES 1, &any));
+    cudaHostNodeParams host = {count_up, &calls};
+    CALL(cudaGraphAddHostNode(more + 1, graph, NULL, 0, &host));
+    CALL(cudaGraphAddDependencies(graph, more, more + 1, EDGES 1));
+    CALL(cudaGraphExecUpdate(ready, graph, &update)), SHOW(update.result);
+    CALL(cudaGraphInstantiate(&ready, graph, 0));
+    CALL(cudaGraphLaunch(ready, s)), CALL(cudaStreamSynchronize(s)), SHOW(sum(h, 8)), SHOW(calls);
+    CALL(cudaGraphAddDependencies(graph, more + 1, nodes, EDGES 1));
+    CALL(cudaGraphInstantiate(&ready, graph, 0));
+    CALL(cudaGraphDestroy(graph)), CALL(cudaGraphDestroy(clone));
 }
 
 static void reset()

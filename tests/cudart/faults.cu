@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <new>
 #include <thread>
@@ -209,7 +210,11 @@ static void managed(bool wrong)
     cudaMalloc(&spare, 4);
     for (int i = 0; i < N; i++)
         both[i] = i;
+#if CUDART_VERSION >= 13000
     cudaMemPrefetchAsync(both, BYTES, {cudaMemLocationTypeDevice, 0}, 0);
+#else
+    cudaMemPrefetchAsync(both, BYTES, 0);
+#endif
     twice<<<1, N - 1>>>(both, both + N);
     both[2 * N - 1] = both[1];
     if (!wrong)
@@ -257,6 +262,28 @@ static void flag(bool wrong)
     while (!*raised)
         continue;
     expect(pinned[0] == 7);
+}
+
+static void waits_for_stream(bool wrong)
+{
+    volatile int *raised = (int *)y;
+    cudaMemset(y, 0, sizeof(int));
+    if (wrong)
+        await<<<1, 1, 0, first>>>(raised);
+    hand_over<<<1, 1, 0, second>>>(x, raised);
+}
+
+// Code with no hooks writes managed memory between two launches.
+static void unseen_store(bool)
+{
+    float *both;
+    cudaMallocManaged(&both, BYTES);
+    fill<<<1, N>>>(both, 1);
+    cudaDeviceSynchronize();
+    swab("\x00\x00\x41\x20", both + N - 1, sizeof(float));
+    twice<<<1, N>>>(both, y);
+    fetch(y, 20);
+    cudaFree(both);
 }
 
 // Pointers of the wrong side
@@ -338,7 +365,7 @@ static void no_memory(bool wrong)
     float *huge;
     cudaMalloc(&huge, (size_t)1 << 40); // [no_memory]
     if (!wrong && cudaGetLastError() != cudaSuccess)
-        cudaMalloc(&huge, (size_t)1 << 30);
+        cudaMalloc(&huge, (size_t)4 << 30);
     fill<<<1, N>>>(huge, 1);
     fetch(huge, N);
     cudaFree(huge);
@@ -399,6 +426,7 @@ static const struct {
     SCENARIO(past_device),   SCENARIO(host_memset),   SCENARIO(symbol),
     SCENARIO(no_memory),     SCENARIO(gives_up),      SCENARIO(refused),
     SCENARIO(opt_in),        SCENARIO(freed_twice),   SCENARIO(second_gpu),
+    SCENARIO(waits_for_stream), SCENARIO(unseen_store),
 };
 
 int main(int, char **argv)

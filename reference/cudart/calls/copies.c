@@ -105,6 +105,31 @@ UG_STREAM_CALL_THEN(cudaMemcpy3DAsync, _ptsz, (const struct ug_copy_3d *copy, ug
     return copy_box(copy, true, stream);
 }
 
+/* cudaMemcpy3DPeerParms */
+struct peer_copy_3d {
+    struct ug_end_3d from;
+    int from_device;
+    struct ug_end_3d to;
+    int to_device;
+    struct ug_xyz extent;
+};
+
+UG_STREAM_CALL(cudaMemcpy3DPeerAsync, _ptsz, (const struct peer_copy_3d *copy, ug_handle stream),
+               (copy, stream))
+{
+    if (!copy)
+        return ug_invalid("it is given no parameters");
+    if (copy->from_device || copy->to_device)
+        return ug_check_device(copy->from_device ? copy->from_device : copy->to_device);
+    return copy_box(&(struct ug_copy_3d){copy->from, copy->to, copy->extent, UG_DEVICE_TO_DEVICE},
+                    true, stream);
+}
+
+UG_STREAM_CALL(cudaMemcpy3DPeer, _ptds, (const struct peer_copy_3d *copy), (copy))
+{
+    return answer_cudaMemcpy3DPeerAsync(copy, 0);
+}
+
 /* The symbol stands in the place of one address. */
 static enum ug_cuda_code copy_symbol(struct ug_transfer copy, bool is_target, size_t offset,
                                      ug_handle stream)

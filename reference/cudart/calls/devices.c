@@ -66,6 +66,16 @@ UG_CALL(cudaSetDevice, (int device), (device))
     return ug_check_device(device);
 }
 
+UG_CALL(cudaSetValidDevices, (const int *devices, int count), (devices, count))
+{
+    enum ug_cuda_code code = count < 0 || (count && !devices)
+                                 ? ug_invalid("it is given no list of devices")
+                                 : UG_CUDA_SUCCESS;
+    for (int k = 0; devices && k < count && !code; k++)
+        code = ug_check_device(devices[k]);
+    return code;
+}
+
 UG_CALL(cudaChooseDevice, (int *device, const void *properties), (device, properties))
 {
     return properties ? give(device, 0) : ug_invalid("it is given no properties");

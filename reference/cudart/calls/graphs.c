@@ -1,4 +1,4 @@
-/* reference/cudart/calls/graphs.c: graphs, captured from streams or built node by node. */
+/* reference/cudart/calls/graphs.c: graphs, and their nodes. */
 #include "reference/cudart/failures.h"
 #include "reference/cudart/handles.h"
 #include "reference/cudart/real.h"
@@ -34,48 +34,20 @@ struct update_result {
     ug_handle node, from_node;
 };
 
-UG_STREAM_CALL(cudaStreamBeginCapture, _ptsz, (ug_handle handle, enum ug_capture_mode mode),
-               (handle, mode))
-{
-    enum ug_cuda_code code;
-    struct ug_cuda_stream *stream = ug_stream_of(handle, &code);
-    if (!stream)
-        return code;
-    return mode > UG_CAPTURE_RELAXED ? ug_invalid("%u is no mode of capture", mode)
-                                     : ug_begin_capture(stream, mode);
-}
-
-UG_STREAM_CALL(cudaStreamEndCapture, _ptsz, (ug_handle handle, ug_handle *made), (handle, made))
-{
-    enum ug_cuda_code code;
-    struct ug_graph *graph;
-    struct ug_cuda_stream *stream = ug_stream_of(handle, &code);
-    if (!stream)
-        return code;
-    code = ug_end_capture(stream, &graph);
-    if (made)
-        *made = graph ? ug_new_handle(UG_GRAPH, graph) : 0;
-    return code;
-}
-
-UG_STREAM_CALL(cudaStreamIsCapturing, _ptsz, (ug_handle handle, int *status), (handle, status))
-{
-    enum ug_cuda_code code;
-    if (!status)
-        return ug_no_result();
-    const struct ug_cuda_stream *stream = ug_stream_of(handle, &code);
-    if (stream)
-        *status = stream->capture ? 1 + stream->capture->is_spoilt : 0;
-    return code;
-}
-
-UG_CALL(cudaThreadExchangeStreamCaptureMode, (enum ug_capture_mode * mode), (mode))
-{
-    if (!mode || *mode > UG_CAPTURE_RELAXED)
-        return ug_invalid("it is given no mode of capture");
-    *mode = ug_exchange_capture_mode(*mode);
-    return UG_CUDA_SUCCESS;
-}
+/* cudaGraphNodeParams */
+struct any_node {
+    enum ug_node_type type;
+    int reserved[3];
+    union {
+        struct kernel_node kernel;
+        struct {
+            int reserved[4];
+            struct ug_copy_3d parameters;
+        } copy;
+        struct memset_node set;
+        struct host_node host;
+    };
+};
 
 UG_CALL(cudaGraphCreate, (ug_handle * graph, unsigned flags), (graph, flags))
 {
@@ -213,6 +185,49 @@ UG_CALL(cudaGraphAddHostNode, (NODE_PARAMETERS, const struct host_node *host),
         return ug_invalid("it is given no parameters");
     return add_node(NODE_ARGUMENTS,
                     &(struct ug_work){UG_HOST_WORK, .host = {host->function, .data = host->data}});
+}
+
+/* CUDA 13 put the edges' data before their count. */
+UG_CALL(cudaGraphAddNode,
+        (ug_handle * added, ug_handle handle, const ug_handle *after, size_t fourth, size_t fifth,
+         size_t sixth),
+        (added, handle, after, fourth, fifth, sixth))
+{
+    bool has_edges = ug_rt.toolkit >= UG_CUDA_13;
+    const struct any_node *node = ug_pointer(has_edges ? sixth : fifth);
+    size_t count = has_edges ? fifth : fourth;
+    if (has_edges && fourth)
+        return ug_not_supported("data on an edge");
+    if (!node)
+        return ug_invalid("it is given no parameters");
+    switch (node->type) {
+    case UG_KERNEL_NODE:
+        return answer_cudaGraphAddKernelNode(NODE_ARGUMENTS, &node->kernel);
+    case UG_COPY_NODE:
+        return answer_cudaGraphAddMemcpyNode(NODE_ARGUMENTS, &node->copy.parameters);
+    case UG_MEMSET_NODE:
+        return answer_cudaGraphAddMemsetNode(NODE_ARGUMENTS, &node->set);
+    case UG_HOST_NODE:
+        return answer_cudaGraphAddHostNode(NODE_ARGUMENTS, &node->host);
+    case UG_EMPTY_NODE:
+        return answer_cudaGraphAddEmptyNode(NODE_ARGUMENTS);
+    default:
+        return ug_not_supported(ug_format(&ug_rt.arena, "a node of type %u", node->type));
+    }
+}
+
+UG_CALL(cudaGraphNodeGetType, (ug_handle handle, enum ug_node_type *type), (handle, type))
+{
+    enum ug_cuda_code code;
+    const struct ug_graph_node *node = ug_object_of(handle, UG_GRAPH_NODE, &code);
+    if (!node || !type)
+        return node ? ug_no_result() : code;
+    *type = node->work.kind == UG_KERNEL_WORK ? UG_KERNEL_NODE
+            : node->work.kind == UG_HOST_WORK ? UG_HOST_NODE
+            : node->work.kind == UG_NO_WORK   ? UG_EMPTY_NODE
+            : node->work.transfer.value_size  ? UG_MEMSET_NODE
+                                              : UG_COPY_NODE;
+    return UG_CUDA_SUCCESS;
 }
 
 /* CUDA 13 put the edges' data before their count. */

@@ -1,4 +1,4 @@
-#include "reference/exec/pages.h"
+#include "base/pages.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* reference/exec/pages.h: arrays of which a large one costs memory only where it is written. */
+/* base/pages.h: arrays of which a large one costs memory only where it is written. */
 #pragma once
 #include <stddef.h>
 #include <stdint.h>

@@ -1,0 +1,169 @@
+/* tests/cudart/answers.c: the stand-in runtime against what NVIDIA's answered to calls.cu. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "gpu/process.h"
+#include "gpu/twin.h"
+#include "reference/run/visit.h"
+#include "tests/test.h"
+
+static struct ug_arena arena;
+static struct ug_error err;
+static struct ug_toolchain tools;
+static struct ug_twin twin;
+static struct ug_strings preloads;
+static const char *root, *recorded;
+static char folder[] = "/tmp/ulpgate-test-XXXXXX";
+
+struct visited {
+    struct ug_account account;
+    const char *output;
+};
+
+static int build(void **state)
+{
+    (void)state;
+    root = ug_format(&arena, "%s/tests/cudart", getenv("ULPGATE_SOURCE"));
+    struct ug_code code = {root, .arch = "sm_90", .is_port = true};
+    UG_PUSH(&arena, code.files, ug_format(&arena, "%s/calls.cu", root));
+    recorded = ug_file_read(&arena, ug_format(&arena, "%s/answers.txt", root), 1 << 20, NULL, &err);
+    if (recorded && mkdtemp(folder) && ug_toolchain_find(&arena, &tools, &err) &&
+        ug_twin_of_sources(&arena, &tools, &code, 1, (struct ug_deadline){0}, &twin, &err) &&
+        ug_twin_preloads(&arena, &tools, (struct ug_deadline){0}, &preloads, &err))
+        return 0;
+    print_error("%s:%d: %s\n", err.file, err.line, err.message);
+    return -1;
+}
+
+static int clean_up(void **state)
+{
+    (void)state;
+    struct ug_process process = {0};
+    UG_ADD(&arena, &process.arguments, ug_program_find(&arena, "rm"), "-rf", folder);
+    bool is_done = ug_process_run(&arena, &process, (struct ug_deadline){0}, &err);
+    ug_arena_free(&arena);
+    return !is_done;
+}
+
+/* `part` and `real_runtime` may be NULL. */
+static struct visited visit(const char *part, const char *arch, const char *real_runtime)
+{
+    static int count;
+    const char *own = ug_format(&arena, "%s/%d", folder, count++),
+               *path = ug_format(&arena, "%s/brief", own);
+    struct ug_brief brief = {{.limits = {{INT32_MAX, 65535, 65535}, 1024, 1024, 1 << 20},
+                              .threads = 1,
+                              .check = !real_runtime},
+                             own,
+                             twin.units,
+                             root,
+                             "/dev/null",
+                             arch,
+                             .real_runtime = real_runtime,
+                             .pace = 1};
+    struct ug_process process = {0};
+    UG_ADD(&arena, &process.arguments, twin.program);
+    if (part)
+        UG_ADD(&arena, &process.arguments, part);
+    UG_ADD(
+        &arena, &process.settings, ug_format(&arena, "LD_PRELOAD=%s", preloads.items[0]),
+        ug_format(&arena, UG_BRIEF_VARIABLE "=%s", path),
+        "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0:handle_segv=0:protect_shadow_gap=0");
+    struct visited done = {0};
+    assert_true(ug_make_folders(ug_format(&arena, "%s/files", own), &err) &&
+                ug_brief_write(path, &brief, &err) &&
+                ug_process_run(&arena, &process, (struct ug_deadline){0}, &err));
+    assert_true(ug_account_read(&arena, ug_format(&arena, "%s/account", own), &done.account));
+    done.output = ug_file_read(&arena, ug_format(&arena, "%s/output", own), 1 << 20, NULL, &err);
+    assert_non_null(done.output);
+    assert_int_equal(done.account.error.cause, UG_CAUSE_NONE);
+    assert_int_equal(done.account.signal, 0);
+    return done;
+}
+
+/* Prints each line that differs, as it would have to be recorded. */
+static void assert_recorded(const char *output)
+{
+    int wrong = 0, line = 1;
+    for (const char *want = recorded; *want || *output; line++) {
+        int wanted = (int)strcspn(want, "\n"), given = (int)strcspn(output, "\n");
+        if (wanted != given || memcmp(want, output, given) != 0) {
+            print_error("answers.txt:%d\n- %.*s\n+ %.*s\n", line, wanted, want, given, output);
+            wrong++;
+        }
+        want += wanted + (want[wanted] != 0);
+        output += given + (output[given] != 0);
+    }
+    assert_int_equal(wrong, 0);
+    assert_true(line > 800);
+}
+
+/* CUDA 12 gives another code for a bad grid or block. */
+static void skip_unless_recorded_toolkit(void)
+{
+    if (!ug_starts_with(tools.version, "CUDA 13."))
+        skip();
+}
+
+TEST(the_stand_in_answers_as_recorded_and_handled_failures_are_no_bugs)
+{
+    skip_unless_recorded_toolkit();
+    struct visited done = visit(NULL, "sm_90", NULL);
+    assert_recorded(done.output);
+    assert_int_equal(done.account.run.findings.count, 0);
+}
+
+TEST(attributes_and_limits_are_the_architectures)
+{
+    static const char *const rows[][2] = {
+        {"sm_75", "p.sharedMemPerBlockOptin = 65536\np.maxBlocksPerMultiProcessor = 16\n"},
+        {"sm_80", "p.major = 8\np.minor = 0\n"},
+        {"sm_86", "p.sharedMemPerBlockOptin = 101376\n"},
+        {"sm_89", "p.clusterLaunch = 0\n"},
+        {"sm_121a", "p.major = 12\np.minor = 1\n"},
+    };
+    for (size_t k = 0; k < UG_COUNT(rows); k++)
+        assert_non_null(strstr(visit("attributes", rows[k][0], NULL).output, rows[k][1]));
+}
+
+/* With no driver, NVIDIA's runtime still names errors, and says why it cannot launch. */
+TEST(calls_are_forwarded_to_the_real_runtime)
+{
+    struct ug_device device;
+    const char *real = ug_real_runtime(&arena, &tools, &err);
+    if (!real || ug_device_find(&arena, &tools, 0, &device, &err))
+        skip();
+    struct visited done = visit("errors", "sm_90", real);
+    assert_non_null(strstr(done.output, "\n700 cudaErrorIllegalAddress: "));
+    assert_null(strstr(done.output, "cudaDeviceSynchronize() = 0"));
+    assert_int_equal(done.account.run.facts.launches, 0);
+    assert_true(done.account.run.findings.count > 0);
+    assert_int_equal(done.account.run.findings.items[0].cause, UG_CAUSE_LAUNCH);
+}
+
+TEST(a_gpu_still_answers_as_recorded)
+{
+    struct ug_device device;
+    const char *real = ug_real_runtime(&arena, &tools, &err);
+    skip_unless_recorded_toolkit();
+    if (!real || !ug_device_find(&arena, &tools, 0, &device, &err) ||
+        strcmp(device.arch, "sm_90") != 0)
+        skip();
+    struct visited done = visit(NULL, "sm_90", real);
+    assert_recorded(done.output);
+    assert_int_equal(done.account.run.findings.count, 0);
+    assert_int_equal(done.account.run.facts.launches,
+                     visit(NULL, "sm_90", NULL).account.run.facts.launches);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_stand_in_answers_as_recorded_and_handled_failures_are_no_bugs),
+        cmocka_unit_test(attributes_and_limits_are_the_architectures),
+        cmocka_unit_test(calls_are_forwarded_to_the_real_runtime),
+        cmocka_unit_test(a_gpu_still_answers_as_recorded),
+    };
+    return cmocka_run_group_tests(tests, build, clean_up);
+}
