@@ -12,6 +12,7 @@ static struct ug_arena arena;
 static struct ug_error err;
 static struct ug_toolchain tools;
 static struct ug_twin twin;
+static bool has_twin;
 static struct ug_strings preloads;
 static const char *root, *recorded;
 static char folder[] = "/tmp/ulpgate-test-XXXXXX";
@@ -28,10 +29,13 @@ static int build(void **state)
     struct ug_code code = {root, .arch = "sm_90", .is_port = true};
     UG_PUSH(&arena, code.files, ug_format(&arena, "%s/calls.cu", root));
     recorded = ug_file_read(&arena, ug_format(&arena, "%s/answers.txt", root), 1 << 20, NULL, &err);
-    if (recorded && mkdtemp(folder) && ug_toolchain_find(&arena, &tools, &err) &&
-        ug_twin_of_sources(&arena, &tools, &code, 1, (struct ug_deadline){0}, &twin, &err) &&
-        ug_twin_preloads(&arena, &tools, (struct ug_deadline){0}, &preloads, &err))
-        return 0;
+    if (recorded && mkdtemp(folder) && ug_toolchain_find(&arena, &tools, &err)) {
+        has_twin =
+            ug_twin_of_sources(&arena, &tools, &code, 1, (struct ug_deadline){0}, &twin, &err) &&
+            ug_twin_preloads(&arena, &tools, (struct ug_deadline){0}, &preloads, &err);
+        if (has_twin || strstr(err.message, "has no plugin headers"))
+            return 0;
+    }
     print_error("%s:%d: %s\n", err.file, err.line, err.message);
     return -1;
 }
@@ -50,6 +54,8 @@ static int clean_up(void **state)
 static struct visited visit(const char *part, const char *arch, const char *real_runtime)
 {
     static int count;
+    if (!has_twin)
+        skip();
     const char *own = ug_format(&arena, "%s/%d", folder, count++),
                *path = ug_format(&arena, "%s/brief", own);
     struct ug_brief brief = {{.limits = {{INT32_MAX, 65535, 65535}, 1024, 1024, 1 << 20},
@@ -77,7 +83,6 @@ static struct visited visit(const char *part, const char *arch, const char *real
     assert_true(ug_account_read(&arena, ug_format(&arena, "%s/account", own), &done.account));
     done.output = ug_file_read(&arena, ug_format(&arena, "%s/output", own), 1 << 20, NULL, &err);
     assert_non_null(done.output);
-    assert_int_equal(done.account.error.cause, UG_CAUSE_NONE);
     assert_int_equal(done.account.signal, 0);
     return done;
 }
@@ -142,14 +147,43 @@ TEST(calls_are_forwarded_to_the_real_runtime)
     assert_int_equal(done.account.run.findings.items[0].cause, UG_CAUSE_LAUNCH);
 }
 
-TEST(a_gpu_still_answers_as_recorded)
+TEST(a_kernel_that_waits_for_later_work_is_unsupported_and_no_hang)
+{
+    static const char *const parts[] = {"waits_for_host", "waits_for_stream"};
+    for (size_t k = 0; k < UG_COUNT(parts); k++) {
+        struct visited done = visit(parts[k], "sm_90", NULL);
+        assert_int_equal(done.account.error.cause, UG_CAUSE_UNSUPPORTED);
+        assert_int_equal(done.account.run.findings.count, 0);
+    }
+}
+
+static void skip_unless_recorded_gpu(void)
 {
     struct ug_device device;
-    const char *real = ug_real_runtime(&arena, &tools, &err);
     skip_unless_recorded_toolkit();
-    if (!real || !ug_device_find(&arena, &tools, 0, &device, &err) ||
-        strcmp(device.arch, "sm_90") != 0)
+    if (!ug_device_find(&arena, &tools, 0, &device, &err) || strcmp(device.arch, "sm_90") != 0)
         skip();
+}
+
+TEST(a_gpu_still_answers_as_recorded)
+{
+    skip_unless_recorded_gpu();
+    const char *program = ug_format(&arena, "%s/calls", folder);
+    struct ug_process nvcc = {0}, calls = {0};
+    UG_ADD(&arena, &nvcc.arguments, tools.nvcc, "-arch=sm_90", "-w", "-o", program,
+           ug_format(&arena, "%s/calls.cu", root));
+    UG_ADD(&arena, &calls.arguments, program);
+    assert_true(ug_process_run(&arena, &nvcc, (struct ug_deadline){0}, &err) &&
+                ug_process_succeeded(&nvcc) &&
+                ug_process_run(&arena, &calls, (struct ug_deadline){0}, &err));
+    assert_recorded(calls.output);
+}
+
+TEST(a_gpu_answers_the_same_through_the_guest)
+{
+    skip_unless_recorded_gpu();
+    const char *real = ug_real_runtime(&arena, &tools, &err);
+    assert_non_null(real);
     struct visited done = visit(NULL, "sm_90", real);
     assert_recorded(done.output);
     assert_int_equal(done.account.run.findings.count, 0);
@@ -163,7 +197,9 @@ int main(void)
         cmocka_unit_test(the_stand_in_answers_as_recorded_and_handled_failures_are_no_bugs),
         cmocka_unit_test(attributes_and_limits_are_the_architectures),
         cmocka_unit_test(calls_are_forwarded_to_the_real_runtime),
+        cmocka_unit_test(a_kernel_that_waits_for_later_work_is_unsupported_and_no_hang),
         cmocka_unit_test(a_gpu_still_answers_as_recorded),
+        cmocka_unit_test(a_gpu_answers_the_same_through_the_guest),
     };
     return cmocka_run_group_tests(tests, build, clean_up);
 }

@@ -753,18 +753,49 @@ static void reset()
     CALL(cudaMemcpy(h, e, 16, D2H)), SHOW(sum(h, 4));
 }
 
+__global__ void await(volatile int *flag)
+{
+    while (!*flag)
+        continue;
+}
+
+// These two have no answers, and run only by name.
+static void waits_for_host()
+{
+    int *flag;
+    cudaMallocHost(&flag, sizeof *flag);
+    *flag = 0;
+    await<<<1, 1>>>(flag);
+    *(volatile int *)flag = 1;
+    cudaDeviceSynchronize();
+}
+
+static void waits_for_stream()
+{
+    int *flag;
+    cudaStream_t s, t;
+    cudaMalloc(&flag, sizeof *flag), cudaMemset(flag, 0, sizeof *flag);
+    cudaStreamCreate(&s), cudaStreamCreate(&t);
+    await<<<1, 1, 0, s>>>(flag);
+    cudaMemsetAsync(flag, 1, sizeof *flag, t);
+    cudaDeviceSynchronize();
+}
+
 int main(int argc, char **argv)
 {
 #define PART(name) {#name, name}
     static const struct {
         const char *name;
         void (*run)();
+        bool needs_name;
     } parts[] = {PART(devices), PART(attributes), PART(limits),  PART(errors),  PART(allocations),
                  PART(pools),   PART(copies),     PART(symbols), PART(streams), PART(kernels),
-                 PART(launches), PART(graphs),    PART(reset)};
+                 PART(launches), PART(graphs),    PART(reset),
+                 {"waits_for_host", waits_for_host, true},
+                 {"waits_for_stream", waits_for_stream, true}};
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (const auto &part : parts)
-        if (argc < 2 || strcmp(argv[1], part.name) == 0)
+        if (argc < 2 ? !part.needs_name : strcmp(argv[1], part.name) == 0)
             printf("# %s\n", part.name), part.run();
     return 0;
 }

@@ -46,12 +46,6 @@ __global__ void hand_over(float *p, volatile int *flag)
     *flag = 1;
 }
 
-__global__ void await(volatile int *flag)
-{
-    while (!*flag) // [await]
-        continue;
-}
-
 static void expect(bool holds)
 {
     if (!holds)
@@ -175,6 +169,20 @@ static void graph(bool wrong)
     fetch(y, 2 * N);
 }
 
+// Only warnings: both kernels store the same, and the copy has all but arrived.
+static void same_values(bool wrong)
+{
+    fill<<<1, N, 0, first>>>(x, 1);
+    fill<<<1, N, 0, second>>>(x, wrong ? 2 : 1); // [same_values]
+    twice<<<1, N, 0, second>>>(x, y);
+}
+
+static void staged(bool wrong)
+{
+    cudaMemcpy(x, wrong ? y : plain, BYTES, cudaMemcpyDefault); // [staged]
+    twice<<<1, N, 0, apart>>>(x, pinned);
+}
+
 // Races with the host
 
 static void read_early(bool wrong)
@@ -256,21 +264,10 @@ static void flag(bool wrong)
 {
     volatile int *raised = (int *)pinned + 1;
     *raised = 0;
-    if (wrong)
-        await<<<1, 1, 0, first>>>(raised);
     hand_over<<<1, 1, 0, second>>>(pinned, raised);
-    while (!*raised)
+    while (!wrong && !*raised)
         continue;
-    expect(pinned[0] == 7);
-}
-
-static void waits_for_stream(bool wrong)
-{
-    volatile int *raised = (int *)y;
-    cudaMemset(y, 0, sizeof(int));
-    if (wrong)
-        await<<<1, 1, 0, first>>>(raised);
-    hand_over<<<1, 1, 0, second>>>(x, raised);
+    expect(pinned[0] == 7); // [flag]
 }
 
 // Code with no hooks writes managed memory between two launches.
@@ -408,6 +405,13 @@ static void second_gpu(bool wrong)
         exit(1);
 }
 
+static void after_reset(bool wrong)
+{
+    if (wrong)
+        cudaDeviceReset();
+    cudaEventDestroy(event); // [after_reset]
+}
+
 #define SCENARIO(name) {#name, name}
 static const struct {
     const char *name;
@@ -426,7 +430,8 @@ static const struct {
     SCENARIO(past_device),   SCENARIO(host_memset),   SCENARIO(symbol),
     SCENARIO(no_memory),     SCENARIO(gives_up),      SCENARIO(refused),
     SCENARIO(opt_in),        SCENARIO(freed_twice),   SCENARIO(second_gpu),
-    SCENARIO(waits_for_stream), SCENARIO(unseen_store),
+    SCENARIO(unseen_store),  SCENARIO(same_values),   SCENARIO(staged),
+    SCENARIO(after_reset),
 };
 
 int main(int, char **argv)
