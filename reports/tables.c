@@ -67,18 +67,10 @@ static void add_fact(struct ug_arena *arena, struct ug_table *table, const char 
         UG_ADD(arena, &table->cells, name, value);
 }
 
-static const char *pairing_text(const char *pairing)
-{
-    return !pairing                       ? NULL
-           : !strcmp(pairing, "original") ? "what the original prints or writes"
-           : !strcmp(pairing, "own-test") ? "the program's own CPU version"
-                                          : "itself, in MPFR";
-}
-
 struct ug_table ug_facts_table(struct ug_arena *arena, const struct ug_result *result)
 {
     struct ug_table table = {.columns = 2};
-    add_fact(arena, &table, "compared with", pairing_text(result->pairing));
+    add_fact(arena, &table, "compared with", ug_pairing_text(result->pairing));
     add_fact(arena, &table, "the program", result->ending);
     add_fact(arena, &table, "device", ug_device_text(result));
     if (ug_device_text(result))

@@ -255,6 +255,11 @@ static void put_footer(struct page *page)
         const char *reference =
             result->precision ? ug_format(arena, "; reference: MPFR, %d bits", result->precision)
                               : "";
+        if (result->ending)
+            put_wrapped(page, DIM, 0,
+                        ug_format(arena, "the program %s%s%s\n", result->ending,
+                                  result->pairing ? "; compared with " : "",
+                                  result->pairing ? ug_pairing_text(result->pairing) : ""));
         put_wrapped(page, DIM, 0,
                     ug_format(arena, "device: %s%s; %.1f s", device, reference, result->seconds));
     }

@@ -278,3 +278,11 @@ struct ug_strings ug_summary_notes(struct ug_arena *arena, const struct ug_resul
         UG_PUSH(arena, notes, ug_format(arena, "warning: %s", *warning));
     return notes;
 }
+
+const char *ug_pairing_text(const char *pairing)
+{
+    return !pairing                       ? NULL
+           : !strcmp(pairing, "original") ? "what the original prints or writes"
+           : !strcmp(pairing, "own-test") ? "the program's own CPU version"
+                                          : "itself, in MPFR";
+}

@@ -72,3 +72,5 @@ struct ug_table ug_overview_table(struct ug_arena *arena, const struct ug_result
 struct ug_table ug_runs_table(struct ug_arena *arena, const struct ug_results *results);
 /* Device, toolkit, flags and the like, as name and value, without a header. */
 struct ug_table ug_facts_table(struct ug_arena *arena, const struct ug_result *result);
+/* What a whole program was compared with; NULL for NULL. */
+const char *ug_pairing_text(const char *pairing);

@@ -14,5 +14,6 @@ void ug_place_at(struct ug_explanation *told, struct ug_place place);
 
 /* Finds, by another checked run, the line of the port that last stores an element. `place` is left
  * as it is if there is none. */
+/* If most of the elements that `alike` marks were stored by one line, it is that. */
 bool ug_find_last_store(struct ug_runs *runs, const struct ug_grounds *given, size_t k, size_t i,
-                        struct ug_place *place, struct ug_error *err);
+                        const uint8_t *alike, struct ug_place *place, struct ug_error *err);

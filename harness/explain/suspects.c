@@ -181,9 +181,10 @@ static bool add_last_store(struct line_search *search)
     UG_EACH (suspect, search->suspects)
         if (!suspect->in_original && ug_is_float(search->sides->targets[k].type))
             return true;
+    struct ug_marks wrong = ug_mark_gap(&search->runs->arena, search->sides, k);
     struct ug_place store = UG_NOWHERE;
-    if (!ug_find_last_store(search->runs, search->given, k, search->sides->gap.index, &store,
-                            search->err))
+    if (!ug_find_last_store(search->runs, search->given, k, search->sides->gap.index, wrong.marked,
+                            &store, search->err))
         return false;
     add(search, (struct ug_suspect){store, "the wrong value is stored here"});
     return true;

@@ -210,6 +210,19 @@ static void prune(struct ug_arena *scratch, struct ug_tape *tape, uint8_t *marks
             tape->outputs[k][i] = numbers[tape->outputs[k][i]];
 }
 
+/* The port is what the kernels compute, and the original all that owes nothing to them. */
+static void mark_side(const struct ug_account *account, const struct ug_tape *tape,
+                      enum ug_side side, uint8_t *marks)
+{
+    marks[0] = true;
+    for (size_t at = 1; at < tape->count; at++) {
+        const struct ug_node *node = &tape->nodes[at];
+        marks[at] = ug_is_on_device(account, node) == (side == UG_PORT);
+        for (int n = 0; side == UG_ORIGINAL && n < ug_operand_count(node); n++)
+            marks[at] &= marks[node->operands[n]];
+    }
+}
+
 static void gather_tape(const struct ug_plan *plan, enum ug_side side,
                         const struct ug_twin_run *visit, const struct ug_run_options *options,
                         struct ug_run *run)
@@ -229,8 +242,7 @@ static void gather_tape(const struct ug_plan *plan, enum ug_side side,
     if (!blames)
         name_inputs(&plan->traced.account, &visit->account, tape.nodes, tape.count);
     uint8_t *marks = ug_alloc(&scratch, tape.count);
-    for (size_t at = 1; at < tape.count && side == UG_PORT; at++)
-        marks[at] = ug_is_on_device(&visit->account, &tape.nodes[at]);
+    mark_side(&visit->account, &tape, side, marks);
     for (size_t k = 0; k < plan->outputs.count; k++) {
         const struct ug_planned *output = &plan->outputs.items[k];
         const struct element *elements = elements_of(&scratch, output, side, visit);

@@ -62,6 +62,20 @@ static uint8_t *inputs_of(struct ug_arena *arena, const struct ug_account *trace
     return inputs;
 }
 
+/* The cosines on a grid are its sines, so a value is known by how it was made too. */
+struct identity {
+    double size;
+    int64_t fn;
+};
+
+static struct identity identity_of(const struct ug_tape *tape, const struct ug_node *node)
+{
+    while (node->kind == UG_NODE_OPERATION && (node->fn == UG_FN_CONVERT || node->fn == UG_FN_NEG))
+        node = &tape->nodes[node->operands[0]];
+    bool is_function = node->kind == UG_NODE_OPERATION && node->fn >= UG_FN_SIN;
+    return (struct identity){fabs(node->value), is_function ? node->fn : -1};
+}
+
 static bool shares_inputs(struct ug_arena *arena, const struct ug_account *traced,
                           const uint8_t *const ancestors[2], const struct ug_reading *meeting)
 {
@@ -71,15 +85,16 @@ static bool shares_inputs(struct ug_arena *arena, const struct ug_account *trace
     struct ug_dictionary values = {0};
     for (size_t at = 1; at < tape->count; at++) {
         const struct ug_node *node = &tape->nodes[at];
+        struct identity identity = identity_of(tape, node);
         /* What the host reads back and gives the GPU again is shared, though a kernel made it. */
         bool is_input = inputs[at] && (!ug_is_on_device(traced, node) || ancestors[1][at]);
         if (is_input && seen++ % (count / SAMPLE + 1) == 0)
-            *ug_dictionary_at(arena, &values, &(double){fabs(node->value)}, sizeof(double)) = 1;
+            *ug_dictionary_at(arena, &values, &identity, sizeof identity) = 1;
     }
     for (size_t at = 1; at < tape->count; at++) {
-        double size = fabs(tape->nodes[at].value);
-        if (ancestors[1][at] && ug_dictionary_get(&values, &size, sizeof size) == 1)
-            shared += (*ug_dictionary_at(arena, &values, &size, sizeof size))++;
+        struct identity identity = identity_of(tape, &tape->nodes[at]);
+        if (ancestors[1][at] && ug_dictionary_get(&values, &identity, sizeof identity) == 1)
+            shared += (*ug_dictionary_at(arena, &values, &identity, sizeof identity))++;
     }
     return (double)shared >= UG_SHARED_INPUTS * (double)values.count;
 }

@@ -1,0 +1,4 @@
+foreach name : ['OwnTests', 'Originals']
+  test('pairing-' + name.to_lower(), python, args: [files('test_pairing.py'), name],
+       env: command_env, depends: ulpgate, suite: 'pairing', timeout: 600)
+endforeach

@@ -1,0 +1,295 @@
+// The ways in which programs check themselves, and things that only look like that.
+// usage: self_checks STYLE [right|slip|gross|sloppy]
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { N = 64, TERMS = 40 };
+enum Flaw { RIGHT, SLIP, GROSS, SLOPPY };
+
+static Flaw flaw;
+static float x[N], gpu[N], cpu[N];
+
+__global__ void series(const float *in, float *out, Flaw flaw)
+{
+    int i = threadIdx.x;
+    float sum = flaw == SLOPPY ? 4096.0f : 0.0f;
+    for (int k = TERMS; k >= 1; k--)
+        sum += in[i] / (flaw == SLIP && k == TERMS ? k + 1 : k); // slip
+    out[i] = flaw == SLOPPY ? sum - 4096.0f : flaw == GROSS && i > 9 ? -sum : sum;
+}
+
+__global__ void classify(const float *in, int *out, Flaw flaw)
+{
+    int bin = (int)(in[threadIdx.x] * 3.0f);
+    out[threadIdx.x] = flaw == GROSS && threadIdx.x > 9 ? bin + 1 : bin; // bin
+}
+
+__global__ void diffuse(const float *in, float *out)
+{
+    int i = threadIdx.x;
+    out[i] = in[i] + 0.25f * (in[(i + 1) % N] - 2.0f * in[i] + in[(i + N - 1) % N]);
+}
+
+__global__ void slope(const float *in, float *out, float h)
+{
+    int i = threadIdx.x;
+    out[i] = (in[(i + 1) % N] - in[(i + N - 1) % N]) / (2.0f * h);
+}
+
+__global__ void halve_towards_one(float *v)
+{
+    v[threadIdx.x] = 0.5f * (v[threadIdx.x] + 1.0f);
+}
+
+template <class T> static T *upload(const T *from)
+{
+    T *to;
+    cudaMalloc(&to, N * sizeof(T));
+    if (from)
+        cudaMemcpy(to, from, N * sizeof(T), cudaMemcpyHostToDevice);
+    return to;
+}
+
+static void both_series(int threads = N)
+{
+    float *d_out = upload<float>(NULL);
+    series<<<1, threads>>>(upload(x), d_out, flaw); // launch
+    cudaMemcpy(gpu, d_out, sizeof gpu, cudaMemcpyDeviceToHost);
+    for (int i = 0; i < N; i++)
+        for (int k = 1; k <= TERMS; k++)
+            cpu[i] += x[i] / k;
+}
+
+static void bins(int *got)
+{
+    int *d_out = upload<int>(NULL);
+    classify<<<1, N>>>(upload(x), d_out, flaw);
+    cudaMemcpy(got, d_out, N * sizeof *got, cudaMemcpyDeviceToHost);
+}
+
+static int say(bool ok)
+{
+    puts(ok ? "PASSED" : "FAILED");
+    return 0;
+}
+
+static int first_failure()
+{
+    both_series();
+    for (int i = 0; i < N; i++)
+        if (fabs((double)gpu[i] - cpu[i]) > 1e-4 * cpu[i])
+            return 1;
+    return 0;
+}
+
+static int norm()
+{
+    both_series();
+    double error = 0, size = 0;
+    for (int i = 0; i < N; i++) {
+        error += (cpu[i] - gpu[i]) * (cpu[i] - gpu[i]);
+        size += cpu[i] * cpu[i];
+    }
+    return say(sqrt(error / size) < 2e-5);
+}
+
+static int largest()
+{
+    both_series();
+    float most = 0;
+    for (int i = 0; i < N; i++) {
+        float gap = gpu[i] > cpu[i] ? gpu[i] - cpu[i] : cpu[i] - gpu[i];
+        if (gap > most)
+            most = gap;
+    }
+    printf("largest error %g\n", most);
+    return say(most <= 1e-4f);
+}
+
+static int ratio()
+{
+    both_series();
+    int wrong = 0;
+    for (int i = 0; i < N; i++)
+        wrong += fabsf(gpu[i] / cpu[i] - 1.0f) > 2e-5f;
+    printf("%d errors\n", wrong);
+    return 0;
+}
+
+static int assertion()
+{
+    both_series();
+    for (int i = 0; i < N; i++)
+        assert(fabsf(gpu[i] - cpu[i]) < 1e-4f);
+    return 0;
+}
+
+static int total()
+{
+    both_series();
+    double on_gpu = 0, on_cpu = 0;
+    for (int i = 0; i < N; i++) {
+        on_gpu += gpu[i];
+        on_cpu += cpu[i];
+    }
+    return say(fabs(on_gpu - on_cpu) < 1e-4);
+}
+
+static int only_prints()
+{
+    both_series();
+    float most = 0;
+    for (int i = 0; i < N; i++)
+        most = fmaxf(most, fabsf(gpu[i] - cpu[i]));
+    printf("%g\n", most);
+    return 0;
+}
+
+static int integers(bool by_memcmp)
+{
+    int got[N], want[N], wrong = 0;
+    bins(got);
+    for (int i = 0; i < N; i++)
+        want[i] = (int)(x[i] * 3.0f);
+    for (int i = 0; i < N && !by_memcmp; i++)
+        wrong += got[i] != want[i];
+    return say(by_memcmp ? !memcmp(got, want, sizeof got) : !wrong);
+}
+
+static int histogram()
+{
+    int got[N];
+    bins(got);
+    for (int bin = 0; bin < 8; bin++) {
+        int count = 0;
+        for (int i = 0; i < N; i++)
+            count += got[i] == bin;
+        printf("bin %d: %d\n", bin, count);
+    }
+    return 0;
+}
+
+static int analytic(bool is_derivative)
+{
+    const float h = 2 * (float)M_PI / N;
+    const int steps = 10;
+    for (int i = 0; i < N; i++)
+        x[i] = sinf(i * h);
+    float *from = upload(x), *to = upload(x), most = 0;
+    for (int step = 0; step < (is_derivative ? 1 : steps); step++) {
+        is_derivative ? slope<<<1, N>>>(from, to, h) : diffuse<<<1, N>>>(from, to);
+        float *done = to;
+        to = from;
+        from = done;
+    }
+    cudaMemcpy(gpu, from, sizeof gpu, cudaMemcpyDeviceToHost);
+    for (int i = 0; i < N; i++) {
+        float exact = is_derivative ? cosf(i * h) : expf(-0.25f * h * h * steps) * x[i];
+        most = fmaxf(most, fabsf(gpu[i] - exact));
+    }
+    return say(most < 1e-2f);
+}
+
+static int convergence()
+{
+    float *d_v = upload(x), change = 1;
+    int steps = 0;
+    for (memcpy(cpu, x, sizeof x); change > 1e-3f; steps++) {
+        halve_towards_one<<<1, N>>>(d_v);
+        cudaMemcpy(gpu, d_v, sizeof gpu, cudaMemcpyDeviceToHost);
+        change = 0;
+        for (int i = 0; i < N; i++)
+            change = fmaxf(change, fabsf(gpu[i] - cpu[i]));
+        memcpy(cpu, gpu, sizeof gpu);
+    }
+    printf("error %g after %d steps\n", change, steps);
+    return 0;
+}
+
+static int change_of_input()
+{
+    both_series();
+    double squares = 0;
+    for (int i = 0; i < N; i++)
+        squares += (gpu[i] - x[i]) * (gpu[i] - x[i]);
+    printf("mean square error %g\n", squares / N);
+    return 0;
+}
+
+static int cancellation()
+{
+    for (int i = 0; i < N; i++)
+        x[i] *= 1e-6f;
+    both_series();
+    printf("%g\n", gpu[0]);
+    return 0;
+}
+
+static int misbehave(const char *how)
+{
+    if (!strcmp(how, "no-kernel"))
+        return puts("usage: self_checks STYLE") > 0;
+    if (!strcmp(how, "input") && scanf("%f", &x[0]) != 1)
+        x[0] = 1;
+    if (!strcmp(how, "seeded")) {
+        srand(time(NULL) + getpid());
+        x[0] = 1 + rand() % 1000;
+        fclose(fopen("left-behind", "w"));
+    }
+    both_series(!strcmp(how, "short-grid") ? N - 1 : N);
+    if (!strcmp(how, "fork") && fork() == 0)
+        _exit(0);
+    if (!strcmp(how, "null"))
+        *(volatile float *)(size_t)flaw = gpu[0]; // null
+    if (!strcmp(how, "device-pointer"))
+        gpu[0] = upload(x)[3]; // device
+    if (!strcmp(how, "abort"))
+        abort();
+    while (!strcmp(how, "hang"))
+        getpid();
+    if (!strcmp(how, "second-run"))
+        printf("%c%c%c%c\n", 'a' + (int)(__builtin_ia32_rdtsc() >> 4 & 15),
+               'a' + (int)(__builtin_ia32_rdtsc() >> 8 & 15),
+               'a' + (int)(__builtin_ia32_rdtsc() >> 12 & 15),
+               'a' + (int)(__builtin_ia32_rdtsc() >> 16 & 15));
+    printf("%g %g\n", gpu[0], gpu[N - 1]);
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        int (*run)();
+    } styles[] = {
+        {"first-failure", first_failure},
+        {"norm", norm},
+        {"largest", largest},
+        {"ratio", ratio},
+        {"assertion", assertion},
+        {"total", total},
+        {"only-prints", only_prints},
+        {"integers", [] { return integers(false); }},
+        {"memcmp", [] { return integers(true); }},
+        {"histogram", histogram},
+        {"heat", [] { return analytic(false); }},
+        {"derivative", [] { return analytic(true); }},
+        {"convergence", convergence},
+        {"change-of-input", change_of_input},
+        {"cancellation", cancellation},
+    };
+    const char *flaws[] = {"right", "slip", "gross", "sloppy"};
+    while (argc > 2 && strcmp(argv[2], flaws[flaw]))
+        flaw = Flaw(flaw + 1);
+    for (int i = 0; i < N; i++)
+        x[i] = 1.0f + (rand() % 1000) / 997.0f;
+    for (const auto &style : styles)
+        if (!strcmp(argv[1], style.name))
+            return style.run();
+    return misbehave(argv[1]);
+}

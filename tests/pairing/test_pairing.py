@@ -1,0 +1,161 @@
+"""What `ulpgate run` compares in a whole program, and what it says of one that misbehaves."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+STATUSES = {"pass": 0, "drift": 1, "error": 2, "bug": 3, "undecided": 5}
+
+
+def line_marked(file, mark):
+    lines = (HERE / file).read_text().splitlines()
+    return 1 + next(k for k, line in enumerate(lines) if line.endswith(f"// {mark}"))
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="ulpgate-test-")).resolve()
+        self.addCleanup(shutil.rmtree, self.folder)
+        for source in HERE.glob("*.[cf]*"):
+            shutil.copy(source, self.folder)
+
+    def ulpgate(self, *words, **options):
+        if "input" not in options:
+            options["stdin"] = subprocess.DEVNULL
+        command = [os.environ["ULPGATE"], *words]
+        return subprocess.run(
+            command, cwd=self.folder, capture_output=True, text=True, check=False, **options
+        )
+
+    def check(self, want, *words, **options):
+        """`want` is a verdict, with its cause after a slash."""
+        done = self.ulpgate("run", "--device", "emulated", "--json", "-", *words, **options)
+        (case,) = json.loads(done.stdout)["cases"]
+        first = (case.get("findings") or [{}])[0]
+        if first.get("cause") == "machine":
+            self.skipTest(first["message"])
+        got = "/".join(filter(None, [case["verdict"], first.get("cause")]))
+        self.assertEqual(got, want, done.stderr)
+        self.assertEqual(done.returncode, STATUSES[case["verdict"]])
+        return case | {"first": first}
+
+
+class OwnTests(ProgramTest):
+    def style(self, want, *arguments, **options):
+        return self.check(want, "self_checks.cu", "--", *arguments, **options)
+
+    def test_each_style_of_test_tells_a_slip_that_it_hides_from_rounding_that_fails_it(self):
+        slip = line_marked("self_checks.cu", "slip")
+        for style in ["first-failure", "norm", "largest", "ratio", "assertion", "total"]:
+            with self.subTest(style):
+                self.assertEqual(self.style("pass", style)["pairing"], "own-test")
+                self.assertEqual(self.style("bug/logic", style, "slip")["first"]["line"], slip)
+                self.style("drift/rounding", style, "sloppy")
+
+    def test_a_test_that_stops_early_still_shows_the_bug(self):
+        self.assertEqual(self.style("bug/logic", "first-failure", "gross")["exit_status"], 1)
+        self.assertEqual(self.style("bug/logic", "assertion", "gross")["exit_status"], 134)
+
+    def test_a_difference_that_is_only_printed_is_compared_with_no_budget(self):
+        self.style("bug/logic", "only-prints", "slip")
+        self.style("pass", "only-prints", "sloppy")
+
+    def test_integers_are_compared_and_their_line_is_that_of_the_store(self):
+        for style in ["integers", "memcmp"]:
+            self.assertEqual(self.style("pass", style)["pairing"], "own-test")
+            line = self.style("bug/logic", style, "gross")["first"]["line"]
+            self.assertEqual(line, line_marked("self_checks.cu", "bin"))
+
+    def test_what_is_no_cpu_version_need_not_agree(self):
+        for style in ["histogram", "heat", "derivative", "convergence", "change-of-input"]:
+            with self.subTest(style):
+                case = self.style("pass", style)
+                self.assertEqual(case["pairing"], "itself")
+                self.assertFalse(case["logic_compared"])
+                self.assertIn("logic was not compared", case["warnings"][0]["message"])
+
+    def test_alone_a_program_drifts_where_no_digit_is_left(self):
+        self.style("pass", "cancellation")
+        self.style("drift/unstable", "cancellation", "sloppy")
+
+    def test_a_budget_replaces_the_programs_test(self):
+        self.check("drift/rounding", "--ulp", "0.6", "self_checks.cu", "--", "norm")
+        self.check("pass", "--rel", "0.01", "self_checks.cu", "--", "norm", "sloppy")
+
+    def test_faults_of_the_host_have_their_lines(self):
+        for how, want, mark in [
+            ("short-grid", "bug/unwritten", "launch"),
+            ("null", "bug/out-of-bounds", "null"),
+            ("device-pointer", "bug/out-of-bounds", "device"),
+        ]:
+            line = self.style(want, how)["first"]["line"]
+            self.assertEqual(line, line_marked("self_checks.cu", mark))
+
+    def test_a_program_that_cannot_be_repeated_never_passes(self):
+        for how, said in [
+            ("fork", "another process"),
+            ("abort", "does not finish"),
+            ("input", "waits for input"),
+            ("second-run", "something else on its second run"),
+        ]:
+            self.assertIn(said, self.style("undecided/unsettled", how)["reason"])
+        self.assertIn("launches no kernel", self.style("error/case", "no-kernel")["reason"])
+
+    def test_a_host_that_hangs_is_undecided(self):
+        self.style("pass", "norm")  # so that the time is not spent on compiling
+        case = self.check("undecided/unsettled", "--timeout", "6", "self_checks.cu", "--", "hang")
+        self.assertIn("did not end", case["reason"])
+
+    def test_runs_share_their_input_and_seeds_and_leave_no_file(self):
+        self.style("pass", "input", input="1.5\n")
+        self.style("pass", "seeded")
+        self.assertFalse((self.folder / "left-behind").exists())
+
+    def test_a_baseline_gates_a_program(self):
+        words = ["run", "--device", "emulated", "self_checks.cu"]
+        self.style("pass", "norm")
+        self.assertEqual(self.ulpgate(*words, "--json", "b.json", "--", "norm").returncode, 0)
+        self.assertEqual(self.ulpgate(*words, "--baseline", "b.json", "--", "norm").returncode, 0)
+        stored = json.loads((self.folder / "b.json").read_text())
+        stored["cases"][0]["outputs"][0]["gpu"] |= {"max_ulp": 0.01, "max_abs": 1e-9}
+        (self.folder / "b.json").write_text(json.dumps(stored))
+        self.assertEqual(self.ulpgate(*words, "--baseline", "b.json", "--", "norm").returncode, 1)
+        refused = self.ulpgate(*words, "--json", "self_checks.cu", "--", "norm")
+        self.assertEqual(refused.returncode, 2)
+
+
+class Originals(ProgramTest):
+    def against(self, want, original, flaw="right", numbers=None):
+        numbers = numbers or [f"{1 + k * k * 0.37 % 5:.2f}" for k in range(12)]
+        (self.folder / "in.txt").write_text("\n".join(numbers) + "\n")
+        return self.check(want, "port.cu", "--original", original, "--", "in.txt", flaw)
+
+    def test_what_both_print_and_write_is_paired_without_its_times(self):
+        for original in ["original.c", "original.f90"]:
+            with self.subTest(original):
+                case = self.against("pass", original)
+                self.assertEqual(case["pairing"], "original")
+                self.assertEqual([output["count"] for output in case["outputs"]], [12] * 3)
+                line = self.against("bug/logic", original, "slip")["first"]["line"]
+                self.assertEqual(line, line_marked("port.cu", "slip"))
+        self.assertFalse((self.folder / "smooth.bin").exists())
+
+    def test_floats_that_cannot_be_paired_are_undecided_and_integers_a_warning(self):
+        self.assertIn(
+            "23 floats", self.against("undecided/reference", "original.c", "short")["reason"]
+        )
+        case = self.against("pass", "original.c", "chatty")
+        self.assertIn("no integer was compared", case["warnings"][0]["message"])
+
+    def test_digits_that_a_float_lost_when_it_was_read_are_no_bug(self):
+        numbers = [repr(1 + k / 7) for k in range(1, 13)]
+        self.against("undecided/bits", "original.c", numbers=numbers)
+
+
+if __name__ == "__main__":
+    unittest.main()
