@@ -23,7 +23,8 @@ bool ug_units_read(struct ug_arena *arena, const char *folder, const char *root,
                    struct ug_units *units, struct ug_error *err);
 
 /* What a unit's file holds but for its name and folder, so that it serves wherever the sources lie.
- * The PTX of `unit` has no .file: a .loc counts the analysis build's user_files from 1. */
+ * The PTX of `unit` has no .file: a .loc counts the analysis build's user_files from 1, and
+ * has 0 for a library's. */
 const char *ug_unit_contents(struct ug_arena *arena, const struct ug_unit *unit);
 /* The whole file. */
 const char *ug_unit_text(struct ug_arena *arena, const char *name, const char *folder,

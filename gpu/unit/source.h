@@ -30,6 +30,6 @@ bool ug_build_device_code(struct ug_workshop *shop, const struct ug_unit_source 
                           const char *text, struct ug_unit *unit, struct ug_error *err);
 
 /* nvcc's PTX without what no run reads, and with lines only in `lifted`'s user_files, which it
- * counts from 1. `root` is what UG_ROOT stands for. */
+ * counts from 1; 0 stands for any library's. `root` is what UG_ROOT stands for. */
 const char *ug_strip_ptx(struct ug_arena *arena, const char *ptx, const char *root,
                          const struct ug_lifted *lifted);

@@ -11,10 +11,11 @@
 
 struct stripper {
     struct ug_writer out;
-    struct ug_dictionary files;   /* from nvcc's numbers to ours */
-    unsigned long file, line;     /* the last that were written in this function */
-    struct ug_dictionary targets; /* the debugger's labels that a jump needs */
-    size_t bytes_end;             /* of the output, if that ends with a line of .b8 */
+    struct ug_dictionary files;    /* from nvcc's numbers to ours */
+    unsigned long file, line;      /* the last that were written in this function */
+    bool has_location, in_library; /* of this function; its first one tells whose it is */
+    struct ug_dictionary targets;  /* the debugger's labels that a jump needs */
+    size_t bytes_end;              /* of the output, if that ends with a line of .b8 */
 };
 
 static const char *unquoted(struct ug_arena *arena, const char *at)
@@ -58,7 +59,8 @@ static void number_files(struct stripper *stripper, const char *ptx, const char 
     }
 }
 
-/* location = file line column [ "," ... "inlined_at" location ] */
+/* location = file line column [ "," ... "inlined_at" location ]
+ * In a function of the user's, a library's code keeps the line before it. */
 static void put_location(struct stripper *stripper, const char *at, const char *end)
 {
     static const char outer[] = "inlined_at";
@@ -66,10 +68,17 @@ static void put_location(struct stripper *stripper, const char *at, const char *
     unsigned long number = strtoul(at, &rest, 10), line = strtoul(rest, &rest, 10);
     unsigned long file = ug_dictionary_get(&stripper->files, &number, sizeof number);
     const char *next = memmem(at, (size_t)(end - at), outer, strlen(outer));
-    if (file && line && (file != stripper->file || line != stripper->line))
-        ug_putf(&stripper->out, ".loc %lu %lu\n", stripper->file = file, stripper->line = line);
-    else if (!(file && line) && next)
+    bool is_first = !stripper->has_location;
+    if (!(file && line) && next) {
         put_location(stripper, next + strlen(outer), end);
+        return;
+    }
+    stripper->has_location = true;
+    stripper->in_library = is_first ? !file : stripper->in_library;
+    line = file ? line : 0;
+    if (is_first || ((file ? line : stripper->in_library) &&
+                     (file != stripper->file || line != stripper->line)))
+        ug_putf(&stripper->out, ".loc %lu %lu\n", stripper->file = file, stripper->line = line);
 }
 
 /* The executor reads the names and sizes of variables from these. */
@@ -133,8 +142,9 @@ static void put_line(struct stripper *stripper, const char *at, const char *end)
     const char *comment = memmem(at, (size_t)(end - at), "//", 2);
     if (comment && !memchr(at, '"', (size_t)(comment - at)) && !memchr(at, '*', (size_t)(end - at)))
         end = comment;
-    if (*at == '}')
-        stripper->line = 0;
+    if (*at == '.' && (memmem(at, (size_t)(end - at), ".func ", strlen(".func ")) ||
+                       memmem(at, (size_t)(end - at), ".entry ", strlen(".entry "))))
+        stripper->has_location = false;
     if (end == at)
         return;
     ug_put_bytes(&stripper->out, at, (size_t)(end - at));

@@ -67,6 +67,12 @@ static inline uint32_t ug_site_now(const struct ug_now *now)
     return now->insn ? ug_site(now->frame, now->insn) : 0;
 }
 
+/* Whether `site` is the one that a library's kernel runs for, and so not that of a functor. */
+static inline bool ug_is_library_kernels(const struct ug_now *now, uint32_t site)
+{
+    return now->launch && now->launch->kernel->is_librarys && site == now->launch->site;
+}
+
 static inline struct ug_place ug_place_of(const struct ug_now *now, uint32_t site)
 {
     return now->program->sites.items[site];

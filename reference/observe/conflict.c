@@ -115,12 +115,26 @@ static int staleness(const struct ug_visit *visit, struct ug_record earlier, uin
     return 1 + visit->is_cached + was_filled;
 }
 
+/* Thrust and CUB work in place through the read-only cache, and their single-pass algorithms order
+ * blocks by flags alone. In their other kernels, a race comes of the ranges that they were given.
+ */
+static bool is_librarys_affair(const struct ug_visit *visit, enum ug_conflict conflict,
+                               struct ug_record earlier)
+{
+    const struct ug_now *now = visit->finder->ordering.log->now;
+    return ug_is_library_kernels(now, ug_site_now(now)) &&
+           ug_is_library_kernels(now, ug_site_of(&visit->finder->ordering, earlier)) &&
+           (conflict == UG_STALE_CACHE || now->launch->kernel->library_polls);
+}
+
 /* Of all the races between two lines, the one shown is between the threads farthest apart: a fix
  * for that one covers the rest. An array has one finding for the read-only cache. */
 void ug_report_conflict(const struct ug_visit *visit, enum ug_conflict conflict,
                         struct ug_record earlier, uint32_t lane, uint64_t cell)
 {
     struct ug_log *log = visit->finder->ordering.log;
+    if (is_librarys_affair(visit, conflict, earlier))
+        return;
     enum ug_cause cause = conflict == UG_SAME_VALUE_STORES ? UG_CAUSE_SAME_VALUE : UG_CAUSE_RACE;
     bool is_stale = conflict == UG_STALE_CACHE;
     uint32_t site = ug_site_now(log->now);

@@ -40,25 +40,36 @@ static ug_tag add_origin(struct unwritten_reads *reads, uint32_t lane, struct fi
     return *last << UG_MARK_SHIFT;
 }
 
+/* Thrust and CUB compute on their own variables in threads whose results they do not use. */
+static bool is_in_library_kernel(const struct unwritten_reads *reads)
+{
+    return ug_is_library_kernels(reads->log->now, ug_site_now(reads->log->now));
+}
+
 static ug_tag loaded(void *self, uint32_t lane, ug_tag mark, const struct ug_area *area,
                      uint64_t offset, unsigned size)
 {
-    return mark >> UG_MARK_SHIFT
-               ? mark
-               : mark |
-                     add_origin(self, lane, (struct first_read){FROM_MEMORY, *area, offset, size});
+    if (mark >> UG_MARK_SHIFT)
+        return mark;
+    if ((area->is_local || area->is_shared) && is_in_library_kernel(self))
+        return 0;
+    return mark | add_origin(self, lane, (struct first_read){FROM_MEMORY, *area, offset, size});
 }
 
 static ug_tag absent(void *self, uint32_t lane, uint32_t from)
 {
+    if (is_in_library_kernel(self))
+        return 0;
     return UG_MARKED_BYTES |
            add_origin(self, lane, (struct first_read){FROM_SHUFFLE, .offset = from});
 }
 
 static ug_tag used(void *self, uint32_t lane, ug_tag mark)
 {
-    return mark >> UG_MARK_SHIFT
-               ? mark
+    if (mark >> UG_MARK_SHIFT)
+        return mark;
+    return is_in_library_kernel(self)
+               ? 0
                : mark | add_origin(self, lane, (struct first_read){FROM_REGISTER});
 }
 
@@ -101,8 +112,8 @@ static ug_tag derived(void *self, uint32_t lane, const struct ug_cell *x, size_t
         uint32_t bytes = !x[k].tag    ? 0
                          : count == 2 ? bytes_that_survive(insn, x, k)
                                       : UG_MARKED_BYTES;
-        if (bytes)
-            result = (result ? result : used(self, lane, x[k].tag) & ~UG_MARKED_BYTES) | bytes;
+        ug_tag first = result || !bytes ? result : used(self, lane, x[k].tag) & ~UG_MARKED_BYTES;
+        result = first ? first | bytes : 0;
     }
     return result;
 }
@@ -168,7 +179,8 @@ static void report(struct ug_log *log, const struct first_read *origin, const ch
 
 static void matters(void *self, uint32_t lane, ug_tag mark, const char *effect)
 {
-    const struct first_read *origin = news_of(self, used(self, lane, mark));
+    mark = used(self, lane, mark);
+    const struct first_read *origin = mark ? news_of(self, mark) : NULL;
     if (origin)
         report(((struct unwritten_reads *)self)->log, origin, effect);
 }

@@ -44,6 +44,14 @@ static bool may_talk(const struct ug_function *function)
     return function->has_alloca || function->calls_by_pointer;
 }
 
+static bool library_polls(const struct ug_function *function)
+{
+    UG_EACH (insn, function->laid_out.code)
+        if (insn->op == UG_OP_LOAD && !insn->site && (insn->flags & (UG_STRONG | UG_VOLATILE)))
+            return true;
+    return false;
+}
+
 static bool has_fine_order(const struct ug_function *function)
 {
     const struct ug_body *body = &function->laid_out;
@@ -99,6 +107,7 @@ static void survey_kernel(struct ug_program *program, struct ug_function *kernel
             counted[*variable] = true;
         }
         kernel->blocks_may_talk |= may_talk(function);
+        kernel->library_polls |= library_polls(function);
         kernel->has_fine_order |= has_fine_order(function);
         pass.body = &function->inlinable;
         if (!function->module->analysis)

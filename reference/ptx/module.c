@@ -159,6 +159,8 @@ static const char *skip_body(const char *at, struct ug_function *function)
          found += 4)
         if (isspace((unsigned char)found[4]))
             function->first_location = found + 4;
+    function->is_librarys =
+        function->first_location && ug_token_is(ug_lex(function->first_location).token, "0");
     return at;
 }
 

@@ -48,11 +48,14 @@ static void parse_header(struct ug_decoder *d)
         d->body->result = d->body->param_count--;
 }
 
-/* Code from a library keeps the user's line that it was inlined at, or else the last one seen. */
+/* Code from a library keeps the user's line that it was inlined at, or else the last one seen; but
+ * after file 0 it has none, and runs for the line of its caller. */
 static void parse_location(struct ug_decoder *d)
 {
     const char *end = strchrnul(d->lexer.token.text, '\n');
     uint32_t site = 0;
+    if (ug_token_is(d->lexer.token, "0"))
+        d->site = 0;
     do {
         uint64_t file = ug_take_integer(&d->lexer);
         site = ug_module_site(d->module, file, ug_take_integer(&d->lexer));
@@ -61,7 +64,8 @@ static void parse_location(struct ug_decoder *d)
     } while (!site && d->lexer.token.text < end);
     d->lexer = ug_lex(end);
     d->site = site ? site : d->site;
-    d->function->site = d->function->site ? d->function->site : site;
+    if (!d->function->site && !d->function->is_librarys)
+        d->function->site = site;
 }
 
 static void emit_unsupported(struct ug_decoder *d, const char *text)

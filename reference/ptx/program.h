@@ -130,6 +130,7 @@ struct ug_function {
     const char *first_location;  /* the text of its first .loc, or NULL */
     enum { UG_UNSEEN, UG_COMPILING, UG_COMPILED } state;
     bool is_kernel;
+    bool is_librarys; /* it stands in a header that is not the user's; known in units alone */
     uint32_t index, site;
     struct ug_body inlinable; /* simplified, with labels */
     struct ug_body laid_out;  /* what runs: constants come after the parameters, then variables */
@@ -151,6 +152,7 @@ struct ug_function {
     const uint8_t *shared_skews; /* by variable, for those that it does not; NULL if all are 0 */
     bool has_fine_order;   /* it orders accesses by more than barriers of whole blocks and warps */
     bool blocks_may_talk;  /* it has atomics, or calls into a library that keeps state */
+    bool library_polls;    /* code of no line of the user's reads flags that other threads set */
     bool stack_is_unknown; /* to ptxas, which then leaves it to the stack limit */
     struct ug_resources resources;
     const struct ug_function *shipping;
