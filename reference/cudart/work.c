@@ -72,7 +72,9 @@ static void launch_kernel(const struct ug_kernel_work *launch, const struct ug_c
     struct ug_deed deed = ug_issue(stream, kernel->title);
     ug_watch_launch(&deed);
     ug_mirrors_begin_launch();
+    ug_rt.device->output.stream = stdout;
     ug_emulator_launch(ug_rt.device, UG_HOST_STREAM, request);
+    ug_print_output(&ug_rt.device->output);
     ug_mirrors_end_launch();
     ug_watch_launch(NULL);
 }

@@ -28,6 +28,7 @@ void ug_emulator_open(struct ug_emulator *device, const struct ug_program *progr
         options->limits.stack,
         {UG_DEFAULT_HEAP, .model = &device->model},
         UG_NEW(&m->arena, struct ug_kernel_settings, program->functions.count)};
+    UG_PUSH(&m->arena, m->externs.libraries, ug_output_library(&device->output));
     UG_PUSH(&m->arena, m->externs.libraries, ug_libc(&m->arena, &device->settings.heap));
     ug_seat_checkers(&device->log, &m->audience);
 }

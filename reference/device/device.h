@@ -5,6 +5,7 @@
 #pragma once
 #include "reference/device/hardware.h"
 #include "reference/device/heap.h"
+#include "reference/device/output.h"
 #include "reference/device/streams.h"
 #include "reference/exec/crew.h"
 #include "reference/observe/log.h"
@@ -22,6 +23,7 @@ struct ug_emulator {
     struct ug_device_settings settings;
     struct ug_streams streams; /* record and wait on these */
     struct ug_machine machine; /* further listeners and libraries are added to this */
+    struct ug_kernel_output output;
     struct ug_crew crew;
     struct ug_log log;
     struct ug_numbering numbering;

@@ -267,7 +267,6 @@ static const struct ug_extern rows[] = {
     {"_ZSt24__throw_*", run_throw},
     {"_ZSt25__throw_*", run_throw},
     {"_ZSt28__throw_*", run_throw},
-    {"vprintf", ug_extern_constant},
     {"printf", ug_extern_constant},
     {"fprintf", ug_extern_constant},
     {"vfprintf", ug_extern_constant},

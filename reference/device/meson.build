@@ -1,1 +1,2 @@
-sources += files('arrays.c', 'device.c', 'hardware.c', 'heap.c', 'libc.c', 'models.c', 'streams.c')
+sources += files('arrays.c', 'device.c', 'hardware.c', 'heap.c', 'libc.c', 'models.c',
+                 'output.c', 'streams.c')
