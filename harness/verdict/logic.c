@@ -64,7 +64,7 @@ void ug_rule_compared(const struct ug_grounds *given, struct ug_ruling *ruling)
     ug_revise(ruling)->answer = given->known.sides->gap.count ? UG_GAP_OPEN : UG_GAP_NONE;
 }
 
-static bool is_same_set(const struct ug_target *target, const struct ug_array *port)
+static bool is_same_set(const struct ug_target *target, const struct ug_array *port, double share)
 {
     struct ug_arena scratch = {0};
     const uint8_t *selected = target->check->selected;
@@ -75,7 +75,7 @@ static bool is_same_set(const struct ug_target *target, const struct ug_array *p
         same = !ug_is_selected(target->check, i) ||
                (ug_is_unwritten(&ours, i) == ug_is_unwritten(&theirs, i) &&
                 (ug_is_unwritten(&ours, i) ||
-                 ug_distance(&ours, &theirs, i) <= UG_SAME_VALUE * target->stick.scale));
+                 ug_distance(&ours, &theirs, i) <= share * target->stick.scale));
     ug_arena_free(&scratch);
     return same;
 }
@@ -87,7 +87,7 @@ static void report_order(const struct ug_grounds *given, struct ug_ruling *rulin
     bool same_sets = true;
     for (size_t k = 0; k < sides->count; k++)
         same_sets &= !sides->targets[k].follows_order ||
-                     is_same_set(&sides->targets[k], &ug_exact_port(sides)[k]);
+                     is_same_set(&sides->targets[k], &ug_exact_port(sides)[k], UG_SAME_VALUE);
     const char *message = UG_TEXT(
         ruling,
         same_sets ? "%s holds the original's values, but in the order in which %s happen to run"
@@ -129,6 +129,29 @@ void ug_rule_gap_from_order(const struct ug_grounds *given, struct ug_ruling *ru
     }
     if (!ug_must_wait(ruling) && ug_throughout_gap(&ruling->known, follows_order))
         report_order(given, ruling);
+}
+
+static bool is_stored_alike(const struct ug_conclusions *known, size_t k, size_t i)
+{
+    const struct ug_target *target = &known->sides->targets[k];
+    const struct ug_array *port = &ug_exact_port(known->sides)[k];
+    return ug_is_float(target->type) &&
+           ug_encode(target->type, ug_array_at(port, i), 0, UG_NEAREST) ==
+               ug_encode(target->type, ug_array_at(target->stick.want, i), 0, UG_NEAREST);
+}
+
+/* A radix sort goes by bits, and so leaves values that round alike in the order that they came. */
+void ug_rule_gap_from_sorted_bits(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    const struct ug_comparison *sides = given->known.sides;
+    if (!ug_throughout_gap(&given->known, is_stored_alike))
+        return;
+    double share = fmin(UG_SAME_VALUE, sides->gap.worst / UG_MUCH_NEARER);
+    for (size_t k = 0; k < sides->count; k++)
+        if (ug_mark_gap(ruling->arena, sides, k).count &&
+            !is_same_set(&sides->targets[k], &ug_exact_port(sides)[k], share))
+            return;
+    ug_revise(ruling)->answer = UG_GAP_EXCUSED;
 }
 
 static bool is_from_bits(const struct ug_conclusions *known, size_t k, size_t i)

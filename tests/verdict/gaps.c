@@ -35,6 +35,17 @@ TEST(a_gap_from_bits_is_undecided_if_it_is_all_of_the_gap)
     ENDS(LOGIC, SEEN(bits));
 }
 
+TEST(values_that_round_alike_may_change_places)
+{
+    struct seen original = {EVERY, ORIGINAL, ULP / 8},
+                port = {EVERY, PORT, ULP / 8, .swapped = true};
+    ENDS("pass", SEEN(original, port));
+    port.off = ULP / 4;
+    ENDS(LOGIC, SEEN(original, port));
+    original.off = port.off = ULP;
+    ENDS(LOGIC, SEEN(original, port));
+}
+
 TEST(near_a_golden_array_the_budget_alone_judges)
 {
     ENDS("undecided/reference by gap_from_golden", .golden = {UG_FLOAT, 250 * ULP});
@@ -189,6 +200,7 @@ int test_gaps(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_changes_with_the_order_of_atomics_is_no_logic_bug),
         cmocka_unit_test(a_gap_from_bits_is_undecided_if_it_is_all_of_the_gap),
+        cmocka_unit_test(values_that_round_alike_may_change_places),
         cmocka_unit_test(near_a_golden_array_the_budget_alone_judges),
         cmocka_unit_test(a_golden_array_may_have_rounded_worse_than_the_port),
         cmocka_unit_test(golden_text_of_nine_digits_was_printed_from_floats),
