@@ -19,6 +19,7 @@ static const struct ug_program *load(struct folder *folder, struct ug_units unit
 
 struct results {
     double values[RESULTS], tails[RESULTS];
+    char printed[64];
 };
 
 /* Runs each of the kernels, "UNIT:NAME ...", as one thread on the same array of floats. */
@@ -31,6 +32,7 @@ static struct results run_kernels(const struct ug_program *program, struct ug_ru
     struct results results = {0};
     options.limits = (struct ug_limits){{1, 1, 1}, 1, 1024, 10000};
     ug_emulator_open(&device, program, NULL, 0, &options, &run, &err);
+    device.output.stream = fmemopen(results.printed, sizeof results.printed, "w");
     uint64_t address = ug_emulator_allocate(&device, sizeof(float[RESULTS]));
     assert_true(address >> UG_ALLOCATION_SHIFT >= UG_FIRST_UNIT_ALLOCATION);
     ug_emulator_write(&device, UG_HOST_STREAM, address, (float[RESULTS]){0},
@@ -43,6 +45,8 @@ static struct results run_kernels(const struct ug_program *program, struct ug_ru
             (struct ug_launch_request){
                 kernel, {1, 1, 1}, {1, 1, 1}, .arguments = (const void *[]){&address}});
     }
+    ug_print_output(&device.output);
+    assert_int_equal(fclose(device.output.stream), 0);
     struct ug_view view = {.type = UG_FLOAT, .stride = sizeof(float), .count = RESULTS};
     assert_done(ug_emulator_read_array(&device, address, &view, "y", &array, NULL));
     assert_done(ug_emulator_close(&device));
@@ -194,6 +198,21 @@ static void relocatable_units_share_all_but_their_statics(void **state)
                     ug_ends_with(site->file, "/b.cu"));
 }
 
+static void kernels_print_as_printf_does(void **state)
+{
+    struct ug_units units = describe(*state, "printing", "a.cu",
+                                     "#include <stdio.h>\n"
+                                     "extern \"C\" __global__ void say(float *y) {\n"
+                                     "    *y = printf(\"%-3d|%+.*f|%5s|%llx %c 100%%\\n\", -7, 2, "
+                                     "0.125f, \"ab\", 1LL << 40, 'z');\n"
+                                     "}\n",
+                                     "");
+    struct results results =
+        run_kernels(load(*state, units), (struct ug_run_options){0}, "a.cu:say");
+    assert_string_equal(results.printed, "-7 |+0.12|   ab|10000000000 z 100%\n");
+    assert_true(results.values[0] == 6);
+}
+
 static void an_error_of_the_users_is_nvccs_own(void **state)
 {
     assert_null(
@@ -210,6 +229,7 @@ int main(void)
         cmocka_unit_test(no_constant_of_device_code_stays_rounded),
         cmocka_unit_test(kernels_and_variables_are_found_as_the_host_registers_them),
         cmocka_unit_test(relocatable_units_share_all_but_their_statics),
+        cmocka_unit_test(kernels_print_as_printf_does),
         cmocka_unit_test(an_error_of_the_users_is_nvccs_own),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
