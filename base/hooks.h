@@ -43,9 +43,10 @@ struct ug_hook_site {
      * statement is wholly a library's. Absolute, or relative to where the compiler ran. */
     const char *file;
     const char *unit; /* the name that the plugin was given for this translation unit */
-    /* Of a call, the callee's symbol. Of an operation: add sub mul div neg abs min max convert,
-     * lt le gt ge eq ne unlt unle ungt unge uneq ltgt ordered unordered; on integers also mod and
-     * or xor not shift; or the C name of a math function, such as sqrtf, powl, powi or isnan. */
+    /* Of a call, the callee's symbol, or "". Of an operation: add sub mul div neg abs min max
+     * convert, lt le gt ge eq ne unlt unle ungt unge uneq ltgt ordered unordered; on integers also
+     * mod and or xor not shift; or the C name of a math function, such as sqrtf, powl, powi or
+     * isnan. */
     const char *operation;
     void *state; /* the guest's; starts as NULL */
 };
@@ -69,7 +70,9 @@ enum {
 };
 
 /* A slot counts only if its bits are those of the value, and is cleared by whoever takes it. So it
- * does no harm where the other side of a call has no hooks. For a struct, `bits` is its address. */
+ * does no harm where the other side of a call has no hooks. For a struct, `bits` is its address,
+ * and `tag` its size with the top bit set. Slots are numbered as the values of __ulp_before. A
+ * call that is handed a va_list has the slots that are left of it after its own. */
 struct ug_hook_slot {
     uint64_t bits;
     uint32_t tag;
@@ -107,7 +110,8 @@ ug_hook_result __ulp_operate3(struct ug_hook_site *site, uint64_t result,
 
 /* Around a direct call of any other function that this unit does not define, or that is one of
  * libstdc++'s inserters and extractors of numbers. values[0] and [1] are for the result (the second
- * for an imaginary part), and the arguments follow. The second hook may change the result. */
+ * for an imaginary part), and the arguments follow. A struct is OTHER, with its address and
+ * its size as `bits` and `extent`. The second hook may change the result. */
 void __ulp_before(struct ug_hook_site *site, const void *callee, struct ug_hook_value *values,
                   uint32_t count);
 void __ulp_after(struct ug_hook_site *site, struct ug_hook_value *values, uint32_t count);

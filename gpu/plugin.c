@@ -28,6 +28,10 @@ static const char *const neutral_flags[] = {
     "-fno-aggressive-loop-optimizations",
     /* Calls keep their names. */
     "-U_FORTIFY_SOURCE", "-fno-sanitize=all",
+    /* Hooks make code many times longer, and these passes slow its compiling for no gain. */
+    "-fno-tree-dominator-opts", "-fno-tree-bit-ccp", "-fno-tree-reassoc", "-fno-tree-slsr",
+    "-fno-forward-propagate", "-fno-if-conversion2", "-fno-cprop-registers", "-fno-dse",
+    "-fno-shrink-wrap", "-fira-region=one",
     /* The user's own build has given the warnings. */
     "-w", "-fno-var-tracking", "-fno-var-tracking-assignments", NULL};
 

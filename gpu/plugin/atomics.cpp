@@ -77,8 +77,9 @@ bool hook_atomic(Function &f, gcall *call)
     } else if (is("bool_compare")) {
         store_if_swapped(f, call, result_of(f, call));
     } else if (is("val_compare")) {
-        store_if_swapped(f, call,
-                         f.out.test(EQ_EXPR, result_of(f, call), gimple_call_arg(call, 1)));
+        tree seen = f.out.convert(type, result_of(f, call));
+        tree expected = f.out.convert(type, gimple_call_arg(call, 1));
+        store_if_swapped(f, call, f.out.test(EQ_EXPR, seen, expected));
     }
     if (is("_load_") || is("atomic_exchange") || is("test_and_set") || is("val_compare"))
         f.set_tags(gimple_call_lhs(call), old);

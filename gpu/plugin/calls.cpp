@@ -145,7 +145,8 @@ static void hook_real_call(Function &f, gcall *call)
 
 void hook_call(Function &f, gcall *call)
 {
-    if (hook_math(f, call) || hook_atomic(f, call) || hook_variadic(f, call))
+    if (hook_math(f, call) || hook_halves(f, call) || hook_atomic(f, call) ||
+        hook_variadic(f, call))
         return;
     if (is_real_call(call))
         hook_real_call(f, call);

@@ -87,7 +87,7 @@ void instrument_function()
 {
     Function f;
     reveal(f);
-    if (must_stay_plain(current_function_decl))
+    if (must_stay_plain(current_function_decl) || converts_halves(current_function_decl))
         return;
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);

@@ -31,10 +31,9 @@ static std::string math_name(gcall *call)
     if (!gimple_call_internal_p(call))
         return gimple_call_fndecl(call) ? math_name(gimple_call_fndecl(call)) : "";
     /* Fortran's MIN and MAX, on some targets. */
-    std::string name = gimple_call_internal_p(call, IFN_FMIN)   ? "min"
-                       : gimple_call_internal_p(call, IFN_FMAX) ? "max"
-                                                                : "";
-    return name;
+    return gimple_call_internal_p(call, IFN_FMIN)   ? "min"
+           : gimple_call_internal_p(call, IFN_FMAX) ? "max"
+                                                    : "";
 }
 
 /* None unless there are one to three, and all are plain numbers. */
@@ -80,7 +79,7 @@ bool hook_math(Function &f, gcall *call)
         !gimple_call_internal_p(call))
         return false;
     tree result = gimple_call_lhs(call);
-    if (!result || !f.wants_tags(result))
+    if (!result || TREE_CODE(result) != SSA_NAME)
         return true;
 
     tree raw = f.detach_result(call);
@@ -88,7 +87,7 @@ bool hook_math(Function &f, gcall *call)
     Numbers lanes;
     for (unsigned k = 0; k < lane_count(TREE_TYPE(raw)); k++) {
         std::string operation = is_pair ? (k ? "sin" : "cos") + name.substr(strlen("cexpi")) : name;
-        lanes.push_back(operate(f, operation, {f.out.lane(raw, k), tag_constant(0)}, operands));
+        lanes.push_back(operate(f, {operation}, {f.out.lane(raw, k), tag_constant(0)}, operands));
     }
     f.define(result, lanes);
     return true;
@@ -129,7 +128,7 @@ Number hook_indirect_math(Function &f, gcall *call, Number result)
         if (has_signature(decl, result.value, operands)) {
             tree is_it = f.out.test(EQ_EXPR, gimple_call_fn(call), build_fold_addr_expr(decl));
             result.tag = f.out.choose(is_it, tag_constant(0), result.tag);
-            result = operate(f, math_name(decl), result, operands, is_it);
+            result = operate(f, {math_name(decl)}, result, operands, is_it);
         }
     return result;
 }

@@ -22,7 +22,7 @@ static bool has_address(tree base)
     if (TREE_CODE(base) == RESULT_DECL)
         return aggregate_value_p(base, current_function_decl);
     return VAR_P(base) ? !DECL_HARD_REGISTER(base) && !is_gimple_reg(base)
-                       : TREE_CODE(base) == PARM_DECL || TREE_CODE(base) == MEM_REF;
+                       : DECL_P(base) || TREE_CODE(base) == MEM_REF;
 }
 
 static tree evaluate(Function &f, tree expression)

@@ -58,7 +58,7 @@ static tree ask_guest(Function &f, tree site, tree result, const Numbers &operan
                                 operands[0].tag, f.out.bits(b.value), b.tag});
 }
 
-Number operate(Function &f, const std::string &operation, Number result, const Numbers &operands,
+Number operate(Function &f, const Operation &operation, Number result, const Numbers &operands,
                tree only_if)
 {
     tree guard = tag_constant(0);
@@ -66,10 +66,12 @@ Number operate(Function &f, const std::string &operation, Number result, const N
     for (Number operand : operands)
         if (!on_floats || operand.tag != tag_constant(UG_HOOK_LITERAL))
             guard = f.out.either(guard, operand.tag);
-    bool is_asked = is_offered(operation, result.value, operands, !integer_zerop(guard));
+    bool is_asked = is_offered(operation.name, result.value, operands, !integer_zerop(guard));
     if (!is_asked && integer_zerop(guard))
         return result;
-    tree site = f.site(operation, TREE_TYPE(result.value), TREE_TYPE(operands[0].value));
+    tree site = operation.type == UG_HOOK_OTHER
+                    ? f.site(operation.name, TREE_TYPE(result.value), TREE_TYPE(operands[0].value))
+                    : new_site(f.place, operation.name, operation.type, operation.from, false);
     if (on_floats)
         guard = f.beyond_literal(guard);
     if (is_asked)
@@ -114,7 +116,7 @@ static tree compare_apart(Function &f, tree_code code, tree a, tree b)
     tree outcome = f.out.test(code, a, b);
     if (lane_count(TREE_TYPE(a)) != 1 || VECTOR_TYPE_P(TREE_TYPE(a)))
         return outcome;
-    return operate(f, operation_name(code), {outcome, tag_constant(0)},
+    return operate(f, {operation_name(code)}, {outcome, tag_constant(0)},
                    {f.numbers_of(a)[0], f.numbers_of(b)[0]})
         .value;
 }
@@ -176,7 +178,9 @@ void hook_assignment(Function &f, gassign *assignment)
     tree name = gimple_assign_lhs(assignment), type = TREE_TYPE(name);
     unsigned lanes = lane_count(type);
     bool compares = TREE_CODE_CLASS(code) == tcc_comparison;
-    if (!lanes || follow_move(f, assignment) || (!compares && !f.wants_tags(name)))
+    /* The guest may round a float to another integer, whether or not that needs a tag. */
+    bool decides = compares || code == FIX_TRUNC_EXPR;
+    if (!lanes || follow_move(f, assignment) || (!decides && !f.wants_tags(name)))
         return;
     std::vector<tree> operands = operands_of(assignment);
     bool is_hooked = is_float(type), fits = operation_name(code) && !(compares && lanes > 1);
@@ -199,7 +203,7 @@ void hook_assignment(Function &f, gassign *assignment)
         for (tree operand : operands)
             inputs.push_back({f.out.lane(operand, k), f.tags_of(operand)[k]});
         results.push_back(
-            operate(f, operation_name(code), {f.out.lane(raw, k), tag_constant(0)}, inputs));
+            operate(f, {operation_name(code)}, {f.out.lane(raw, k), tag_constant(0)}, inputs));
     }
     f.define(name, results);
 }

@@ -163,8 +163,13 @@ struct Function {
 
 /* operations.cpp */
 
+struct Operation {
+    std::string name;
+    ug_hook_type type = UG_HOOK_OTHER, from = UG_HOOK_OTHER; /* where not those of its values */
+};
+
 /* Has the guest answer for `result`, which is already computed; only where `only_if` holds. */
-Number operate(Function &f, const std::string &operation, Number result, const Numbers &operands,
+Number operate(Function &f, const Operation &operation, Number result, const Numbers &operands,
                tree only_if = NULL_TREE);
 void hook_assignment(Function &f, gassign *assignment);
 void hook_condition(Function &f, gcond *condition);
@@ -223,6 +228,11 @@ void note_math_pointers();
 bool hook_math(Function &f, gcall *call);
 /* For a call through a pointer, which may be to a math function. */
 Number hook_indirect_math(Function &f, gcall *call, Number result);
+
+/* halves.cpp */
+
+bool converts_halves(tree decl);
+bool hook_halves(Function &f, gcall *call);
 
 /* pointers.cpp: fills in a value's `pointee` and `extent`. */
 void describe_pointer(Function &f, tree array, unsigned index, tree pointer);

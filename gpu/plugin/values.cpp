@@ -57,32 +57,43 @@ bool is_bytes(tree type)
     return VOID_TYPE_P(type) || element == UG_HOOK_INT8 || element == UG_HOOK_UINT8;
 }
 
+struct Contents {
+    bool has_numbers;
+    ug_hook_type element;
+};
+
+/* Remembered, since a struct may hold another in exponentially many ways. */
+static Contents contents_of(tree type)
+{
+    static std::map<unsigned, Contents> known;
+    if (TREE_CODE(type) == ARRAY_TYPE)
+        return contents_of(TREE_TYPE(type));
+    if (!RECORD_OR_UNION_TYPE_P(type))
+        return {lane_count(type) > 0, hook_type(lane_type(type))};
+    auto found = known.find(TYPE_UID(type));
+    if (found != known.end())
+        return found->second;
+    Contents all = {false, UG_HOOK_OTHER};
+    bool is_first = true;
+    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+        if (TREE_CODE(field) != FIELD_DECL)
+            continue;
+        Contents member = contents_of(TREE_TYPE(field));
+        all.has_numbers |= member.has_numbers;
+        all.element = is_first || member.element == all.element ? member.element : UG_HOOK_OTHER;
+        is_first = false;
+    }
+    return known[TYPE_UID(type)] = all;
+}
+
 bool holds_numbers(tree type)
 {
-    if (TREE_CODE(type) == ARRAY_TYPE)
-        return holds_numbers(TREE_TYPE(type));
-    if (!RECORD_OR_UNION_TYPE_P(type))
-        return lane_count(type) > 0;
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-        if (TREE_CODE(field) == FIELD_DECL && holds_numbers(TREE_TYPE(field)))
-            return true;
-    return false;
+    return contents_of(type).has_numbers;
 }
 
 ug_hook_type element_type(tree type)
 {
-    if (TREE_CODE(type) == ARRAY_TYPE)
-        return element_type(TREE_TYPE(type));
-    if (!RECORD_OR_UNION_TYPE_P(type))
-        return hook_type(lane_type(type));
-    std::vector<ug_hook_type> members;
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-        if (TREE_CODE(field) == FIELD_DECL)
-            members.push_back(element_type(TREE_TYPE(field)));
-    for (ug_hook_type member : members)
-        if (member != members[0])
-            return UG_HOOK_OTHER;
-    return members.empty() ? UG_HOOK_OTHER : members[0];
+    return contents_of(type).element;
 }
 
 tree word(uint64_t value)

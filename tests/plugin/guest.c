@@ -46,6 +46,7 @@ static void mark_page(uintptr_t address)
 /* No statement stores the floats that a program starts with, which are literals. */
 static int note_data(struct dl_phdr_info *image, size_t size, void *context)
 {
+    (void)size, (void)context;
     for (size_t k = 0; k < image->dlpi_phnum && data_count < MOST_DATA; k++) {
         uintptr_t start = image->dlpi_addr + image->dlpi_phdr[k].p_vaddr;
         struct stretch *next = &data[data_count++];
@@ -144,11 +145,13 @@ static void set_tag(const char *address, uint32_t tag)
 
 uint32_t __ulp_load(struct ug_hook_site *site, const void *address)
 {
+    (void)site;
     return tag_at(address);
 }
 
 void __ulp_store(struct ug_hook_site *site, void *address, uint64_t bits, uint32_t tag)
 {
+    (void)bits;
     site->is_wanted = !is_idle;
     if (!is_idle)
         set_tag(address, tag);
@@ -156,6 +159,7 @@ void __ulp_store(struct ug_hook_site *site, void *address, uint64_t bits, uint32
 
 void __ulp_copy(struct ug_hook_site *site, void *to, const void *from, uint64_t size)
 {
+    (void)site;
     for (uint64_t k = 0; k < size && !is_idle; k++) {
         uint64_t at = (uintptr_t)to < (uintptr_t)from ? k : size - 1 - k;
         set_tag((char *)to + at, from ? tag_at((const char *)from + at) : 0);
@@ -213,6 +217,8 @@ static ug_hook_result answer(struct ug_hook_site *site, uint64_t bits, double a,
     double wide = computed(site->operation, a, b, c);
     if (is_real(site->type))
         return (ug_hook_result)tag_for(wide) << 64 | bits;
+    if (site->type == UG_HOOK_INT32 && !strcmp(site->operation, "convert"))
+        return (uint32_t)(int32_t)wide;
     bool decides = is_real(site->from) && site->type == UG_HOOK_UINT8 && (wide == 0 || wide == 1);
     return decides ? wide == 1 : bits;
 }
@@ -268,6 +274,7 @@ static char *pointer_in(struct ug_hook_value value)
 void __ulp_before(struct ug_hook_site *site, const void *callee, struct ug_hook_value *values,
                   uint32_t count)
 {
+    (void)callee;
     site->is_wanted = !is_idle;
     if (is_traced(__ulp_thread.users_call))
         print_call(site, values, count);
@@ -279,6 +286,7 @@ void __ulp_before(struct ug_hook_site *site, const void *callee, struct ug_hook_
 
 void __ulp_after(struct ug_hook_site *site, struct ug_hook_value *values, uint32_t count)
 {
+    (void)count;
     if (is_idle)
         return;
     if (!strcmp(site->operation, "cabsf"))

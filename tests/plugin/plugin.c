@@ -87,9 +87,10 @@ TEST(wide_values_survive_c_whatever_the_users_flags)
 {
     BUILD(*state, "gcc", true, "-shared", "-fPIC", "-o", "libpart.so",
           source(*state, "data/library.c"));
-    BUILD(*state, "gcc", true, "-Ofast", "-flto", "-g", "-Wall", "-Werror", "-fvisibility=hidden",
-          "-o", "c", source(*state, "data/language.c"), "-lpart", "-lguest", "-latomic");
-    assert_string_equal(run(*state, "c", "wide"), "31 checks\n");
+    BUILD(*state, "gcc", true, "-D_GNU_SOURCE", "-Ofast", "-flto", "-g", "-Wall", "-Werror",
+          "-fvisibility=hidden", "-o", "c", source(*state, "data/language.c"), "-lpart", "-lguest",
+          "-latomic");
+    assert_string_equal(run(*state, "c", "wide"), "32 checks\n");
 }
 
 TEST(wide_values_survive_cpp)
@@ -124,7 +125,7 @@ TEST(sites_have_the_users_lines_and_calls_their_values)
                         "answered\n");
 }
 
-TEST(a_launch_has_the_line_of_its_brackets)
+TEST(nvccs_launches_have_their_lines_and_its_halves_wide_values)
 {
     struct folder *folder = *state;
     struct ug_strings command = {0}, flags = hook_flags(folder, tools.gxx);
@@ -136,6 +137,7 @@ TEST(a_launch_has_the_line_of_its_brackets)
         ug_starts_with(trace, "1000 cudaMalloc unused 4\n1001 __cudaPushCallConfiguration"));
     assert_non_null(strstr(trace, "1001 __cudaPopCallConfiguration"));
     assert_non_null(strstr(trace, "LaunchKernel unused"));
+    assert_string_equal(run(folder, "launch", "wide"), "2 checks\n");
 }
 
 static bool compile_command(struct ug_workshop *shop, const void *command, struct ug_error *err)
@@ -194,7 +196,7 @@ int main(void)
         cmocka_unit_test(wide_values_survive_cpp),
         cmocka_unit_test(wide_values_survive_fortran_which_computes_what_it_did),
         cmocka_unit_test(sites_have_the_users_lines_and_calls_their_values),
-        cmocka_unit_test(a_launch_has_the_line_of_its_brackets),
+        cmocka_unit_test(nvccs_launches_have_their_lines_and_its_halves_wide_values),
         cmocka_unit_test(c_that_needs_its_constants_folded_still_compiles),
         cmocka_unit_test(a_compiler_that_cannot_take_the_plugin_is_told_why),
     };

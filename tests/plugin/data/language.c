@@ -1,5 +1,4 @@
 /* Every way in which C moves a float must take its wide value along. */
-#define _GNU_SOURCE
 #include <complex.h>
 #include <immintrin.h>
 #include <math.h>
@@ -25,7 +24,7 @@ struct large {
 float library_half(float x);
 struct pair library_swap(struct pair p);
 
-static float table[] = {0.1f, 0.2f, 0.3f};
+static float table[] = {0.1f, 0.2f, 0.3f, 0.4f};
 static struct large records[2] = {{1, {0.1f}}, {2, {0, 0.7f}}};
 static volatile int two = 2;
 
@@ -69,6 +68,7 @@ static __attribute__((const, noinline)) float twice(float x)
     return x + x;
 }
 
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes)
 static __attribute__((optimize("O0"))) float unoptimised(float x)
 {
     return x * 0.1f;
@@ -103,6 +103,7 @@ static void memory(float t)
 {
     expect(table[two], 0.3);
     expect(records[two - 1].at[two - 1], 0.7);
+    expect(table[(int)(t * 9 - 1e-9f)], 0.3); /* in float, the index is 3 */
     float local[12] = {0.1f, 0.2f, 0.3f, 0.4f, 0.5f, 0.6f, 0.7f, 0.8f, 0.9f, 1.1f, 1.2f, 1.3f};
     expect(local[two], 0.3);
     float sized[two + 1], *heap = malloc(4 * sizeof *heap);
@@ -169,7 +170,7 @@ static void vectors(float t)
     float lanes[4] = {t, 0.1f, t * t, 1}, out[4];
     __m128 v = _mm_loadu_ps(lanes);
     v = _mm_add_ps(_mm_mul_ps(v, _mm_set1_ps(t)), v);
-    _mm_storeu_ps(out, __builtin_shuffle(v, (__v4si){3, 2, 1, 0}));
+    _mm_storeu_ps(out, (__m128){v[3], v[2], v[1], v[0]});
     expect(out[two], 0.4 / 3);
     _mm_storeu_ps(out, _mm_rcp_ps(v));
     expect(out[two], NAN);
