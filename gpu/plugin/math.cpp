@@ -63,8 +63,39 @@ static bool counts_bits(const std::string &name)
     return false;
 }
 
+/* SSE's and AVX's built-ins that treat each lane alike, and have no form in C. */
+static bool hook_lanewise(Function &f, gcall *call)
+{
+    static const std::map<std::string, const char *> operations = {
+        {"sqrt", "sqrt"}, {"min", "min"}, {"max", "max"}, {"vfmadd", "fma"}};
+    std::string name = IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call)));
+    const char *operation = nullptr;
+    for (auto &row : operations)
+        for (const char *shape : {"ps", "pd", "ps256", "pd256"})
+            operation = name == "__builtin_ia32_" + row.first + shape ? row.second : operation;
+    tree result = gimple_call_lhs(call);
+    if (!operation || !f.wants_tags(result))
+        return false;
+    tree raw = f.detach_result(call);
+    f.out.after(call);
+    Numbers lanes;
+    for (unsigned lane = 0; lane < lane_count(TREE_TYPE(raw)); lane++) {
+        Numbers operands;
+        for (unsigned k = 0; k < gimple_call_num_args(call); k++) {
+            tree argument = gimple_call_arg(call, k);
+            operands.push_back({f.out.lane(argument, lane), f.tags_of(argument)[lane]});
+        }
+        lanes.push_back(
+            operate(f, {operation}, {f.out.lane(raw, lane), tag_constant(0)}, operands));
+    }
+    f.define(result, lanes);
+    return true;
+}
+
 bool hook_math(Function &f, gcall *call)
 {
+    if (gimple_call_builtin_p(call, BUILT_IN_MD))
+        return hook_lanewise(f, call);
     std::string name = math_name(call);
     Numbers operands = math_operands(f, call);
     if (name.empty() || operands.empty() || begins(name, "expect"))

@@ -172,6 +172,9 @@ void prepare_function()
     /* C's `inline` alone defines no symbol: the user's build may have inlined every call. */
     if (lang_GNU_C() && DECL_EXTERNAL(decl) && DECL_DECLARED_INLINE_P(decl))
         DECL_DISREGARD_INLINE_LIMITS(decl) = 1;
+    /* std::stof and its kin call strtof through a pointer, until this is inlined. */
+    if (begins(symbol_name(decl), "_ZN9__gnu_cxx6__stoaI"))
+        DECL_DISREGARD_INLINE_LIMITS(decl) = 1;
     disown_launch_stub();
     each_statement([](gimple_stmt_iterator &at) {
         mend_missing_return(at);

@@ -181,7 +181,7 @@ static double computed(const char *name, double a, double b, double c)
         {" abs ", fabs(a)},
         {" min fminf ", fmin(a, b)},
         {" max fmaxf ", fmax(a, b)},
-        {" sqrtf ", sqrt(a)},
+        {" sqrt sqrtf ", sqrt(a)},
         {" sinf ", sin(a)},
         {" cosf ", cos(a)},
         {" expf ", exp(a)},

@@ -90,7 +90,7 @@ TEST(wide_values_survive_c_whatever_the_users_flags)
     BUILD(*state, "gcc", true, "-D_GNU_SOURCE", "-Ofast", "-flto", "-g", "-Wall", "-Werror",
           "-fvisibility=hidden", "-o", "c", source(*state, "data/language.c"), "-lpart", "-lguest",
           "-latomic");
-    assert_string_equal(run(*state, "c", "wide"), "32 checks\n");
+    assert_string_equal(run(*state, "c", "wide"), "33 checks\n");
 }
 
 TEST(wide_values_survive_cpp)
@@ -122,7 +122,7 @@ TEST(sites_have_the_users_lines_and_calls_their_values)
                         "1006 _ZNSi10_M_extractIfEERSiRT_ floats:4\n1006 _ZNSirsERi unused\n"
                         "1007 convert\n1007 _ZNSo9_M_insertIdEERSoT_ 0.3333333333\n"
                         "1007 _ZNSolsEi unused 3\n"
-                        "answered\n");
+                        "parsed\nanswered\n");
 }
 
 TEST(nvccs_launches_have_their_lines_and_its_halves_wide_values)

@@ -68,8 +68,11 @@ static __attribute__((const, noinline)) float twice(float x)
     return x + x;
 }
 
-// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes)
-static __attribute__((optimize("O0"))) float unoptimised(float x)
+#ifndef __clang__
+__attribute__((optimize("O0")))
+#endif
+static float
+unoptimised(float x)
 {
     return x * 0.1f;
 }
@@ -172,6 +175,7 @@ static void vectors(float t)
     v = _mm_add_ps(_mm_mul_ps(v, _mm_set1_ps(t)), v);
     _mm_storeu_ps(out, (__m128){v[3], v[2], v[1], v[0]});
     expect(out[two], 0.4 / 3);
+    expect(_mm_cvtss_f32(_mm_sqrt_ps(_mm_max_ps(v, _mm_set1_ps(t)))), 2.0 / 3);
     _mm_storeu_ps(out, _mm_rcp_ps(v));
     expect(out[two], NAN);
     __asm__ volatile("" : "+x"(t));

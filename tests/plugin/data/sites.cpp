@@ -31,6 +31,9 @@ int main()
     text >> pair[1] >> counts[1];
     text << pair[0] << three;
 #line 100
+    sink = std::stof("0.25") + std::stof(text.str());
+    if (sink > 0) // a lost value is a NaN to the guest
+        puts("parsed");
     // The guest decides comparisons, and may change what a call gives.
     if (relative_error(t + 1e-9f, t) > 0 && getpid() == 42)
         puts("answered");
