@@ -22,6 +22,8 @@ struct lead {
     uint64_t latest; /* of a copy: counts all that have arrived */
     ug_tag source;   /* of a meeting: the tag of what came from the GPU */
     uint32_t stored; /* of a copy, in a recorded run: in the account's lines */
+    uint8_t signs;   /* of a meeting: the ways in which its difference was compared with zero */
+    uint32_t meeting; /* of a test: in `leads`, from 1 */
 };
 
 /* A stretch that no kernel wrote, or wrote with what nothing had. */
@@ -30,6 +32,7 @@ struct hole {
     uint32_t copy;
     uint64_t offset;
     struct ug_place launch;
+    unsigned loaded; /* the size in which the host last loaded it */
 };
 
 static struct {
@@ -142,7 +145,7 @@ void ug_survey_use(ug_tag tag, unsigned size, const char *effect, uint32_t line)
     const struct hole *hole = &survey.holes.items[(tag >> KIND_BITS) - 1];
     const struct ug_tap *copy = &lead_of(hole->copy)->tap;
     const char *name = copy->name ? copy->name : "result";
-    size_t index = hole->offset / size;
+    size_t index = hole->offset / (hole->loaded ? hole->loaded : size);
     ug_guest.line.site = line;
     if (hole->mark >> UG_MARK_SHIFT) {
         UG_FOLLOW(m->audience, output, hole->mark, name, index);
@@ -165,6 +168,8 @@ void ug_survey_use(ug_tag tag, unsigned size, const char *effect, uint32_t line)
 ug_tag ug_survey_load(const struct ug_hook_site *site, struct ug_host_statement *statement,
                       ug_tag tag)
 {
+    if (kind_of(tag) == UNWRITTEN)
+        survey.holes.items[(tag >> KIND_BITS) - 1].loaded = ug_size_of_hook(site->type);
     if (kind_of(tag) != MIRRORED)
         return tag;
     if (!statement->finding) {
@@ -217,22 +222,33 @@ static bool is_difference(ug_tag tag)
     return kind_of(tag) == DIFFERENCE || kind_of(tag) == MAGNITUDE;
 }
 
+/* One side asks for a difference's sign. Both are a test with a tolerance of zero. */
+enum { BELOW = 1, ABOVE = 2, BOTH_SIDES = BELOW | ABOVE };
+
+static uint8_t side_of(const struct ug_fpop *op, int operand)
+{
+    return (bool)(op->mode & UG_LESS) == !operand ? BELOW : ABOVE;
+}
+
 static void test(struct ug_host_statement *statement, const struct ug_cell x[2])
 {
     int operand = is_difference(x[1].tag);
     enum ug_type type = statement->op.from;
     bool with_zero =
         (ug_is_float(type) ? ug_value_of(type, x[!operand].bits) == 0 : !x[!operand].bits);
-    /* That only asks for the sign. */
-    if (with_zero && kind_of(x[operand].tag) == DIFFERENCE && !ug_tests_equality(&statement->op))
-        return;
-    lead_of(x[operand].tag)->is_sure = true;
+    bool asks_sign =
+        with_zero && kind_of(x[operand].tag) == DIFFERENCE && !ug_tests_equality(&statement->op);
+    struct lead *meeting = lead_of(x[operand].tag);
+    if (asks_sign)
+        meeting->signs |= side_of(&statement->op, operand);
+    meeting->is_sure |= !asks_sign || meeting->signs == BOTH_SIDES;
     if (!statement->finding)
         statement->finding = add_lead((struct ug_tap){statement->key, UG_TAP_TEST, type, operand,
                                                       lead_of(x[operand].tag)->tap.key},
                                       ug_line_of(statement));
     struct lead *lead = &survey.leads.items[statement->finding - 1];
-    lead->is_sure = true;
+    lead->is_sure |= !asks_sign;
+    lead->meeting = x[operand].tag >> KIND_BITS;
     lead->tracks |= is_difference(x[!operand].tag);
 }
 
@@ -307,7 +323,9 @@ void ug_survey_blocks(struct ug_host_statement *statement, enum ug_type type, co
 
 void ug_close_survey(void)
 {
-    UG_EACH (lead, survey.leads)
-        if (lead->is_sure && !lead->tracks)
+    UG_EACH (lead, survey.leads) {
+        bool bounds = lead->meeting && survey.leads.items[lead->meeting - 1].signs == BOTH_SIDES;
+        if ((lead->is_sure || bounds) && !lead->tracks)
             UG_PUSH(&ug_guest.arena, ug_guest.account.found, lead->tap);
+    }
 }

@@ -161,6 +161,18 @@ static int integers(bool by_memcmp)
     return say(by_memcmp ? !memcmp(got, want, sizeof got) : !wrong);
 }
 
+static int no_tolerance(float tolerance)
+{
+    int got[N];
+    bool ok = true;
+    bins(got);
+    for (int i = 0; i < N; i++) {
+        float gap = (float)got[i] - floorf(x[i] * 3.0f);
+        ok &= gap <= tolerance && gap >= -tolerance;
+    }
+    return say(ok);
+}
+
 static int histogram()
 {
     int got[N];
@@ -276,6 +288,7 @@ int main(int argc, char **argv)
         {"only-prints", only_prints},
         {"integers", [] { return integers(false); }},
         {"memcmp", [] { return integers(true); }},
+        {"no-tolerance", [] { return no_tolerance(0); }},
         {"histogram", histogram},
         {"heat", [] { return analytic(false); }},
         {"derivative", [] { return analytic(true); }},

@@ -71,6 +71,10 @@ class OwnTests(ProgramTest):
             line = self.style("bug/logic", style, "gross")["first"]["line"]
             self.assertEqual(line, line_marked("self_checks.cu", "bin"))
 
+    def test_a_tolerance_of_zero_on_both_sides_is_a_test(self):
+        self.assertEqual(self.style("pass", "no-tolerance")["pairing"], "own-test")
+        self.style("bug/logic", "no-tolerance", "gross")
+
     def test_what_is_no_cpu_version_need_not_agree(self):
         for style in ["histogram", "heat", "derivative", "convergence", "change-of-input"]:
             with self.subTest(style):
