@@ -1,6 +1,7 @@
 /* reference/guest/memory_calls.c: the library's functions that move, fill, give and take memory. */
 #include <malloc.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "reference/guest/accesses.h"
 #include "reference/guest/call.h"
@@ -40,15 +41,41 @@ static void before_read(const struct ug_host_call *call)
     fill(call, ug_pointer_in(&call->x[1]), call->x[2].bits);
 }
 
+/* What the heap held before differs from run to run, since the guest uses it too. A large block
+ * gives its pages back, so that those that the program never uses cost nothing. */
+static void wipe(char *start, uint64_t size)
+{
+    enum { LARGE = 64 * UG_PAGE };
+    uint64_t head = -(uintptr_t)start % UG_PAGE, pages = (size - head) / UG_PAGE * UG_PAGE;
+    if (size < LARGE || madvise(start + head, pages, MADV_DONTNEED) != 0) {
+        memset(start, 0, size);
+        return;
+    }
+    memset(start, 0, head);
+    memset(start + head + pages, 0, size - head - pages);
+}
+
+static void take_block(char *start, uint64_t size)
+{
+    ug_note_block(start, size);
+    if (!start)
+        return;
+    wipe(start, size);
+    ug_shadow_clear(start, size);
+}
+
 /* The variant is the argument with the size, or -1 for calloc's product. */
 static void after_allocation(const struct ug_host_call *call)
 {
-    char *start = ug_pointer_in(call->result);
     uint64_t size =
         call->variant < 0 ? call->x[0].bits * call->x[1].bits : call->x[call->variant].bits;
-    ug_note_block(start, size);
-    if (start)
-        ug_shadow_clear(start, size);
+    take_block(ug_pointer_in(call->result), size);
+}
+
+static void after_posix_memalign(const struct ug_host_call *call)
+{
+    if (!(int)call->result->bits)
+        take_block(*(char **)ug_pointer_in(&call->x[0]), call->x[2].bits);
 }
 
 static void before_free(const struct ug_host_call *call)
@@ -113,6 +140,7 @@ const struct ug_known_call ug_memory_calls[] = {
     {"read pread pread64 _ZNSi4readEPcl", before_read, NULL, 0, 3},
     {"malloc valloc _Znwm* _Znam*", NULL, after_allocation, 0, 1},
     {"aligned_alloc memalign", NULL, after_allocation, 1, 2},
+    {"posix_memalign", NULL, after_posix_memalign, 0, 3},
     {"calloc", NULL, after_allocation, -1, 2},
     {"realloc", before_realloc, after_realloc, 0, 2},
     {"free _ZdlPv* _ZdaPv*", before_free, NULL, 0, 1},

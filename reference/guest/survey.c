@@ -17,12 +17,12 @@ enum { KIND_BITS = 4, MOST_RECORDS = 1 << 25 };
 /* A statement that may be worth a tap. */
 struct lead {
     struct ug_tap tap;
-    bool is_sure;    /* of a meeting: its difference was sized up or tested */
-    bool tracks;     /* of a test: it compares differences with each other, as for a maximum */
-    uint64_t latest; /* of a copy: counts all that have arrived */
-    ug_tag source;   /* of a meeting: the tag of what came from the GPU */
-    uint32_t stored; /* of a copy, in a recorded run: in the account's lines */
-    uint8_t signs;   /* of a meeting: the ways in which its difference was compared with zero */
+    bool is_sure;     /* of a meeting: its difference was sized up or tested */
+    bool tracks;      /* of a test: it compares differences with each other, as for a maximum */
+    uint64_t latest;  /* of a copy: counts all that have arrived */
+    ug_tag source;    /* of a meeting: the tag of what came from the GPU */
+    uint32_t stored;  /* of a copy, in a recorded run: in the account's lines */
+    uint8_t signs;    /* of a meeting: the ways in which its difference was compared with zero */
     uint32_t meeting; /* of a test: in `leads`, from 1 */
 };
 

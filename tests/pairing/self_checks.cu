@@ -253,6 +253,12 @@ static int misbehave(const char *how)
         x[0] = 1 + rand() % 1000;
         fclose(fopen("left-behind", "w"));
     }
+    if (!strcmp(how, "old-heap")) {
+        unsigned long long *block = (unsigned long long *)malloc(sizeof x);
+        block[8] = __builtin_ia32_rdtsc();
+        free(block);
+        cudaMemcpy(gpu, upload((float *)malloc(sizeof x)), sizeof x, cudaMemcpyDeviceToHost);
+    }
     both_series(!strcmp(how, "short-grid") ? N - 1 : N);
     if (!strcmp(how, "fork") && fork() == 0)
         _exit(0);

@@ -120,6 +120,9 @@ class OwnTests(ProgramTest):
         self.style("pass", "seeded")
         self.assertFalse((self.folder / "left-behind").exists())
 
+    def test_what_the_heap_held_before_is_the_same_in_every_run(self):
+        self.style("pass", "old-heap")
+
     def test_a_baseline_gates_a_program(self):
         words = ["run", "--device", "emulated", "self_checks.cu"]
         self.style("pass", "norm")
