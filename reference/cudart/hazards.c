@@ -170,8 +170,8 @@ static void take_signal(const struct use *use, const struct stamp *signal)
     use->deed->known = ug_stream_now(streams, clock);
 }
 
-/* True for a store of the value that the other stream has stored. Neither is then remembered, since
- * either stream may go on to read it. */
+/* True for a store of the values that the other stream has stored. Neither is then remembered,
+ * since either stream may go on to read it. */
 static bool meet(const struct use *use, struct track *track, uint32_t lane, uint64_t cell)
 {
     const struct stamp *earlier = stamp_numbered(track->cells[cell]);
@@ -189,7 +189,7 @@ static bool meet(const struct use *use, struct track *track, uint32_t lane, uint
              "before the last of it has arrived",
              "call cudaStreamSynchronize(0) after the copy, or copy on the stream that uses it");
     } else if (use->kind == UG_WRITE && track->kind == UG_WRITE && earlier->unit &&
-               (use->access->unchanged >> lane & 1)) {
+               !(use->access->mask & ~use->access->unchanged)) {
         warn(UG_CAUSE_SAME_VALUE, use, earlier, "is given the same values by two streams",
              "this is harmless while the values agree; give each stream its own array");
         track->cells[cell] = 0;
@@ -201,19 +201,19 @@ static bool meet(const struct use *use, struct track *track, uint32_t lane, uint
     return false;
 }
 
-/* Returns the lanes that are not to be remembered. */
-static uint32_t check(const struct use *use, struct track *track)
+/* True if the access is not to be remembered. */
+static bool check(const struct use *use, struct track *track)
 {
     const struct ug_access *access = use->access;
-    uint32_t same = 0;
+    bool is_same = false;
     UG_EACH_LANE (lane, access->mask) {
         uint64_t from = UG_MAX(access->offsets[lane], track->from),
                  to = UG_MIN(access->offsets[lane] + access->size, track->to);
         for (uint64_t cell = from >> track->shift; from < to && cell << track->shift < to; cell++)
             if (track->cells[cell] >= hazards.first_stamp)
-                same |= (uint32_t)meet(use, track, lane, cell) << lane;
+                is_same |= meet(use, track, lane, cell);
     }
-    return same;
+    return is_same;
 }
 
 static bool refine(struct track *track, const struct ug_area *area, unsigned shift)
@@ -259,28 +259,67 @@ static struct track *own_track(const struct use *use)
     return track;
 }
 
-static void remember(const struct use *use, uint32_t mask)
+/* Makes room in the track for accesses between those bytes, whose ends are all multiples of the
+ * lowest bit of `edges`. NULL if the run had to stop. */
+static struct track *prepare(const struct use *use, uint64_t from, uint64_t to, uint64_t edges)
 {
-    const struct ug_access *access = use->access;
-    const uint64_t *offsets = access->offsets, size = access->size;
     struct track *track = own_track(use);
-    uint64_t from = track->from, to = track->to, edges = 1UL << track->shift;
+    unsigned shift = __builtin_ctzll(edges | 1UL << track->shift);
+    if ((!track->cells || shift < track->shift) && !refine(track, use->access->area, shift))
+        return NULL;
+    track->from = UG_MIN(track->from, from);
+    track->to = UG_MAX(track->to, to);
+    track->latest = UG_MAX(track->latest, use->deed->number);
+    return track;
+}
+
+UG_INLINE void remember_stretch(const struct use *use, uint64_t from, uint64_t to)
+{
+    struct track *track =
+        prepare(use, from, to, to == use->access->area->object.size ? from : from | to);
+    if (!track)
+        return;
+    uint32_t stamp = stamp_of(use), *cells = track->cells;
+    for (uint64_t cell = from >> track->shift, last = (to - 1) >> track->shift; cell <= last;
+         cell++)
+        cells[cell] = stamp;
+}
+
+UG_INLINE void remember_lanes(const struct use *use, uint32_t mask)
+{
+    const uint64_t *offsets = use->access->offsets, size = use->access->size;
+    uint64_t from = UINT64_MAX, last = 0, edges = size;
     UG_EACH_LANE (lane, mask) {
         from = UG_MIN(from, offsets[lane]);
-        to = UG_MAX(to, offsets[lane] + size);
+        last = UG_MAX(last, offsets[lane]);
         edges |= offsets[lane];
     }
-    edges |= access->is_copy && to == access->area->object.size && from + size == to ? 0 : size;
-    unsigned shift = __builtin_ctzll(edges);
-    if ((!track->cells || shift < track->shift) && !refine(track, access->area, shift))
+    struct track *track = prepare(use, from, last + size, edges);
+    if (!track)
         return;
-    track->from = from;
-    track->to = to;
-    track->latest = UG_MAX(track->latest, use->deed->number);
-    uint32_t stamp = stamp_of(use), *cells = track->cells;
+    uint32_t stamp = stamp_of(use), *cells = track->cells, shift = track->shift;
     for (uint64_t k = 0; k << shift < size; k++)
         UG_EACH_LANE (lane, mask)
             cells[(offsets[lane] >> shift) + k] = stamp;
+}
+
+/* Most accesses are of a whole warp, to one element or to a row of them. */
+UG_VECTORISED static void remember(const struct use *use, uint32_t mask)
+{
+    const uint64_t *offsets = use->access->offsets, size = use->access->size;
+    uint64_t first = offsets[__builtin_ctz(mask)], off_row = mask != UINT32_MAX,
+             apart = mask & (mask - 1);
+    if (mask == UINT32_MAX) {
+        apart = 0;
+        for (uint64_t lane = 0, next = first; lane < UG_LANES; lane++, next += size) {
+            off_row |= offsets[lane] ^ next;
+            apart |= offsets[lane] ^ first;
+        }
+    }
+    if (!off_row || !apart)
+        remember_stretch(use, first, first + (apart ? UG_LANES : 1) * size);
+    else
+        remember_lanes(use, mask);
 }
 
 static void note(const struct use *use)
@@ -289,7 +328,7 @@ static void note(const struct use *use)
     for (struct track *track = *tracks_of(use->access->area); track; track = track->next)
         if (((use->kind | track->kind) & UG_WRITE) &&
             ug_work_before(use->deed->known, track->clock) < track->latest)
-            mask &= ~check(use, track);
+            mask = check(use, track) ? 0 : mask;
     if (use->deed->stream && mask)
         remember(use, mask);
 }
