@@ -23,7 +23,7 @@ static long wait_on_futex(void *const arguments[MOST_ARGUMENTS])
     return result;
 }
 
-static long call_by_number(long number, ...)
+__attribute__((no_sanitize_address)) static long call_by_number(long number, ...)
 {
     /* As libc does, take six whatever was passed. */
     void *a[MOST_ARGUMENTS];
