@@ -173,3 +173,7 @@
 /* And the logarithm of its operations for one result is at least this share of the kernels'. A
  * parallel algorithm may do several times the work; a closed form does almost none. */
 #define UG_SHARED_WORK 0.5
+
+/* Of the scale. Two values of the first rung that are further apart than this are seldom so by its
+ * noise, which has 47 bits to spare. A series that is cut off late differs from its sum so. */
+#define UG_FAINT_GAP 0x1p-80

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "harness/measure/gap.h"
+#include "harness/measure/thresholds.h"
 #include "harness/pairing/kinship.h"
 #include "harness/pairing/ways.h"
 
@@ -16,7 +17,8 @@ struct encounter {
     uint8_t *selected;
     size_t count, related;
     bool has_gap, has_test;
-    bool is_constant; /* the host's side, with `constant` its value */
+    bool has_faint_gap; /* one that no double would show */
+    bool is_constant;   /* the host's side, with `constant` its value */
     double constant;
 };
 
@@ -28,6 +30,13 @@ static double scale_of(struct ug_values_read data, enum ug_type type)
         scale = isfinite(size) ? fmax(scale, size) : scale;
     }
     return scale;
+}
+
+static bool differ_faintly(const struct ug_datum *a, const struct ug_datum *b, double scale)
+{
+    double heads = ug_datum_value(a, UG_DOUBLE, true) - ug_datum_value(b, UG_DOUBLE, true);
+    return fabs(heads + (ldexp(a->tail, a->scale) - ldexp(b->tail, b->scale))) >
+           UG_FAINT_GAP * scale;
 }
 
 /* As written, a test may stop at its first failure. What lies beyond counts if it differs. */
@@ -50,6 +59,8 @@ static void add_burst(struct ug_arena *arena, struct encounter *meeting, uint64_
         meeting->is_constant =
             !meeting->related++ || (meeting->is_constant && value == meeting->constant);
         meeting->constant = value;
+        meeting->has_faint_gap |=
+            ug_is_float(type) && differ_faintly(&ours.items[i], &theirs.items[i], scale);
         if (ug_data_differ(&ours.items[i], type, &theirs.items[i], type, scale)) {
             meeting->has_gap = true;
             count = UG_MAX(count, i + 1);
@@ -128,7 +139,7 @@ static bool judge(struct ug_plan *plan, const struct encounter *meeting, enum st
                   struct ug_error *err)
 {
     bool is_float = ug_is_float(meeting->tap->type);
-    if (!meeting->has_gap) {
+    if (!meeting->has_gap && !meeting->has_faint_gap) {
         /* A flag, a count or a sentinel is no version of the results. */
         bool is_trivial =
             meeting->is_constant && (!is_float || meeting->constant == 0 || meeting->related == 1);
@@ -151,8 +162,10 @@ static bool judge(struct ug_plan *plan, const struct encounter *meeting, enum st
     const struct ug_reading *traced = ug_reading_of(&plan->traced, meeting->tap->key);
     if (traced && plan->traced.account.run.tape)
         *standing = ug_is_cpu_version(&plan->traced.account, traced) ? PAIR : NO_PAIR;
+    else if (meeting->is_constant && meeting->related > 1)
+        *standing = NO_PAIR;
     else
-        *standing = meeting->is_constant && meeting->related > 1 ? NO_PAIR : IN_DOUBT;
+        *standing = meeting->has_gap ? IN_DOUBT : PAIR;
     return true;
 }
 
@@ -167,6 +180,9 @@ static void add_output(struct ug_plan *plan, const struct encounter *meeting)
         output->check.budget = plan->venue->program->budget;
         output->check.budget.is_own_test = true;
     }
+    /* A function that levels off comes as near to a constant as any precision can show. */
+    if (meeting->is_constant && !meeting->has_gap && ug_is_float(meeting->tap->type))
+        output->check.budget.method = fmax(output->check.budget.method, UG_FAINT_GAP);
     for (int side = 0; side < UG_SIDE_COUNT; side++) {
         output->strands[side] = meeting->strand;
         output->strands[side].part = side;

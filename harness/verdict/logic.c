@@ -296,7 +296,7 @@ void ug_rule_agreement(const struct ug_grounds *given, struct ug_ruling *ruling)
         struct ug_target *target = &sides->targets[k];
         const struct ug_array *port = &ug_exact_port(sides)[k];
         double method = target->check->budget.method;
-        if (compared && !isnan(method))
+        if (compared && method > UG_FAINT_GAP)
             UG_REMARK(ruling,
                       "the two methods differ by %.2g of the scale of %s; `method` allows %.2g",
                       ug_largest_distance(target, port, target->stick.want) / ug_scale_of(target),

@@ -227,7 +227,9 @@ enum { BELOW = 1, ABOVE = 2, BOTH_SIDES = BELOW | ABOVE };
 
 static uint8_t side_of(const struct ug_fpop *op, int operand)
 {
-    return (bool)(op->mode & UG_LESS) == !operand ? BELOW : ABOVE;
+    /* One that a NaN passes is the compiler's negation of what was written. */
+    int written = op->mode & UG_UNORDERED ? ~op->mode : op->mode;
+    return (bool)(written & UG_LESS) == !operand ? BELOW : ABOVE;
 }
 
 static void test(struct ug_host_statement *statement, const struct ug_cell x[2])
@@ -297,8 +299,12 @@ ug_tag ug_survey_operation(struct ug_host_statement *statement, const struct ug_
     int fn = operation->kind == UG_DOES_FUNCTION ? operation->mode : -1;
     if (kind_of(tag) == RATIO && fn == UG_FN_SUB && (is_one(type, x[0]) || is_one(type, x[1])))
         return tag_of(DIFFERENCE, tag >> KIND_BITS);
-    bool may_meet =
-        fn == UG_FN_SUB || (fn == UG_FN_DIV && ug_is_float(type) && kind_of(tag) == ARRIVED);
+    /* As in x * (1 - x): no test multiplies its difference by a result. */
+    if (fn == UG_FN_MUL && kind_of(tag) == DIFFERENCE &&
+        (kind_of(x[0].tag) == ARRIVED || kind_of(x[1].tag) == ARRIVED))
+        return as_result(tag);
+    bool may_meet = fn == UG_FN_SUB || (fn == UG_FN_DIV && ug_is_float(type) &&
+                                        kind_of(tag) == ARRIVED && !is_one(type, x[0]));
     uint32_t meeting = may_meet ? meet(statement, type, x) : 0;
     if (meeting)
         return tag_of(fn == UG_FN_SUB ? DIFFERENCE : RATIO, meeting);

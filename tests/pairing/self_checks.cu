@@ -223,6 +223,18 @@ static int convergence()
     return 0;
 }
 
+static int saturation()
+{
+    both_series();
+    float slopes = 0;
+    for (int i = 0; i < N; i++) {
+        float level = 1.0f / (1.0f + expf(-30.0f * gpu[i]));
+        slopes += fabsf(level * (1.0f - level));
+    }
+    printf("%g\n", slopes);
+    return 0;
+}
+
 static int change_of_input()
 {
     both_series();
@@ -299,6 +311,7 @@ int main(int argc, char **argv)
         {"heat", [] { return analytic(false); }},
         {"derivative", [] { return analytic(true); }},
         {"convergence", convergence},
+        {"saturation", saturation},
         {"change-of-input", change_of_input},
         {"cancellation", cancellation},
     };

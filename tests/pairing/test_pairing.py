@@ -83,6 +83,9 @@ class OwnTests(ProgramTest):
                 self.assertFalse(case["logic_compared"])
                 self.assertIn("logic was not compared", case["warnings"][0]["message"])
 
+    def test_a_value_that_levels_off_need_not_reach_its_limit(self):
+        self.assertEqual(self.style("pass", "saturation")["pairing"], "itself")
+
     def test_alone_a_program_drifts_where_no_digit_is_left(self):
         self.style("pass", "cancellation")
         self.style("drift/unstable", "cancellation", "sloppy")
