@@ -9,7 +9,11 @@ import time
 import unittest
 from pathlib import Path
 
-SCRATCH = tempfile.TemporaryDirectory(prefix="ulpgate-test-")
+BUILDS = tempfile.TemporaryDirectory(prefix="ulpgate-test-")
+# Some disks take a minute to remove so many small folders.
+MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+SCRATCH = tempfile.TemporaryDirectory(prefix="ulpgate-test-", dir=MEMORY)
+unittest.addModuleCleanup(BUILDS.cleanup)
 unittest.addModuleCleanup(SCRATCH.cleanup)
 COMPILERS = {
     ".c": ["gcc", "-D_GNU_SOURCE", "-fopenmp", "-fPIC"],
@@ -36,7 +40,7 @@ def built(name, *flags):
     compiler = COMPILERS[source.suffix]
     if not shutil.which(compiler[0]):
         raise unittest.SkipTest(f"there is no {compiler[0]}")
-    program = Path(tempfile.mkdtemp(dir=SCRATCH.name), source.stem)
+    program = Path(tempfile.mkdtemp(dir=BUILDS.name), source.stem)
     subprocess.run([*compiler, *flags, source, "-o", program], check=True)
     return program
 
