@@ -1,7 +1,8 @@
 // Takes 1 / x in every binade of float whose reciprocal is finite, and checks it against double.
 #include <cmath>
 #include <cstdio>
-#include <random>
+#include <cstdlib>
+#include <ctime>
 
 __global__ void invert(const float *x, float *y, int n)
 {
@@ -18,10 +19,9 @@ int main()
         fprintf(stderr, "%s\n", cudaGetErrorString(cudaGetLastError()));
         return 2;
     }
-    std::mt19937 generator(std::random_device{}());
-    std::uniform_real_distribution<float> significand(1.0f, 1.999f);
+    srand48(time(NULL));
     for (int i = 0; i < n; i++)
-        x[i] = ldexpf(significand(generator), i % binades - 127);
+        x[i] = ldexpf(1 + 0.999 * drand48(), i % binades - 127);
 
     invert<<<(n + 255) / 256, 256>>>(x, y, n);
     if (cudaError_t error = cudaDeviceSynchronize()) {
