@@ -16,7 +16,8 @@ struct ug_request {
     int repeat;
     const struct ug_trial *stand_in; /* with no GPU, the run whose outputs each repeat gives */
     bool nudged_inputs;              /* by one ULP, where they are no whole numbers */
-    bool cached;                     /* slow enough to be looked for in the cache */
+    int input_shift; /* if not 0, by so many instead, in buffers alone and alike on both sides */
+    bool cached;     /* slow enough to be looked for in the cache */
 
     double patience;   /* the most seconds that it gets; 0 for no limit of its own */
     double time_share; /* the same, as a share of the time left */

@@ -20,12 +20,15 @@ void ug_plan_free(struct ug_plan *plan)
 struct ug_run_options ug_plan_options(const struct ug_plan *plan, enum ug_system system)
 {
     bool is_exact = system == UG_SYSTEM_MPFR;
-    return (struct ug_run_options){system,
-                                   plan->limits,
-                                   plan->venue->means.deadline,
-                                   .seed = plan->venue->program->seed << 8,
-                                   .precision = is_exact ? UG_FIRST_PRECISION : 0,
-                                   .tie_ulps = is_exact ? UG_TIE_ULPS : 0};
+    return (struct ug_run_options){
+        system,
+        plan->limits,
+        plan->venue->means.deadline,
+        .seed = plan->venue->program->seed << 8,
+        .precision = is_exact ? UG_FIRST_PRECISION : 0,
+        .tie_ulps = is_exact ? UG_TIE_ULPS : 0,
+        .tie_type =
+            plan->twins[UG_PORT].checked.account.run.facts.narrow_floats ? UG_FLOAT : UG_DOUBLE};
 }
 
 struct visit_job {

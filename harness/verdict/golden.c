@@ -7,11 +7,15 @@
 #include "harness/verdict/rules.h"
 
 /* The format that the array was probably computed in. */
-static enum ug_type golden_type(const struct ug_check *check)
+static enum ug_type golden_type(const struct ug_check *check, enum ug_type ports)
 {
     const struct ug_array *golden = check->golden;
     if (golden->type != UG_DOUBLE)
         return golden->type;
+    /* So few digits are a round number, and no sign of a narrow format. */
+    if (check->golden_digits && check->golden_digits < UG_GOLDEN_FEWEST_DIGITS &&
+        ports == UG_DOUBLE)
+        return UG_DOUBLE;
     if (check->golden_digits && check->golden_digits <= UG_GOLDEN_FLOAT_DIGITS)
         return UG_FLOAT;
     for (size_t i = 0; i < golden->count; i++) {
@@ -72,7 +76,7 @@ void ug_add_golden_noise(struct ug_comparison *sides, const struct ug_trial *che
     struct ug_target *target = &sides->targets[k];
     if (!target->check->golden || !ug_is_float(target->type))
         return;
-    enum ug_type type = target->golden_type = golden_type(target->check);
+    enum ug_type type = target->golden_type = golden_type(target->check, target->type);
     const struct ug_array *alike = ug_outputs_of(type == UG_DOUBLE ? sides->widened : checked);
     double place = last_place(target);
     for (size_t i = 0; i < target->count; i++)

@@ -127,6 +127,36 @@ void ug_rule_near_literals(const struct ug_grounds *given, struct ug_ruling *rul
     try_substitutes(given, ruling, matches);
 }
 
+/* The original may be the side with the folded constant. Least squares cannot find one that only
+ * decides a step. */
+void ug_rule_near_literals_of_original(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    const struct ug_magnitudes *numbers = given->known.ladder->numbers;
+    const struct ug_comparison *before = given->known.sides;
+    struct ug_request request =
+        ug_exact_run(given, "near literals", UG_ORIGINAL, before->precision);
+    struct ug_constants *list = &request.options.substitutes;
+    UG_EACH (literal, numbers[UG_ORIGINAL]) {
+        struct neighbour near = neighbour_of(given, literal, &numbers[UG_PORT]);
+        if (!near.number || !(uncertainty(given, literal) > 0) ||
+            !ug_is_in_doubt(given, UG_ORIGINAL, literal) ||
+            ug_is_matched(&before->refined, UG_PORT, literal))
+            continue;
+        *list = ug_with_substitute(ruling->arena, *list, literal->constant,
+                                   near.number->constant->text);
+        list->items[list->count - 1].reciprocal = near.reciprocal;
+    }
+    struct ug_comparison *sides = ug_comparison_copy(ruling->arena, before);
+    if (list->count == before->refined.count ||
+        !ug_outputs_of(sides->exact[UG_ORIGINAL] = ug_ask(given, ruling, request)))
+        return;
+    ug_adopt_references(ruling->arena, sides);
+    sides->gap = ug_find_gap(sides, ug_exact_port(sides));
+    sides->refined = *list;
+    if (sides->gap.count < before->gap.count)
+        ruling->known.sides = sides;
+}
+
 bool ug_is_in_doubt(const struct ug_grounds *given, enum ug_side side,
                     const struct ug_magnitude *literal)
 {

@@ -164,6 +164,34 @@ static bool agree_when_crossed(const struct ug_comparison *level,
                ug_distance(&ug_exact_port(level)[k], level->targets[k].stick.want, i);
 }
 
+/* Where one side is at a tie and the other is far from any, their thresholds differ: an input a few
+ * ULP away then parts them with no tie at all. */
+static bool part_beside_ties(const struct ug_grounds *given, struct ug_ruling *ruling,
+                             const struct ug_conclusions *level)
+{
+    const struct ug_comparison *sides = given->known.sides, *tied = level->sides;
+    bool parts = false;
+    for (int up = 0; up < 2; up++) {
+        const struct ug_array *beside[UG_SIDE_COUNT];
+        for (int side = 0; side < UG_SIDE_COUNT; side++) {
+            struct ug_request request = ug_exact_run(given, "beside", side, sides->precision);
+            request.number = up;
+            request.nudged_inputs = true;
+            request.input_shift = (up ? 1 : -1) * (int)UG_TIE_ULPS;
+            beside[side] = sides->exact[side]->request.options.precision
+                               ? ug_outputs_of(ug_ask(given, ruling, request))
+                               : NULL;
+        }
+        for (size_t k = 0; beside[UG_PORT] && beside[UG_ORIGINAL] && k < sides->count; k++)
+            for (size_t i = 0; i < sides->targets[k].count; i++)
+                parts |= ug_differs(tied, k, ug_exact_port(tied), i) &&
+                         is_level_as_written(level, k, i) &&
+                         2 * ug_distance(&beside[UG_PORT][k], &beside[UG_ORIGINAL][k], i) >=
+                             ug_distance(&ug_exact_port(tied)[k], tied->targets[k].stick.want, i);
+    }
+    return parts;
+}
+
 /* By more than the budget; or at all, where two more runs cost little. */
 static bool differ_as_written(const struct ug_conclusions *known)
 {
@@ -195,15 +223,17 @@ void ug_rule_gap_at_ties(const struct ug_grounds *given, struct ug_ruling *rulin
     if (!tied || !ug_anywhere_in_gap(&level, is_level_as_written))
         return;
     const struct ug_comparison *crossed = ask_leaning(given, ruling, UG_TIES_CROSSED);
+    bool is_wrong = false;
     for (size_t k = 0; crossed && k < sides->count; k++)
         for (size_t i = 0; i < sides->targets[k].count; i++)
-            if (ug_differs(tied, k, ug_exact_port(tied), i) && is_level_as_written(&level, k, i) &&
-                (agree_when_crossed(tied, crossed, k, i) || have_both_moved(sides, tied, k, i))) {
-                tied->answer = UG_GAP_OPEN;
-                tied->ties = UG_TIES_LEVEL;
-                ruling->known.sides = tied;
-                return;
-            }
+            is_wrong |=
+                ug_differs(tied, k, ug_exact_port(tied), i) && is_level_as_written(&level, k, i) &&
+                (agree_when_crossed(tied, crossed, k, i) || have_both_moved(sides, tied, k, i));
+    if (!crossed || !(is_wrong || part_beside_ties(given, ruling, &level)))
+        return;
+    tied->answer = UG_GAP_OPEN;
+    tied->ties = UG_TIES_LEVEL;
+    ruling->known.sides = tied;
 }
 
 static size_t count_over(const struct ug_target *target, const struct ug_array *want,

@@ -119,11 +119,17 @@ static inline ug_tag ug_keep(struct ug_numbers *n, ug_tag tag, const struct ug_w
     return tag;
 }
 
+/* A double may hold what was rounded to a float, a literal above all. */
+static inline enum ug_type ug_tie_type(const struct ug_numbers *n, enum ug_type type)
+{
+    return type == UG_DOUBLE && n->options->tie_type == UG_FLOAT ? UG_FLOAT : type;
+}
+
 /* Notes whether `rest`, by which `size` misses a tie, makes a close call in this type. */
 static inline void ug_note_call(struct ug_numbers *n, enum ug_type type, double rest, double size)
 {
     if (size != 0 &&
-        fabs(rest) * (double)(1ULL << (ug_types[type].precision - 1)) <=
+        fabs(rest) * (double)(1ULL << (ug_types[ug_tie_type(n, type)].precision - 1)) <=
             n->options->tie_ulps * fabs(size) &&
         isfinite(size))
         n->run->facts.close_calls = true;

@@ -92,16 +92,28 @@ static bool may_round_to(struct ug_numbers *n, int fn, const struct ug_wide *x, 
            whole <= ug_function_double(fn, (double[3]){value + slack});
 }
 
-/* The last rounding, and that of the terms of a sum. An error that grew further is no tie. */
-static double slack_of(const struct ug_numbers *n, const struct ug_fpop *op, double value,
+/* What is left of a tie that cancelled as written. */
+static bool is_remainder(struct ug_numbers *n, const struct ug_wide *x)
+{
+    return as_written(n, x) == 0 && shadow_of(n, x)->slack > 0 &&
+           fabs(nearest(n, x)) <= shadow_of(n, x)->slack;
+}
+
+/* The last rounding, and that of the terms of a sum. An error that grew further is no tie, but what
+ * is only scaled or negated stays one. */
+static double slack_of(struct ug_numbers *n, const struct ug_fpop *op, double exact, double written,
                        const struct ug_wide x[3])
 {
-    if (op->mode <= UG_FN_FMA && op->mode != UG_FN_MUL)
-        value = fmax(fabs(value), fabs(x[op->mode == UG_FN_FMA ? 2 : 1].value));
-    double slack = isfinite(value) ? n->options->tie_ulps * ug_ulp(op->type, value) : 0;
+    bool is_sum = op->mode <= UG_FN_FMA && op->mode != UG_FN_MUL;
+    double size = is_sum ? fmax(fabs(exact), fabs(x[op->mode == UG_FN_FMA ? 2 : 1].value)) : exact;
+    double slack = isfinite(size) ? n->options->tie_ulps * ug_ulp(op->type, size) : 0;
     bool passes_on = op->mode >= UG_FN_CONVERT && op->mode <= UG_FN_MAX;
-    for (int k = 0; passes_on && k < UG_MIN(op->count, 3); k++)
-        slack = fmax(slack, shadow_of(n, &x[k])->slack);
+    for (int k = 0; k < UG_MIN(op->count, 3); k++) {
+        if (passes_on || (is_sum && (x[k].history.traits & UG_FROM_LITERALS)))
+            slack = fmax(slack, slack_at(n, &x[k]));
+        if (written == 0 && isfinite(exact) && is_remainder(n, &x[k]))
+            slack = fmax(slack, 2 * fabs(exact));
+    }
     return slack;
 }
 
@@ -128,7 +140,7 @@ static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_wi
     result->is_wide |= written != result->value && !isnan(result->value);
     *shadow_of(n, result) =
         (struct shadow){copysign(1, result->value) * written,
-                        result->is_wide ? slack_of(n, op, result->value, x) : 0};
+                        result->is_wide ? slack_of(n, op, result->value, written, x) : 0};
 }
 
 static const struct ug_digits shadowed = {0, size, widen, from_mpfr, to_mpfr, compare};

@@ -85,7 +85,8 @@ void ug_mp_settle_sum(struct ug_numbers *n, const struct ug_fpop *op, mpfr_ptr r
     if (!n->arith.settles_ties)
         return;
     if (mpfr_regular_p(result) && mpfr_regular_p(&last->exact) &&
-        last->exact._mpfr_exp - result->_mpfr_exp > ug_types[op->type].precision * 3 / 4)
+        last->exact._mpfr_exp - result->_mpfr_exp >
+            ug_types[ug_tie_type(n, op->type)].precision * 3 / 4)
         ug_note_call(n, op->type, mpfr_get_d(result, MPFR_RNDN), last->value);
     if (is_residue(n, result, &last->exact) ||
         (lean(n, result, &last->exact) && mpfr_zero_p(result)))

@@ -60,7 +60,7 @@ struct ug_run_options {
     struct ug_constants substitutes;
     double tie_ulps; /* within which a call is close */
     enum ug_ties ties;
-    enum ug_type tie_type; /* whose ULP those are, for `ties`; otherwise the operation's */
+    enum ug_type tie_type; /* whose ULP those are, if it is narrower than the operation's */
     bool record;           /* keep the dataflow: see reference/run/tape.h */
 };
 

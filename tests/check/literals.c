@@ -50,6 +50,19 @@ TEST(a_rewritten_branch_does_not_hide_a_wrong_tie)
         assert_verdict(TIE(form, true, form, NULL), "bug/logic");
 }
 
+TEST(a_wrong_threshold_is_a_bug_though_only_a_tie_shows_it)
+{
+    assert_verdict(TIE(ABOVE_FURTHER, false, ABOVE_FURTHER, NULL), "pass");
+    assert_verdict(TIE(ABOVE_FURTHER, true, ABOVE_FURTHER, NULL), "bug/logic");
+}
+
+TEST(a_constant_that_the_original_folds_may_decide_a_step)
+{
+    assert_verdict(
+        FORM(STEP_BY_QUOTIENT, false, STEP_BY_FOLDED_PRODUCT, TENTHS, "i", "y: {abs: 1.5}"),
+        "pass");
+}
+
 TEST(the_same_difference_floor_or_cast_passes)
 {
     for (int form = OFFSET; form <= BIN_BY_CAST; form++)
@@ -125,6 +138,11 @@ static double gate(int i)
     return with_tie(ABOVE_LITERAL, false, (float)(i / 10.0));
 }
 
+static double inclusive_gate(int i)
+{
+    return with_tie(ABOVE_LITERAL, true, (float)(i / 10.0));
+}
+
 static double late_gate(int i)
 {
     return with_tie(ABOVE_SEVEN_TENTHS, false, (float)(i / 10.0));
@@ -148,6 +166,10 @@ TEST(a_golden_array_decides_a_tie_too)
 {
     assert_verdict(GOLDEN(ABOVE_LITERAL, 0, "i / 10.0", "ulp: 4", "e", gate), "pass");
     assert_verdict(GOLDEN(ABOVE_LITERAL, 1, "i / 10.0", "ulp: 4", "e", gate), "bug/logic");
+    for (int form = ABOVE_BY_NEGATED_DIFFERENCE; form <= ABOVE_BY_WIDE_DIFFERENCE; form++) {
+        assert_verdict(GOLDEN(form, 0, "i / 10.0", "ulp: 4", "e", gate), "pass");
+        assert_verdict(GOLDEN(form, 0, "i / 10.0", "ulp: 4", "e", inclusive_gate), "bug/logic");
+    }
     /* 0.7f is below its text, so only as written does the port take it in. */
     assert_verdict(GOLDEN(ABOVE_SEVEN_TENTHS, 1, "i / 10.0", "ulp: 4", "e", late_gate),
                    "bug/logic");
@@ -167,6 +189,8 @@ int main(void)
         cmocka_unit_test(a_port_passes_if_and_only_if_it_gives_the_originals_bits),
         cmocka_unit_test(greater_or_equal_is_a_bug_where_an_input_is_the_literal),
         cmocka_unit_test(a_rewritten_branch_does_not_hide_a_wrong_tie),
+        cmocka_unit_test(a_wrong_threshold_is_a_bug_though_only_a_tie_shows_it),
+        cmocka_unit_test(a_constant_that_the_original_folds_may_decide_a_step),
         cmocka_unit_test(the_same_difference_floor_or_cast_passes),
         cmocka_unit_test(a_float_literal_for_a_double_one_is_drift_on_either_side),
         cmocka_unit_test(a_gap_that_only_the_texts_make_is_none),

@@ -25,6 +25,7 @@ enum form {
     ABOVE_OR_WRONG,
     ABOVE_THEN_OFFSET, /* which the port with `variant` also reassociates */
     ABOVE_THEN_SCALED, /* or unfolds */
+    ABOVE_FURTHER,     /* than 0.7f, with `variant` */
     BESIDE,
     BESIDE_BY_EQUALITY,
     OFFSET,
@@ -33,6 +34,10 @@ enum form {
     BIN_BY_FLOOR,
     BIN_BY_CEILING,
     BIN_BY_CAST,
+    ABOVE_BY_NEGATED_DIFFERENCE,
+    ABOVE_BY_WIDE_DIFFERENCE,
+    STEP_BY_QUOTIENT,
+    STEP_BY_FOLDED_PRODUCT,
     TENTH_FROM_INPUT, /* which the original reads where the port has a literal */
     /* In these the port has the constant folded, and with `variant` has it wrong. */
     SPHERE,
@@ -80,6 +85,16 @@ SHARED float with_tie(int form, bool inclusive, float x)
     case ABOVE_THEN_SCALED:
         return ABOVE(-x, -0.1f) > -1 ? (inclusive ? (x + 1) / 1.5f / 1.7f : 0.39215686f * (x + 1))
                                      : 0;
+    case ABOVE_FURTHER:
+        return x < (inclusive ? 0.707f : 0.7f) ? x : -1;
+    case ABOVE_BY_NEGATED_DIFFERENCE:
+        return ABOVE(0, 0.0f - (x - 0.1f));
+    case ABOVE_BY_WIDE_DIFFERENCE:
+        return ABOVE((float)((double)x - 0.1f), 0);
+    case STEP_BY_QUOTIENT:
+        return ceilf(x / 0.6f) + 0.6f;
+    case STEP_BY_FOLDED_PRODUCT:
+        return ceilf(1.6666667f * x) + 0.6f;
     case BESIDE:
         return x < 0.3f || x > 0.3f ? x * 0.37f : 0;
     case BESIDE_BY_EQUALITY:
