@@ -47,6 +47,22 @@ static bool decode_collective(struct ug_decoder *d, const struct ug_statement *s
     return true;
 }
 
+/* lane | is_elected, members. The lowest lane is elected, once all have come. */
+static bool decode_elect(struct ug_decoder *d, const struct ug_statement *s)
+{
+    const struct ug_operand *results = &s->operands[0];
+    uint32_t regs[] = {ug_new_register(d->arena, d->body), 0, ug_source(d, s, 1, UG_UINT32),
+                       ug_number(d, 1)};
+    ug_emit_all(d, ug_with_mode(UG_OP_VOTE, UG_UINT32, UG_MODE_BALLOT), 2, 2, regs);
+    uint32_t lowest =
+        ug_binary(d, UG_OP_AND, UG_UINT32, regs[0], ug_binary(d, UG_OP_SUB, UG_UINT32, 0, regs[0]));
+    UG_EMIT(d, ug_plain(UG_OP_POPC, UG_UINT32), ug_result(s),
+            ug_binary(d, UG_OP_SUB, UG_UINT32, lowest, ug_number(d, 1)));
+    UG_EMIT(d, ug_with_mode(UG_OP_COMPARE, UG_UINT32, UG_EQUAL), results->atoms[1].reg, lowest,
+            ug_emit_special(d, UG_SPECIAL_LANES_EQ, 0));
+    return results->count == 2;
+}
+
 static bool decode_warp_sync(struct ug_decoder *d, const struct ug_statement *s)
 {
     uint32_t members = ug_source(d, s, 0, UG_UINT32);
@@ -111,11 +127,16 @@ const struct ug_opcode ug_control_opcodes[] = {
     {"vote", 3, decode_collective, UG_OP_VOTE},
     {"match", 3, decode_collective, UG_OP_MATCH},
     {"redux", 3, decode_collective, UG_OP_REDUX},
+    {"elect", 2, decode_elect},
     {"activemask", 1, decode_activemask},
     {"createpolicy.fractional", 1, decode_policy},
     {"stacksave", 1},
     {"stackrestore", 1},
     {"fence.proxy.async", 0},
+    {"fence.mbarrier_init", 0},
+    {"applypriority", 2},
+    {"discard", 2},
+    {"pmevent", 1},
     {"nanosleep", 1},
     {"prefetch", 1},
     {"griddepcontrol.wait", 0},

@@ -176,6 +176,8 @@ static uint32_t special_register(struct ug_decoder *d, struct ug_lexeme name)
             return ug_emit_special(d, k, axis);
     if (ug_token_is(name, "WARP_SZ"))
         return ug_number(d, 32);
+    if (ug_token_is(name, "%nwarpid"))
+        return ug_emit_move(d, 0, ug_number(d, 64));
     /* Every block is on the first of an H100's multiprocessors. */
     if (ug_token_is(name, "%smid") || ug_token_is(name, "%nsmid"))
         return ug_emit_move(d, 0, ug_number(d, name.text[1] == 'n' ? UG_MULTIPROCESSORS : 0));
