@@ -29,6 +29,9 @@ void ug_emulator_open(struct ug_emulator *device, const struct ug_program *progr
         {UG_DEFAULT_HEAP, .model = &device->model},
         UG_NEW(&m->arena, struct ug_kernel_settings, program->functions.count)};
     UG_PUSH(&m->arena, m->externs.libraries, ug_output_library(&device->output));
+    device->nested.heap = &device->settings.heap;
+    if (!program->run)
+        UG_PUSH(&m->arena, m->externs.libraries, ug_nested_library(&device->nested));
     UG_PUSH(&m->arena, m->externs.libraries, ug_libc(&m->arena, &device->settings.heap));
     ug_seat_checkers(&device->log, &m->audience);
 }
@@ -117,13 +120,10 @@ static bool is_legal(struct ug_emulator *device, const struct ug_launch_request 
     return !refusal.kind;
 }
 
-void ug_emulator_launch(struct ug_emulator *device, uint32_t stream,
-                        struct ug_launch_request request)
+static void launch_grid(struct ug_emulator *device, struct ug_launch_request request)
 {
     struct ug_machine *m = &device->machine;
     const struct ug_function *kernel = request.kernel;
-    if (!issue(device, stream))
-        return;
     if (m->options->shipping &&
         (!kernel->shipping || kernel->shipping->param_bytes != kernel->param_bytes)) {
         ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
@@ -146,4 +146,12 @@ void ug_emulator_launch(struct ug_emulator *device, uint32_t stream,
         ug_run_grid(m, &device->crew, &launch);
     ug_free_memory(m, launch.params);
     ug_free_memory(m, launch.workspace);
+}
+
+void ug_emulator_launch(struct ug_emulator *device, uint32_t stream,
+                        struct ug_launch_request request)
+{
+    for (bool more = issue(device, stream); more;
+         more = ug_next_nested_launch(&device->machine, &device->nested, &request))
+        launch_grid(device, request);
 }

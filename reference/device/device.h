@@ -5,6 +5,7 @@
 #pragma once
 #include "reference/device/hardware.h"
 #include "reference/device/heap.h"
+#include "reference/device/nested.h"
 #include "reference/device/output.h"
 #include "reference/device/streams.h"
 #include "reference/exec/crew.h"
@@ -24,6 +25,7 @@ struct ug_emulator {
     struct ug_streams streams; /* record and wait on these */
     struct ug_machine machine; /* further listeners and libraries are added to this */
     struct ug_kernel_output output;
+    struct ug_nested_launches nested;
     struct ug_crew crew;
     struct ug_log log;
     struct ug_numbering numbering;
@@ -49,18 +51,6 @@ void ug_emulator_read(struct ug_emulator *device, uint32_t stream, void *to, uin
                       uint64_t size);
 void ug_emulator_copy(struct ug_emulator *device, uint32_t stream, uint64_t to, uint64_t from,
                       uint64_t size);
-
-struct ug_launch_request {
-    const struct ug_function *kernel;
-    uint32_t grid[3], block[3], shared;
-    bool is_cooperative;
-    /* A pointer to each argument, as cudaLaunchKernel takes them; or else the address of an
-     * allocation that holds them all, which the launch frees. */
-    const void *const *arguments;
-    uint64_t params;
-    uint32_t cluster[3]; /* all 0 unless the launch names one */
-    uint32_t site;       /* 0 for the present one */
-};
 
 static inline struct ug_fit ug_fit_of(const struct ug_emulator *device,
                                       const struct ug_function *kernel)

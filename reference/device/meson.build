@@ -1,2 +1,2 @@
 sources += files('arrays.c', 'device.c', 'hardware.c', 'heap.c', 'libc.c', 'models.c',
-                 'output.c', 'streams.c')
+                 'nested.c', 'output.c', 'streams.c')

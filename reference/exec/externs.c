@@ -30,7 +30,7 @@ static void refuse(struct ug_machine *m, const char *name)
     bool is_runtimes = strncmp(name, "cuda", 4) == 0 || strncmp(name, "__cuda", 6) == 0;
     if (m->heap->host_memory)
         ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
-                   is_runtimes ? "a kernel calls %s: dynamic parallelism is not supported"
+                   is_runtimes ? "a kernel calls %s, which is not supported in device code"
                                : "a kernel calls %s, whose code is not among the program's",
                    name);
     else if (is_runtimes)

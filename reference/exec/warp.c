@@ -184,10 +184,9 @@ static void control(struct ug_machine *m, struct ug_group *group)
     else if (op == UG_OP_VIOLATION)
         ug_violate(m, __builtin_ctz(group->mask), m->now.insn->condition);
     else if (op == UG_OP_UNSUPPORTED)
-        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
-                   "the PTX instruction `%s` is not supported; `lift: false` compares "
-                   "by budget alone",
-                   m->now.insn->text);
+        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED, "the PTX instruction `%s` is not supported%s",
+                   m->now.insn->text,
+                   m->now.program->run ? "; `lift: false` compares by budget alone" : "");
     else if (!m->warp->block)
         ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
                    "host code reaches a barrier or a warp operation");
