@@ -18,7 +18,7 @@ sources += lifter + files(
 subdir('twin')
 
 # Each of these becomes a C string, named as in embedded.h.
-texts = {'lifter_checksum': custom_target(input: lifter, output: 'checksum', capture: true,
+texts = {'lifter_checksum': custom_target(input: [lifter, '../base/unit.c'], output: 'checksum', capture: true,
                                           command: ['sh', '-c', 'cat "$@" | cksum', 'sh', '@INPUT@'])}
 foreach path : ['runtime/containers.cuh', 'runtime/cuda_calls.cuh', 'runtime/device.cu',
                 'runtime/element.cuh', 'runtime/exchange.h', 'runtime/host.c', 'runtime/load.cu',

@@ -251,4 +251,5 @@ void ug_list_folded(struct ug_tokens *tokens, struct ug_lifted *lifted)
             ug_word(tokens, name)->value =
                 ug_copy(tokens->arena, &(struct name_meaning){type}, sizeof(struct name_meaning));
     read_statements(&folder, tokens->count);
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
 }

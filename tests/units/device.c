@@ -20,9 +20,11 @@ static const struct ug_program *load(struct folder *folder, struct ug_units unit
 struct results {
     double values[RESULTS], tails[RESULTS];
     char printed[64];
+    enum ug_cause cause; /* of the first finding */
 };
 
-/* Runs each of the kernels, "UNIT:NAME ...", as one thread on the same array of floats. */
+/* Runs each of the kernels, "UNIT:NAME ...", on the same array of floats: as one thread, or as many
+ * as its __launch_bounds__ allow. */
 static struct results run_kernels(const struct ug_program *program, struct ug_run_options options,
                                   const char *kernels)
 {
@@ -30,7 +32,7 @@ static struct results run_kernels(const struct ug_program *program, struct ug_ru
     struct ug_run run = {0};
     struct ug_array array;
     struct results results = {0};
-    options.limits = (struct ug_limits){{1, 1, 1}, 1, 1024, 10000};
+    options.limits = (struct ug_limits){{8, 1, 1}, 1024, 1024, 100000};
     ug_emulator_open(&device, program, NULL, 0, &options, &run, &err);
     device.output.stream = fmemopen(results.printed, sizeof results.printed, "w");
     uint64_t address = ug_emulator_allocate(&device, sizeof(float[RESULTS]));
@@ -40,17 +42,18 @@ static struct results run_kernels(const struct ug_program *program, struct ug_ru
     for (char *rest = ug_strdup(&run.arena, kernels), *unit; (unit = strsep(&rest, ":"));) {
         const struct ug_function *kernel = ug_unit_kernel(program, unit, strsep(&rest, " "));
         assert_non_null(kernel);
-        ug_emulator_launch(
-            &device, UG_HOST_STREAM,
-            (struct ug_launch_request){
-                kernel, {1, 1, 1}, {1, 1, 1}, .arguments = (const void *[]){&address}});
+        ug_emulator_launch(&device, UG_HOST_STREAM,
+                           (struct ug_launch_request){kernel,
+                                                      {1, 1, 1},
+                                                      {UG_MAX(kernel->max_threads, 1), 1, 1},
+                                                      .arguments = (const void *[]){&address}});
     }
     ug_print_output(&device.output);
     assert_int_equal(fclose(device.output.stream), 0);
     struct ug_view view = {.type = UG_FLOAT, .stride = sizeof(float), .count = RESULTS};
     assert_done(ug_emulator_read_array(&device, address, &view, "y", &array, NULL));
     assert_done(ug_emulator_close(&device));
-    assert_int_equal(run.findings.count, 0);
+    results.cause = run.findings.count ? run.findings.items->cause : UG_CAUSE_NONE;
     for (size_t k = 0; k < RESULTS; k++) {
         results.values[k] = ug_array_at(&array, k);
         results.tails[k] = array.tail ? array.tail[k] : 0;
@@ -213,6 +216,72 @@ static void kernels_print_as_printf_does(void **state)
     assert_true(results.values[0] == 6);
 }
 
+static void a_kernels_launches_follow_it_and_its_tail_comes_last(void **state)
+{
+    const struct ug_program *program =
+        load(*state,
+             describe(*state, "nested", "a.cu",
+                      "__global__ void append(float *y, int digit) {\n"
+                      "    y[0] = 10 * y[0] + digit;\n"
+                      "    if (digit == 2) append<<<1, 1>>>(y, 3);\n"
+                      "}\n"
+                      "extern \"C\" __global__ void parent(float *y) {\n"
+                      "    y[0] = 1;\n"
+                      "    append<<<1, 1, 0, cudaStreamTailLaunch>>>(y, 5);\n"
+                      "    append<<<1, 1>>>(y, 2);\n"
+                      "    append<<<1, 1>>>(y, 4);\n"
+                      "}\n"
+                      "extern \"C\" __global__ void racy(float *y) { append<<<2, 1>>>(y, 7); }\n",
+                      "-rdc=true"));
+    const struct ug_run_options runs[] = {{.check = true}, {.shipping = true}};
+    for (size_t k = 0; k < UG_COUNT(runs); k++) {
+        struct results results = run_kernels(program, runs[k], "a.cu:parent");
+        assert_int_equal(results.cause, UG_CAUSE_NONE);
+        assert_true(results.values[0] == 12345);
+    }
+    assert_int_equal(run_kernels(program, runs[0], "a.cu:racy").cause, UG_CAUSE_RACE);
+}
+
+/* The elected thread arrives before it copies, so only the bytes keep the phase open. */
+static const char bulk_copies[] =
+    "#define PTX(text, ...) asm volatile(text :: __VA_ARGS__ : \"memory\")\n"
+    "template <bool waits> __device__ void reverse(float *y) {\n"
+    "  __shared__ __align__(16) float row[4]; __shared__ long word;\n"
+    "  unsigned to = __cvta_generic_to_shared(row), at = __cvta_generic_to_shared(&word);\n"
+    "  unsigned t = threadIdx.x, elected;\n"
+    "  asm(\"{.reg .pred p; elect.sync _|p, -1; selp.u32 %0, 1, 0, p;}\" : \"=r\"(elected));\n"
+    "  if (t == 0) PTX(\"mbarrier.init.shared.b64 [%0], 1;\", \"r\"(at));\n"
+    "  if (t < 4) y[t] = t + 1;\n"
+    "  for (int phase = 0; phase < 3; phase++) {\n"
+    "    __syncthreads();\n"
+    "    if (t >= 32 && elected) {\n"
+    "      PTX(\"mbarrier.arrive.expect_tx.shared.b64 _, [%0], 16;\", \"r\"(at));\n"
+    "      PTX(\"cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes \"\n"
+    "          \"[%0], [%1], 16, [%2];\", \"r\"(to), \"l\"(y), \"r\"(at));\n"
+    "    }\n"
+    "    if (waits) PTX(\"{.reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], "
+    "%1;\"\n"
+    "                   \"@!p bra again;}\", \"r\"(at), \"r\"(phase % 2));\n"
+    "    if (t < 4) y[t] = row[3 - t] * 2;\n"
+    "  }\n"
+    "}\n"
+    "extern \"C\" __global__ __launch_bounds__(64) void patient(float *y) { reverse<true>(y); }\n"
+    "extern \"C\" __global__ __launch_bounds__(64) void hasty(float *y) { reverse<false>(y); }\n";
+
+static void a_bulk_copy_is_ordered_by_its_barrier_alone(void **state)
+{
+    const struct ug_program *program =
+        load(*state, describe(*state, "bulk", "a.cu", bulk_copies, ""));
+    const struct ug_run_options runs[] = {
+        {.check = true}, {.check = true, .order = UG_ORDER_REVERSED}, {.shipping = true}};
+    for (size_t k = 0; k < UG_COUNT(runs); k++) {
+        struct results results = run_kernels(program, runs[k], "a.cu:patient");
+        assert_int_equal(results.cause, UG_CAUSE_NONE);
+        assert_memory_equal(results.values, ((double[]){32, 24, 16, 8}), 4 * sizeof(double));
+    }
+    assert_int_equal(run_kernels(program, runs[1], "a.cu:hasty").cause, UG_CAUSE_RACE);
+}
+
 static void an_error_of_the_users_is_nvccs_own(void **state)
 {
     assert_null(
@@ -230,6 +299,8 @@ int main(void)
         cmocka_unit_test(kernels_and_variables_are_found_as_the_host_registers_them),
         cmocka_unit_test(relocatable_units_share_all_but_their_statics),
         cmocka_unit_test(kernels_print_as_printf_does),
+        cmocka_unit_test(a_kernels_launches_follow_it_and_its_tail_comes_last),
+        cmocka_unit_test(a_bulk_copy_is_ordered_by_its_barrier_alone),
         cmocka_unit_test(an_error_of_the_users_is_nvccs_own),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);
