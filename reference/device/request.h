@@ -1,6 +1,6 @@
 /* reference/device/request.h: a launch, as it is asked for. */
 #pragma once
-#include "reference/events/now.h"
+#include "reference/exec/machine.h"
 
 struct ug_launch_request {
     const struct ug_function *kernel;

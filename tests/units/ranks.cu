@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <vector>
 
-#define THRUST_FORCE_32_BIT_OFFSET_TYPE // half as many kernels to compile
 #include <thrust/device_vector.h>
 #include <thrust/sort.h>
 #include <thrust/unique.h>
