@@ -113,9 +113,9 @@ static const char *with_files(const struct unit_reader *reader, const char *ptx)
         ug_put_quoted(&files, *path);
         ug_put(&files, "\n");
     }
-    size_t length = strlen(ptx);
-    char *text = ug_alloc(reader->arena, files.length + length + 1);
-    memcpy(mempcpy(text, ug_written(&files), files.length), ptx, length);
+    size_t size = strlen(ptx) + 1;
+    char *text = ug_alloc(reader->arena, files.length + size);
+    memcpy(mempcpy(text, ug_written(&files), files.length), ptx, size);
     return text;
 }
 
