@@ -220,6 +220,8 @@ static const struct row {
      AT(arch)},
     {"seed", "N", "of what the program gets from /dev/urandom and its kin (1)", UG_FOR_PROGRAMS,
      read_seed, AT(model.choice)},
+    {"steps", "N", "instructions after which a thread counts as hung (1e8)", UG_FOR_PROGRAMS,
+     read_bound, AT(steps)},
     {"timeout", "SECONDS", "for the whole check (600)", UG_FOR_PROGRAMS, read_count, AT(timeout)},
 
     {"kernel", "NAME", "the kernel to launch (the one most like a function of ORIGINAL)",

@@ -42,7 +42,7 @@ struct ug_options {
     double factor, margin;
 
     const char *param;
-    struct ug_optional from, to;
+    struct ug_optional from, to, steps;
 
     struct ug_budget budget;
     struct ug_dump got, want;

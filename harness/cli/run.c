@@ -69,6 +69,7 @@ static bool read_program(struct ug_options *options, struct ug_whole_program *pr
         .arch = options->arch,
         .budget = options->budget,
         .seed = options->model.choice.has_seed ? options->model.choice.seed : 1,
+        .steps = options->steps.value > 0 ? (uint64_t)options->steps.value : 0,
         .timeout = options->timeout ? options->timeout : DEFAULT_TIMEOUT,
         .input = STDIN_FILENO,
     };

@@ -16,7 +16,7 @@ struct ug_whole_program {
     struct ug_strings arguments;
     const char *arch;        /* of the emulated device; NULL for the GPU's, or else sm_90 */
     struct ug_budget budget; /* of every pair; may be empty */
-    uint64_t seed;
+    uint64_t seed, steps;    /* the second, of one thread; 0 for the usual limit */
     double timeout;
     int input; /* the descriptor that its standard input is read from */
 };

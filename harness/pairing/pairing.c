@@ -200,6 +200,7 @@ bool ug_make_plan(struct ug_plan *plan, struct ug_error *err)
     const struct ug_twin_run *first = &plan->twins[UG_PORT].checked;
     struct ug_result *result = plan->result;
     plan->limits = ug_usual_limits;
+    plan->limits.steps = program->steps ? program->steps : plan->limits.steps;
     for (int side = 0; side < UG_SIDE_COUNT; side++)
         plan->twins[side].brief.reads_prints = program->has_original;
     if (!first_run(plan, UG_PORT, err))

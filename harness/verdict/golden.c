@@ -90,6 +90,7 @@ struct conditioning {
     const struct ug_array *nudged; /* the widened run, with its inputs one ULP off; may be NULL */
     bool drifts;                   /* the port as written is over budget of its own exact result */
     bool at_ties;                  /* only tied elements are judged, whose jumps get no margin */
+    bool by_constants; /* and no operation's rounding decided those ties, so none explains a jump */
 };
 
 /* The widest format that may have done the rounding of output k. */
@@ -121,6 +122,10 @@ static enum standing standing_of(const struct ug_conclusions *known,
         return WRONG;
     const double *radius = measured->envelope->outputs[k].radius;
     double rounding = radius && isfinite(radius[i]) ? radius[i] : 0;
+    if (measured->by_constants)
+        rounding =
+            fmin(rounding, UG_ENVELOPE_MARGIN * finite_distance(known->emulated->run.outputs,
+                                                                ug_exact_port(known->sides), k, i));
     bool is_over = gap > ug_allowed_error(&target->stick, i);
     enum standing jump = is_over && !measured->drifts ? IN_DOUBT : EXPLAINED;
     if (!ug_is_float(target->type))
@@ -180,7 +185,8 @@ static bool measure_conditioning(const struct ug_grounds *given, struct ug_rulin
     struct ug_request request = ug_run_of(given, "nudged inputs", UG_PORT, 0,
                                           (struct ug_run_options){.system = UG_SYSTEM_DOUBLE});
     request.nudged_inputs = true;
-    measured->nudged = ug_outputs_of(ug_ask(given, ruling, request));
+    measured->nudged =
+        measured->by_constants ? NULL : ug_outputs_of(ug_ask(given, ruling, request));
     measured->drifts = drifts(&given->known);
     return !ug_must_wait(ruling);
 }
@@ -231,7 +237,10 @@ void ug_rule_golden_at_ties(const struct ug_grounds *given, struct ug_ruling *ru
         return;
     struct ug_grounds as_written = *given;
     as_written.known.sides = tied;
-    struct conditioning measured = {.at_ties = true};
+    const struct ug_trial *bits = ug_ask(given, ruling, ug_compiled_run(given, UG_PORT, false));
+    if (!ug_outputs_of(bits))
+        return;
+    struct conditioning measured = {.at_ties = true, .by_constants = !bits->run.facts.rounded_ties};
     if (!measure_conditioning(&as_written, ruling, &measured))
         return;
     for (size_t k = 0; k < sides->count; k++) {

@@ -253,11 +253,8 @@ void ug_rule_logic(const struct ug_grounds *given, struct ug_ruling *ruling)
                           : given->subject->pairing == UG_PAIRED_WITHIN ? "program's CPU version"
                                                                         : "original",
                           check->name, size))
-        ->hint =
-        given->subject->pairing
-            ? "either side may be the wrong one; if the difference is meant, --method bounds it"
-            : "either side may be the wrong one; if the difference is meant, `method` in the "
-              "check bounds it";
+        ->hint = "either side may be the wrong one; if the difference is meant, `method` in the "
+                 "check bounds it";
     ruling->lead = UG_LEAD_GAP;
 }
 

@@ -170,6 +170,8 @@ TEST(a_golden_array_decides_a_tie_too)
         assert_verdict(GOLDEN(form, 0, "i / 10.0", "ulp: 4", "e", gate), "pass");
         assert_verdict(GOLDEN(form, 0, "i / 10.0", "ulp: 4", "e", inclusive_gate), "bug/logic");
     }
+    assert_verdict(GOLDEN(ABOVE_NARROWED, 0, "i / 10.0", "ulp: 4", "e", inclusive_gate),
+                   "bug/logic");
     /* 0.7f is below its text, so only as written does the port take it in. */
     assert_verdict(GOLDEN(ABOVE_SEVEN_TENTHS, 1, "i / 10.0", "ulp: 4", "e", late_gate),
                    "bug/logic");
