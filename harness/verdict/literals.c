@@ -81,7 +81,16 @@ static double uncertainty(const struct ug_grounds *given, const struct ug_magnit
                 fmin(nearness(literal->high, bits), pow(10, 1 - digits)));
 }
 
-/* Keeps the substitutes unless they widen the gap. */
+static bool opens_gap(const struct ug_comparison *sides, const struct ug_array *outputs)
+{
+    for (size_t k = 0; k < sides->count; k++)
+        for (size_t i = 0; i < sides->targets[k].count; i++)
+            if (ug_differs(sides, k, outputs, i) && !ug_differs(sides, k, ug_exact_port(sides), i))
+                return true;
+    return false;
+}
+
+/* Keeps the substitutes unless they widen the gap, or part what agreed. */
 static void try_substitutes(const struct ug_grounds *given, struct ug_ruling *ruling,
                             struct ug_constants substitutes)
 {
@@ -92,7 +101,8 @@ static void try_substitutes(const struct ug_grounds *given, struct ug_ruling *ru
         substitutes.count > before->matched.count ? ug_ask(given, ruling, request) : NULL;
     const struct ug_array *outputs = ug_outputs_of(trial);
     struct ug_gap left = outputs ? ug_find_gap(before, outputs) : before->gap;
-    if (!outputs || left.total > before->gap.total * (1 + UG_MATCH_SLACK)) {
+    if (!outputs || left.total > before->gap.total * (1 + UG_MATCH_SLACK) ||
+        opens_gap(before, outputs)) {
         ug_spend(ruling, trial);
         return;
     }

@@ -1,6 +1,7 @@
 /* reference/guest/printing.c: the numbers that a program prints or writes, before any formatting.
  */
 #include <ctype.h>
+#include <xxhash.h>
 
 #include "reference/guest/accesses.h"
 #include "reference/guest/fortran.h"
@@ -16,36 +17,89 @@ static void note_use(uint8_t type, ug_tag tag, const char *effect)
         ug_survey_use(tag, ug_size_of_hook(type), effect, ug_callers_line());
 }
 
-static void print(const struct ug_host_call *call, uint32_t k)
+static void print(uint32_t k, const struct ug_hook_value *value)
 {
-    const struct ug_hook_value *value = &call->x[k];
     if (value->type > UG_HOOK_QUAD)
         return;
     note_use(value->type, value->tag, "prints");
     ug_read_print(k, value->type, ug_cell_in(value));
 }
 
-/* The variant is the argument with the format. An integer that goes into a string is most often
- * part of a file's name. */
+/* One conversion of a format. */
+struct conversion {
+    uint32_t stars; /* the ints that come before its own argument */
+    uint8_t type;
+    bool is_number;
+};
+
+/* Moves `at` past the next one that takes an argument. An integer that goes into a string is most
+ * often part of a file's name. */
+static bool next_conversion(const struct ug_host_call *call, const char **at,
+                            struct conversion *found)
+{
+    for (const char *start; *at && (start = strchr(*at, '%'));) {
+        const char *letter = start + 1 + strspn(start + 1, "#0- +'123456789.*hlLqjzt");
+        *at = *letter ? letter + 1 : NULL;
+        if (!*letter || strchr("%m", *letter))
+            continue;
+        bool is_float = strchr("aAeEfFgG", *letter), is_integer = strchr("diouxX", *letter);
+        *found = (struct conversion){.is_number =
+                                         is_float || (is_integer && call->variant < INTO_STRING)};
+        found->type = is_float ? (letter[-1] == 'L' ? UG_HOOK_LONG_DOUBLE : UG_HOOK_DOUBLE)
+                      : strchr("lqjzt", letter[-1]) || strchr("spn", *letter) ? UG_HOOK_INT64
+                                                                              : UG_HOOK_INT32;
+        for (; start < letter; start++)
+            found->stars += *start == '*';
+        return true;
+    }
+    return false;
+}
+
+/* The variant is the argument with the format. */
 static void before_printf(const struct ug_host_call *call)
 {
     uint32_t k = call->variant % INTO_STRING;
-    const char *at = ug_pointer_in(&call->x[k++]);
-    while (at && (at = strchr(at, '%')) && k < call->count) {
-        for (at++; *at && strchr("#0- +'123456789.*hlLqjzt", *at); at++)
-            k += *at == '*';
-        if (!*at || k >= call->count)
-            break;
-        if (strchr(call->variant < INTO_STRING ? "aAeEfFgGdiouxX" : "aAeEfFgG", *at))
-            print(call, k);
-        k += *at != '%' && *at != 'm';
-        at++;
+    const char *at = ug_pointer_in(&call->x[k]);
+    for (struct conversion each;
+         next_conversion(call, &at, &each) && (k += 1 + each.stars) < call->count;)
+        if (each.is_number)
+            print(k, &call->x[k]);
+}
+
+static ug_tag tag_passed_for(uint64_t bits)
+{
+    for (size_t k = 0; k < UG_HOOK_PASSED; k++)
+        if (__ulp_thread.passed[k].tag && __ulp_thread.passed[k].bits == bits)
+            return __ulp_thread.passed[k].tag;
+    return 0;
+}
+
+/* As in a function that logs. Its callers share it, so a tap is for one format. */
+UG_UNSANITIZED static void before_vprintf(const struct ug_host_call *call)
+{
+    uint32_t k = call->variant % INTO_STRING;
+    const char *at = ug_pointer_in(&call->x[k]);
+    uint32_t part = at ? (uint32_t)XXH3_64bits(at, strlen(at)) | 1U << 30 : 0;
+    va_list rest;
+    va_copy(rest, *(va_list *)ug_pointer_in(&call->x[k + 1]));
+    for (struct conversion each; next_conversion(call, &at, &each); part++) {
+        while (each.stars--)
+            va_arg(rest, int);
+        struct ug_hook_value value = {.type = each.type};
+        value.bits = each.type == UG_HOOK_DOUBLE ? ug_double_bits(va_arg(rest, double))
+                     : each.type == UG_HOOK_LONG_DOUBLE
+                         ? ug_double_bits((double)va_arg(rest, long double))
+                         : ug_truncate(va_arg(rest, uint64_t), each.type);
+        value.tag = tag_passed_for(value.bits);
+        if (each.is_number)
+            print(part & INT32_MAX, &value);
     }
+    va_end(rest);
 }
 
 static void before_insertion(const struct ug_host_call *call)
 {
-    print(call, 1);
+    print(1, &call->x[1]);
 }
 
 static void write_block(const struct ug_host_call *call, uint32_t k, uint8_t type, const char *at,
@@ -99,6 +153,12 @@ const struct ug_known_call ug_printing_calls[] = {
     {"sprintf", before_printf, NULL, INTO_STRING + 1, 2},
     {"__sprintf_chk", before_printf, NULL, INTO_STRING + 3, 4},
     {"__snprintf_chk", before_printf, NULL, INTO_STRING + 4, 5},
+    {"vprintf", before_vprintf, NULL, 0, 2},
+    {"vfprintf vdprintf __vprintf_chk", before_vprintf, NULL, 1, 3},
+    {"__vfprintf_chk", before_vprintf, NULL, 2, 4},
+    {"vsprintf", before_vprintf, NULL, INTO_STRING + 1, 3},
+    {"vsnprintf", before_vprintf, NULL, INTO_STRING + 2, 4},
+    {"__vsnprintf_chk", before_vprintf, NULL, INTO_STRING + 4, 6},
     {"snprintf", before_printf, NULL, INTO_STRING + 2, 3},
     {"_ZNSo9_M_insertIdE* _ZNSo9_M_insertIeE* _ZNSo9_M_insertIlE* _ZNSo9_M_insertImE* "
      "_ZNSo9_M_insertIxE* _ZNSo9_M_insertIyE* _ZNSolsEf _ZNSolsEd _ZNSolsEe _ZNSolsEs _ZNSolsEt "

@@ -1,4 +1,13 @@
+#include <stdarg.h>
 #include <stdio.h>
+
+__attribute__((format(printf, 1, 2))) static void say(const char *format, ...)
+{
+    va_list rest;
+    va_start(rest, format);
+    vprintf(format, rest);
+    va_end(rest);
+}
 
 int main(int argc, char **argv)
 {
@@ -9,7 +18,7 @@ int main(int argc, char **argv)
         n++;
     for (int i = 0; i < n; i++) {
         out[i] = (in[(i + n - 1) % n] + 8 * in[i] + in[(i + 1) % n]) / 10;
-        printf("%d: %g\n", i + 1, out[i]);
+        say("%*d%s %g%%\n", 3, i + 1, ":", out[i]);
     }
     FILE *dump = fopen("smooth.bin", "wb");
     return !dump || fwrite(out, sizeof *out, n, dump) != (size_t)n || fclose(dump);
