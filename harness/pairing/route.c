@@ -138,6 +138,11 @@ static bool execute(const struct ug_built *built, struct ug_trial *trial, struct
 {
     struct ug_visits *visits = built->context;
     enum ug_side twin = ug_twin_of(visits->plan, trial->request.side);
+    /* In their plain order atomics add as the CPU version does, which no GPU would. */
+    if (trial->request.options.shipping && !trial->request.options.order &&
+        visits->plan->pairing == UG_PAIRED_WITHIN &&
+        visits->plan->twins[UG_PORT].checked.account.run.facts.float_atomics)
+        trial->request.options.order = UG_ORDER_SHUFFLED;
     const struct ug_twin_run *readings,
         *known = first_visit(visits->plan, twin, &trial->request.options, &readings);
     if (known) {

@@ -111,6 +111,19 @@ static struct ug_requests plan(const struct ug_grounds *given, struct ug_arena *
     return runs;
 }
 
+/* A program's own test has no known tolerance. There the order must decide the test, or be half of
+ * the error that fails it. */
+static bool moves_past_budget(const struct ug_target *target, const struct ug_array *forward,
+                              const struct ug_array *other, size_t i)
+{
+    double moved = ug_distance(forward, other, i);
+    if (!target->stick.budget.is_own_test)
+        return moved > ug_allowed_error(&target->stick, i);
+    bool fails = !ug_within_budget(&target->stick, forward, i);
+    return fails == ug_within_budget(&target->stick, other, i) ||
+           (fails && 2 * moved >= ug_distance(forward, target->stick.want, i));
+}
+
 /* Which thread wins an atomic can change any element, not only those that it changed here. */
 static void note_order(struct ug_envelope *envelope, const struct ug_array *outputs)
 {
@@ -123,7 +136,7 @@ static void note_order(struct ug_envelope *envelope, const struct ug_array *outp
             double moved =
                 ug_is_compared(target, i) ? ug_distance(&outputs[k], &forward->outputs[k], i) : 0;
             reach->moved_by_order |= moved > 0;
-            over += moved > 0 && moved > ug_allowed_error(&target->stick, i);
+            over += moved > 0 && moves_past_budget(target, &forward->outputs[k], &outputs[k], i);
         }
         envelope->order_breaks_budget |= ug_too_many_over(&target->stick, over);
         reach->pooled |=

@@ -122,17 +122,9 @@ void ug_read_operation(const struct ug_hook_site *site, struct ug_host_statement
     ug_guest.account.run.facts.floats |= has_floats;
 }
 
-static inline struct ug_cell apply(const struct ug_fpop *op, const struct ug_cell x[3])
+static struct ug_cell apply(const struct ug_fpop *op, const struct ug_cell x[3])
 {
-    struct ug_machine *m = ug_guest_machine();
-    uint64_t bits[] = {x[0].bits, x[1].bits, x[2].bits, 0};
-    ug_tag tags[] = {x[0].tag, x[1].tag, x[2].tag, 0};
-    uint32_t tagged[] = {x[0].tag != 0, x[1].tag != 0, x[2].tag != 0, 0};
-    ug_make_room(m);
-    if (m->status.stopped)
-        return x[0];
-    m->numbers->arith.apply(m->numbers, op, &(struct ug_registers){bits, tags, tagged, 1}, 1);
-    return (struct ug_cell){bits[3], tagged[3] ? tags[3] : 0};
+    return ug_apply_on_host(op, x[0], x[1], x[2]);
 }
 
 static struct ug_cell apply_step(struct ug_host_statement *statement, int fn, enum ug_type type,
@@ -197,10 +189,8 @@ struct ug_cell ug_operate_widely(const struct ug_hook_site *site,
                                  struct ug_host_statement *statement, uint64_t as_written,
                                  const struct ug_cell x[3])
 {
-    const struct ug_host_operation *operation = statement->operation;
     statement->op.site = ug_line_of(statement);
-    if (operation->kind == UG_DOES_FUNCTION && !operation->whole_operand &&
-        ug_is_float(statement->op.type))
+    if (ug_is_plain_operation(statement))
         return apply(&statement->op, x);
     return unusually(site, statement, as_written, x);
 }

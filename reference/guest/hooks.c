@@ -74,6 +74,9 @@ static struct ug_host_statement *prepare(struct ug_hook_site *site)
     ug_find_taps(statement);
     bool has_floats = ug_is_float(statement->op.type) || ug_is_float(statement->op.from);
     site->is_wanted = (ug_guest.is_wide && has_floats) || statement->reading || statement->test;
+    statement->is_quick = ug_guest.is_wide && ug_is_plain_operation(statement) && statement->line &&
+                          !statement->reading && !statement->test;
+    statement->op.site = statement->line;
     statement->is_prepared = true;
     return statement;
 }
@@ -114,13 +117,25 @@ static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
     return (ug_hook_result)result.tag << 64 | result.bits;
 }
 
+/* So that there is no lock to take, and nothing to switch or end. */
+static bool is_alone(void)
+{
+    const struct ug_machine *m = ug_guest_machine();
+    return __libc_single_threaded && m->numbers->user == UG_BY_HOST && !m->status.stopped;
+}
+
 ug_hook_result __ulp_operate(struct ug_hook_site *site, uint64_t result, uint64_t a, uint32_t a_tag,
                              uint64_t b, uint32_t b_tag)
 {
     /* Most calls in an IEEE run are only for a literal's tag. */
     if (!site->is_wanted && !ug_guest.is_wide && (a_tag | b_tag) <= UG_HOOK_LOST)
         return result;
-    return operate(site, result, (struct ug_cell[3]){{a, a_tag}, {b, b_tag}});
+    const struct ug_host_statement *statement = site->state;
+    if (!statement || !statement->is_quick || !is_alone())
+        return operate(site, result, (struct ug_cell[3]){{a, a_tag}, {b, b_tag}});
+    struct ug_cell wide = ug_apply_on_host(&statement->op, (struct ug_cell){a, a_tag},
+                                           (struct ug_cell){b, b_tag}, (struct ug_cell){0});
+    return (ug_hook_result)wide.tag << 64 | wide.bits;
 }
 
 ug_hook_result __ulp_operate3(struct ug_hook_site *site, uint64_t result,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "reference/exec/collector.h"
+#include "reference/guest/arithmetic.h"
 #include "reference/guest/shadow.h"
 #include "reference/guest/survey.h"
 #include "reference/number/system.h"
@@ -155,7 +156,7 @@ static void conclude(uint32_t number, bool failed)
         reading->values[0].items[progress->largest].flags |= UG_FAILS;
 }
 
-struct ug_cell ug_read_meeting(const struct ug_host_statement *statement, struct ug_cell result,
+struct ug_cell ug_read_meeting(struct ug_host_statement *statement, struct ug_cell result,
                                const struct ug_cell x[2], bool is_related)
 {
     const struct ug_fpop *op = &statement->op;
@@ -164,11 +165,13 @@ struct ug_cell ug_read_meeting(const struct ug_host_statement *statement, struct
     if (!datum)
         return result;
     datum->flags |= is_related ? 0 : UG_UNRELATED;
-    if (op->kind != UG_FP_COMPARE) {
-        if (ug_guest_machine()->numbers->tape.nodes)
-            datum->aside = datum_of(op->type, result).node;
+    bool compares = op->kind == UG_FP_COMPARE;
+    if (ug_guest_machine()->numbers->tape.nodes && ug_is_float(op->from))
+        datum->aside =
+            datum_of(op->from, compares ? ug_step(statement, "sub", op->from, x[0], x[1]) : result)
+                .node;
+    if (!compares)
         return result;
-    }
     bool holds = op->mode & UG_EQUAL;
     reading->is_equality = true;
     conclude(statement->reading, result.bits != holds);

@@ -7,7 +7,7 @@ void ug_open_readings(void);
 void ug_find_taps(struct ug_host_statement *statement);
 
 /* These are for a statement that has such a tap, and return the result to go on with. */
-struct ug_cell ug_read_meeting(const struct ug_host_statement *statement, struct ug_cell result,
+struct ug_cell ug_read_meeting(struct ug_host_statement *statement, struct ug_cell result,
                                const struct ug_cell x[2], bool is_related);
 struct ug_cell ug_read_test(const struct ug_host_statement *statement, struct ug_cell result,
                             const struct ug_cell x[2]);

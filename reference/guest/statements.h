@@ -11,7 +11,7 @@ struct ug_host_statement {
     const struct ug_host_operation *operation; /* arithmetic.c */
     const struct ug_known_call *call;          /* calls.c */
     uint32_t reading, test, finding;           /* from 1: readings.c's, and survey.c's */
-    bool is_prepared;                          /* hooks.c */
+    bool is_prepared, is_quick;                /* hooks.c */
 };
 
 struct ug_host_statement *ug_meet_statement(struct ug_hook_site *site);

@@ -46,6 +46,11 @@ __global__ void halve_towards_one(float *v)
     v[threadIdx.x] = 0.5f * (v[threadIdx.x] + 1.0f);
 }
 
+__global__ void add_up(const float *in, float *sum)
+{
+    atomicAdd(sum, in[blockIdx.x]);
+}
+
 template <class T> static T *upload(const T *from)
 {
     T *to;
@@ -138,6 +143,18 @@ static int total()
         on_cpu += cpu[i];
     }
     return say(fabs(on_gpu - on_cpu) < 1e-4);
+}
+
+static int atomics()
+{
+    for (int i = 0; i < N; i++)
+        x[i] *= i % 2 ? -1000.0f : 1000.0f + i;
+    float *d_sum = upload(cpu);
+    add_up<<<N, 1>>>(upload(x), d_sum);
+    cudaMemcpy(gpu, d_sum, sizeof(float), cudaMemcpyDeviceToHost);
+    for (int i = 0; i < N; i++)
+        cpu[0] += x[i];
+    return say(gpu[0] == cpu[0]);
 }
 
 static int only_prints()
@@ -302,7 +319,7 @@ int main(int argc, char **argv)
         {"largest", largest},
         {"ratio", ratio},
         {"assertion", assertion},
-        {"total", total},
+        {"total", total}, {"atomics", atomics},
         {"only-prints", only_prints},
         {"integers", [] { return integers(false); }},
         {"memcmp", [] { return integers(true); }},

@@ -61,6 +61,9 @@ class OwnTests(ProgramTest):
         self.assertEqual(self.style("bug/logic", "first-failure", "gross")["exit_status"], 1)
         self.assertEqual(self.style("bug/logic", "assertion", "gross")["exit_status"], 134)
 
+    def test_a_test_that_only_one_order_of_atomics_passes_is_drift(self):
+        self.style("drift/order", "atomics")
+
     def test_a_difference_that_is_only_printed_is_compared_with_no_budget(self):
         self.style("bug/logic", "only-prints", "slip")
         self.style("pass", "only-prints", "sloppy")
