@@ -51,11 +51,11 @@ static bool read_side(struct ug_options *options, struct ug_whole_program *progr
     return true;
 }
 
-static const char *name_of(struct ug_arena *arena, const struct ug_whole_side *port)
+static const char *name_of(struct ug_arena *arena, const char *path)
 {
-    const char *file = basename(ug_main_file(port)),
-               *suffix = port->executable ? NULL : strrchr(file, '.');
-    return suffix ? ug_strndup(arena, file, (size_t)(suffix - file)) : file;
+    const char *file = basename(path);
+    return ug_names_source(file) ? ug_strndup(arena, file, (size_t)(strrchr(file, '.') - file))
+                                 : file;
 }
 
 static bool read_program(struct ug_options *options, struct ug_whole_program *program)
@@ -85,7 +85,7 @@ static bool read_program(struct ug_options *options, struct ug_whole_program *pr
     UG_EACH (argument, program->arguments)
         if (access(*argument, R_OK) == 0)
             ug_claim_input(&options->claims, *argument, "the program's input");
-    program->name = name_of(&options->arena, &program->sides[UG_PORT]);
+    program->name = name_of(&options->arena, names.items[0]);
     return true;
 }
 

@@ -15,10 +15,10 @@ struct encounter {
     const struct ug_reading *written, *exact;
     struct ug_strand strand;
     uint8_t *selected;
-    size_t count, related;
-    bool has_gap, has_test;
-    bool has_faint_gap; /* one that no double would show */
-    bool is_constant;   /* the host's side, with `constant` its value */
+    size_t count, related, agreeing;
+    bool has_gap, has_test, is_uneven; /* the last, of the GPU's side */
+    bool has_faint_gap;                /* one that no double would show */
+    bool is_constant;                  /* the host's side, with `constant` its value */
     double constant;
 };
 
@@ -64,7 +64,10 @@ static void add_burst(struct ug_arena *arena, struct encounter *meeting, uint64_
         if (ug_data_differ(&ours.items[i], type, &theirs.items[i], type, scale)) {
             meeting->has_gap = true;
             count = UG_MAX(count, i + 1);
+        } else {
+            meeting->agreeing++;
         }
+        meeting->is_uneven |= ours.items[i].bits != ours.items[0].bits;
     }
     ug_extend_strand(arena, &meeting->strand,
                      (struct ug_segment){meeting->tap->key, number, 0, count});
@@ -135,6 +138,14 @@ static enum standing standing_of_integers(const struct encounter *meeting, enum 
     return reaction == COUNTS_OR_LISTS ? IN_DOUBT : NO_PAIR;
 }
 
+/* As where every result should be 3, and the program prints the largest error and no verdict. */
+static bool may_expect_constant(const struct ug_plan *plan, const struct encounter *meeting)
+{
+    return meeting->is_constant && meeting->constant != 0 && meeting->related > 1 &&
+           !meeting->has_test && (meeting->agreeing || !meeting->is_uneven) &&
+           plan->twins[UG_PORT].exact.conduct.complaints;
+}
+
 static bool judge(struct ug_plan *plan, const struct encounter *meeting, enum standing *standing,
                   struct ug_error *err)
 {
@@ -155,6 +166,10 @@ static bool judge(struct ug_plan *plan, const struct encounter *meeting, enum st
         *standing = reaction == COMPLAINS && !is_status ? PAIR
                     : reaction == COMPLAINS             ? IN_DOUBT
                                                         : standing_of_integers(meeting, reaction);
+        return true;
+    }
+    if (may_expect_constant(plan, meeting)) {
+        *standing = IN_DOUBT;
         return true;
     }
     if (!ug_plan_trace(plan, err))
@@ -204,7 +219,7 @@ static void report(struct ug_plan *plan, const struct encounter *meeting, enum s
                           "%s differs from what the host compares it with here, however high the "
                           "precision, and nothing shows whether that is a CPU version of it",
                           name),
-                ug_is_float(meeting->tap->type)
+                ug_is_float(meeting->tap->type) && !may_expect_constant(plan, meeting)
                     ? "at a smaller size the run can be traced, which would settle it"
                     : "if it is one, this is a bug; an exit status that depends on the "
                       "comparison would settle it"});

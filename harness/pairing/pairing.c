@@ -166,6 +166,14 @@ static void warn_of_gaps_in_coverage(struct ug_plan *plan)
                            "%s was not built under ulpgate, so its arithmetic was not raised",
                            *path)
                 ->hint = "clean the build, and make it again with `ulpgate build`";
+    int status = plan->twins[UG_PORT].exact.account.status;
+    if (status && !plan->has_gap)
+        ug_finding_add(&result->arena, &result->warnings, UG_CAUSE_COVERAGE, main_file,
+                       "the program exits with status %d at raised precision too, and nothing that "
+                       "was compared explains that",
+                       status)
+            ->hint =
+            "if that is a test of its own which fails, it is of a kind that was not followed";
     if (plan->pairing == UG_PAIRED_WITH_ITSELF)
         ug_finding_add(
             &result->arena, &result->warnings, UG_CAUSE_COVERAGE, main_file,

@@ -108,8 +108,11 @@ static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
         result.tag = ug_survey_operation(statement, x);
     }
     if (statement->reading) {
-        int operand = ug_guest.account.readings.items[statement->reading - 1].tap.operand;
-        result = ug_read_meeting(statement, result, x, !surveys || ug_survey_relates(x, operand));
+        const struct ug_tap *tap = &ug_guest.account.readings.items[statement->reading - 1].tap;
+        /* What a kernel should have written in place, and did not, is still the host's. */
+        bool is_skipped = tap->is_in_place && !ug_surveyed(x[tap->operand].tag);
+        result = ug_read_meeting(statement, result, x,
+                                 !surveys || is_skipped || ug_survey_relates(x, tap->operand));
     }
     if (statement->test)
         result = ug_read_test(statement, result, x);

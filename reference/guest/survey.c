@@ -87,16 +87,19 @@ static uint32_t add_lead(struct ug_tap tap, uint32_t line)
     return (uint32_t)survey.leads.count;
 }
 
-ug_tag ug_survey_arrival(uint64_t size, bool is_mirror)
+ug_tag ug_survey_arrival(const struct ug_area *from, uint64_t size, bool is_mirror)
 {
-    uint64_t key = ug_key_of_call(is_mirror);
+    uint64_t key = ug_key_of_call(is_mirror ? 1 + from->site : 0);
+    const char *name = is_mirror ? NULL : ug_guest_argument_name(0);
     uint32_t *number = ug_dictionary_at(&ug_guest.arena, &survey.copies, &key, sizeof key);
     if (!*number)
-        *number = add_lead((struct ug_tap){key, UG_TAP_RESULT, UG_TYPE_COUNT,
-                                           .name = is_mirror ? NULL : ug_guest_argument_name(0)},
-                           ug_callers_line());
+        *number = add_lead(
+            (struct ug_tap){key, UG_TAP_RESULT, UG_TYPE_COUNT,
+                            .name = name ? name : ug_strdup(&ug_guest.arena, from->object.name)},
+            ug_callers_line());
     struct lead *copy = &survey.leads.items[*number - 1];
     copy->is_sure = !is_mirror;
+    copy->tap.is_in_place = is_mirror;
     copy->latest = survey.arrivals += size;
     return tag_of(is_mirror ? MIRRORED : ARRIVED, *number);
 }
@@ -173,9 +176,10 @@ ug_tag ug_survey_load(const struct ug_hook_site *site, struct ug_host_statement 
     if (kind_of(tag) != MIRRORED)
         return tag;
     if (!statement->finding) {
-        statement->finding = add_lead((struct ug_tap){statement->key, UG_TAP_RESULT,
-                                                      ug_type_of_hook(site->type), .is_load = true},
-                                      ug_line_of(statement));
+        statement->finding =
+            add_lead((struct ug_tap){statement->key, UG_TAP_RESULT, ug_type_of_hook(site->type),
+                                     .is_load = true, .name = lead_of(tag)->tap.name},
+                     ug_line_of(statement));
         survey.leads.items[statement->finding - 1].is_sure = true;
     }
     return tag_of(ARRIVED, tag >> KIND_BITS);
@@ -214,6 +218,7 @@ static uint32_t meet(struct ug_host_statement *statement, enum ug_type type,
         return 0;
     lead->tap.arrived = survey.arrivals;
     lead->source = as_result(x[operand].tag);
+    lead->tap.is_in_place = lead_of(lead->source)->tap.is_in_place;
     return statement->finding;
 }
 

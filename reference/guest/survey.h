@@ -7,7 +7,7 @@
 extern const struct ug_tagging ug_survey_tagging;
 
 /* The tag of what arrives in the present call. */
-ug_tag ug_survey_arrival(uint64_t size, bool is_mirror);
+ug_tag ug_survey_arrival(const struct ug_area *from, uint64_t size, bool is_mirror);
 /* That of such bytes, `offset` into the copy or the mirror, if the device gave them this mark. */
 ug_tag ug_survey_unwritten(ug_tag arrival, ug_tag mark, uint64_t offset, bool follows_another);
 /* That of such bytes, if a kernel stored them at this place; and that place's number in the

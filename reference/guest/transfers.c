@@ -83,7 +83,7 @@ static void survey_download(char *to, const struct ug_reached *source, uint64_t 
                             bool is_mirror)
 {
     struct ug_machine *m = ug_guest_machine();
-    ug_tag arrival = ug_survey_arrival(size, is_mirror);
+    ug_tag arrival = ug_survey_arrival(&source->storage->area, size, is_mirror);
     unsigned step = step_of(to, source->at, size);
     const struct ug_place *stores = stores_of(source, size);
     bool in_hole = false;

@@ -22,6 +22,7 @@ struct ug_tap {
     int operand;       /* that comes from the GPU; in a test, that from the difference */
     uint64_t meeting;  /* a test's */
     bool is_load;      /* a result that is no copy */
+    bool is_in_place;  /* its results are in memory that the host shares with the kernels */
     bool is_forced;    /* a test, or an equality, is made to hold */
     uint64_t arrived;  /* a meeting's: the bytes that had come from the GPU by its last use */
     struct ug_place place;

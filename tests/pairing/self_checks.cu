@@ -262,6 +262,20 @@ static int change_of_input()
     return 0;
 }
 
+static int constant()
+{
+    float *managed, most = 0;
+    cudaMallocManaged(&managed, sizeof x);
+    for (int i = 0; i < N; i++)
+        managed[i] = 5.0f;
+    halve_towards_one<<<1, flaw == GROSS ? N / 2 : N>>>(managed);
+    cudaDeviceSynchronize();
+    for (int i = 0; i < N; i++)
+        most = fmaxf(most, fabsf(managed[i] - 3.0f));
+    printf("largest error %g\n", most);
+    return 0;
+}
+
 static int cancellation()
 {
     for (int i = 0; i < N; i++)
@@ -330,7 +344,7 @@ int main(int argc, char **argv)
         {"convergence", convergence},
         {"saturation", saturation},
         {"change-of-input", change_of_input},
-        {"cancellation", cancellation},
+        {"cancellation", cancellation}, {"constant", constant},
     };
     const char *flaws[] = {"right", "slip", "gross", "sloppy"};
     while (argc > 2 && strcmp(argv[2], flaws[flaw]))

@@ -89,6 +89,10 @@ class OwnTests(ProgramTest):
     def test_a_value_that_levels_off_need_not_reach_its_limit(self):
         self.assertEqual(self.style("pass", "saturation")["pairing"], "itself")
 
+    def test_an_error_from_a_constant_that_is_only_printed_is_not_passed(self):
+        self.assertEqual(self.style("pass", "constant")["outputs"][0]["name"], "managed")
+        self.style("undecided/reference", "constant", "gross")
+
     def test_alone_a_program_drifts_where_no_digit_is_left(self):
         self.style("pass", "cancellation")
         self.style("drift/unstable", "cancellation", "sloppy")
