@@ -221,7 +221,12 @@ static bool make_analysis(struct ug_workshop *shop, const void *context, struct 
         }
         ug_arena_free(&scratch);
     }
-    return done;
+    if (done || err->cause != UG_CAUSE_UNSUPPORTED)
+        return done;
+    /* A refusal is kept too, as no PTX: the side may then run as a twin, check after check. */
+    const char *refusal = ug_format(shop->arena, "%d\t%s\t%s", err->line, err->file, err->message);
+    return ug_save(shop->arena, shop->folder, "ptx", "", err) &&
+           ug_save(shop->arena, shop->folder, "notes", refusal, err);
 }
 
 bool ug_lift_analysis(struct ug_arena *arena, const struct ug_build *build,
@@ -234,6 +239,13 @@ bool ug_lift_analysis(struct ug_arena *arena, const struct ug_build *build,
     UG_ADD(arena, &recipe.key, ug_lifter_checksum);
     recipe.make = make_analysis;
     char *notes = ug_fetch_lifted(arena, &recipe, lifted, err);
+    if (notes && !*lifted->ptx) {
+        notes = ug_true_paths(arena, build->code->root, notes);
+        int line = (int)strtol(strsep(&notes, "\t"), NULL, 10);
+        const char *file = strsep(&notes, "\t");
+        return ug_fail(err, UG_CAUSE_UNSUPPORTED, (struct ug_place){file, line}, "%s",
+                       notes ? notes : "");
+    }
     read_notes(arena, build->code->root, notes, lifted);
     return notes;
 }

@@ -6,8 +6,10 @@
 #include "base/file.h"
 #include "gpu/diagnostics.h"
 #include "gpu/embedded.h"
+#include "gpu/fortran.h"
 #include "gpu/paths.h"
 #include "gpu/source/declarations.h"
+#include "gpu/unguarded.h"
 
 enum { SOURCE_LIMIT = 16 << 20 };
 
@@ -57,7 +59,7 @@ static enum ug_language language_of(const struct ug_build *build)
     UG_EACH (path, build->code->files) {
         if (ug_ends_with(*path, ".cu") || ug_ends_with(*path, ".cuh"))
             return UG_LANGUAGE_CUDA;
-        all_c &= ug_ends_with(*path, ".c") ||
+        all_c &= ug_ends_with(*path, ".c") || ug_is_fortran(*path) ||
                  (ug_ends_with(*path, ".h") && build->code->files.count > 1);
     }
     return all_c ? UG_LANGUAGE_C : UG_LANGUAGE_CXX;
@@ -68,7 +70,7 @@ static bool read_sources(struct author *author, struct ug_error *err)
 {
     for (int is_c = 0; is_c <= 1; is_c++)
         UG_EACH (path, author->build->code->files) {
-            if (ug_ends_with(*path, ".c") != is_c)
+            if (ug_ends_with(*path, ".c") != is_c || ug_is_fortran(*path))
                 continue;
             const char *plain =
                 ug_portable_path(author->out.arena, author->build->code->root, *path);
@@ -112,13 +114,31 @@ static struct ug_strings clashing_names(struct ug_arena *arena, const char *text
     return clashing;
 }
 
-static void put_sources(struct author *author)
+/* After #import of a file that it has read, gcc never reads that again. */
+static void guard_headers(struct author *author, const struct source *source,
+                          struct ug_strings folders, struct ug_strings *included)
 {
-    struct ug_strings defined = {0};
+    struct ug_arena *arena = author->out.arena;
+    const char *root = author->build->code->root;
+    struct ug_strings headers =
+        ug_unguarded_headers(arena, ug_true_paths(arena, root, source->path), folders);
+    UG_EACH (path, headers) {
+        const char *plain = ug_portable_path(arena, root, *path);
+        if (ug_strings_have(*included, *path) && !strpbrk(plain, "\"\n"))
+            ug_putf(&author->out, "#import \"%s\"\n", plain);
+    }
+    ug_strings_join(arena, included, headers);
+}
+
+static void put_sources(struct author *author, struct ug_strings folders)
+{
+    struct ug_strings defined = {0}, included = {0};
     UG_EACH (source, author->sources) {
         struct ug_strings clashing = {0};
-        if (author->sources.count > 1)
+        if (author->sources.count > 1) {
             clashing = clashing_names(author->out.arena, source->text, &defined);
+            guard_headers(author, source, folders, &included);
+        }
         ug_put(&author->out, "#undef main\n#define main __ulp_main\n");
         UG_EACH (name, clashing)
             ug_putf(&author->out, "#undef %s\n#define %s %s_in_file_%td\n", *name, *name, *name,
@@ -175,8 +195,16 @@ static void put_preamble(struct author *author, enum ug_language language)
     struct ug_writer *out = &author->out;
     const struct ug_job *job = author->build->job;
     ug_put(out, OUR_LINES);
-    if (author->target != UG_FOR_HOST)
+    if (author->target == UG_FOR_ANALYSIS || author->target == UG_FOR_DEVICE)
         ug_put(out, author->target == UG_FOR_ANALYSIS ? ug_prelude_source : ug_element_source);
+    /* An element has changed if its tags have: see reference/guest/job.c. */
+    if (author->target == UG_FOR_TWIN && author->build->code->is_port)
+        ug_putf(out,
+                "extern \"C\" int __ulp_differs(const char *, const char *, unsigned long);\n"
+                "#define __builtin_memcmp __ulp_differs\n"
+                "#define __builtin_memcpy(now, fetched, size) __ulp_transfer(now, address, size)\n"
+                "%s#undef __builtin_memcmp\n#undef __builtin_memcpy\n",
+                ug_element_source);
     if (author->target == UG_FOR_ANALYSIS || language != UG_LANGUAGE_C)
         put_forgotten_headers(author);
     if (language != UG_LANGUAGE_CUDA)
@@ -271,6 +299,55 @@ static void put_entry(struct author *author)
     ug_put(out, "{\n");
     put_users_line(author);
     ug_putf(out, "%s\n;" OUR_LINES "} __ULP_FINISH }\n", author->block.text);
+    if (author->target == UG_FOR_TWIN)
+        ug_put(out, "#undef main\n#ifdef __cplusplus\nextern \"C\"\n#endif\n"
+                    "void __ulp_case(void (*)(unsigned long *));\n"
+                    "int main(void) { __ulp_case(__ulp_run); return 0; }\n");
+}
+
+/* Whether `run` calls the procedure, and nothing of the user's may declare it. */
+static bool lacks_prototype(const struct author *author, const char *name)
+{
+    struct ug_tokens run;
+    ug_tokenize(&run, author->out.arena, author->build->code->run, NULL);
+    int first = ug_find(&run, 1, run.count, name);
+    return first && !any_source_has(author, name) &&
+           (!ug_is_name(&run, first - 1) || ug_is(&run, first - 1, "else do return"));
+}
+
+static void put_prototypes(struct author *author, const char *header)
+{
+    struct ug_arena *arena = author->out.arena;
+    struct ug_writer kept = {arena};
+    bool is_needed = false;
+    for (char *rest = ug_strdup(arena, header), *line; (line = strsep(&rest, "\n"));) {
+        const char *end = ug_ends_with(line, ");") ? strstr(line, " (") : NULL, *name = end;
+        while (name && name > line && !strchr(" *", name[-1]))
+            name--;
+        bool is_wanted = end && lacks_prototype(author, ug_strndup(arena, name, end - name));
+        if (is_wanted || !(end || ug_starts_with(line, "extern ")) || strchr(line, '"'))
+            ug_putf(&kept, "%s\n", line);
+        is_needed |= is_wanted;
+    }
+    if (is_needed)
+        ug_put(&author->out, ug_written(&kept));
+}
+
+/* A Fortran `program` is a second main, which gives way to ours. */
+static bool link_fortran(struct author *author, struct ug_choices *flags, struct ug_error *err)
+{
+    struct ug_arena *arena = author->out.arena;
+    struct ug_fortran fortran;
+    if (!ug_build_fortran(arena, author->build, &fortran, err))
+        return false;
+    UG_EACH (header, fortran.headers)
+        put_prototypes(author, *header);
+    if (!fortran.objects.count)
+        return true;
+    ug_strings_join(arena, &fortran.objects, flags->linker);
+    flags->linker = fortran.objects;
+    UG_ADD(arena, &flags->linker, "-lgfortran", "-Xlinker", "--allow-multiple-definition");
+    return true;
 }
 
 bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum ug_target target,
@@ -285,10 +362,12 @@ bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum u
     driver->has_generic_math = any_source_has(&author, "<tgmath.h>");
     put_preamble(&author, driver->language);
     put_headers(&author, false);
+    if (!link_fortran(&author, &driver->flags, err))
+        return false;
     if (target == UG_FOR_ANALYSIS)
         put_users_macros(&author, &driver->flags);
     ug_put(&author.out, driver->flags.prologue);
-    put_sources(&author);
+    put_sources(&author, driver->flags.folders);
     put_headers(&author, true);
     if (target == UG_FOR_ANALYSIS)
         ug_put(&author.out, ug_containers_source);

@@ -11,9 +11,9 @@ lifter += files(
 )
 lifter += files('sweep/source.c', 'sweep/widen.c')
 sources += lifter + files(
-  'cache.c', 'choices.c', 'diagnostics.c', 'driver.c', 'native.c', 'paths.c', 'process.c',
+  'cache.c', 'choices.c', 'diagnostics.c', 'driver.c', 'fortran.c', 'native.c', 'paths.c', 'process.c',
   'program.c', 'run_block.c', 'search.c', 'setup.c', 'shipping.c', 'signatures.c', 'steps.c',
-  'targets.c', 'toolchain.c', 'words.c',
+  'targets.c', 'toolchain.c', 'unguarded.c', 'words.c',
 )
 subdir('twin')
 

@@ -6,7 +6,9 @@
 
 #include "gpu/diagnostics.h"
 #include "gpu/embedded.h"
+#include "gpu/fortran.h"
 #include "gpu/paths.h"
+#include "gpu/plugin.h"
 #include "gpu/words.h"
 
 enum { LOCATE_SECONDS = 10 };
@@ -169,6 +171,62 @@ const char *ug_native_program(struct ug_arena *arena, const struct ug_build *bui
     recipe.context = &program;
     const char *folder = ug_cached(arena, &recipe, err);
     return folder ? in_folder(arena, folder, "program") : NULL;
+}
+
+static bool save_driver(struct ug_workshop *shop, const void *name, struct ug_error *err)
+{
+    return ug_save(shop->arena, shop->folder, name, shop->recipe->key.items[0], err);
+}
+
+static struct ug_strings twin_command(struct ug_arena *arena, const struct ug_driver *driver,
+                                      enum ug_language language)
+{
+    if (language != UG_LANGUAGE_CUDA)
+        return host_command(arena, driver, language == UG_LANGUAGE_C);
+    struct ug_choices flags = driver->flags;
+    UG_ADD(arena, &flags.host, SEPARABLE);
+    struct ug_strings command = ug_nvcc_command(arena, driver->build->tools, &flags);
+    ug_strings_join(arena, &command, flags.device);
+    return command;
+}
+
+static bool build_twin(struct ug_arena *arena, const struct ug_driver *driver,
+                       enum ug_language language, int jobs, struct ug_twin *twin,
+                       struct ug_error *err)
+{
+    static const char *const names[] = {[UG_LANGUAGE_C] = "driver.c",
+                                        [UG_LANGUAGE_CXX] = "driver.cpp",
+                                        [UG_LANGUAGE_CUDA] = "driver.cu"};
+    struct ug_build build = *driver->build;
+    struct ug_recipe recipe = {build.tools, build.deadline, .make = save_driver,
+                               .context = names[language]};
+    UG_ADD(arena, &recipe.key, driver->text, names[language]);
+    const char *folder = ug_cached(arena, &recipe, err);
+    if (!folder)
+        return false;
+    struct ug_code code = *build.code;
+    code.files = (__typeof__(code.files)){0};
+    UG_PUSH(arena, code.files, in_folder(arena, folder, names[language]));
+    UG_EACH (path, build.code->files)
+        if (ug_is_fortran(*path))
+            UG_PUSH(arena, code.files, *path);
+    build.code = &code;
+    return ug_twin_of_driver(arena, &build, twin_command(arena, driver, language), jobs, twin, err);
+}
+
+bool ug_twin_of_side(struct ug_arena *arena, const struct ug_build *build, int jobs,
+                     struct ug_twin *twin, struct ug_error *err)
+{
+    struct ug_driver driver;
+    struct ug_error as_cxx;
+    /* Without the plugin, nothing else is worth compiling. */
+    if (!ug_plugin_flags(arena, build->tools, build->tools->gcc, "", build->deadline,
+                         &(struct ug_strings){0}, err) ||
+        !ug_driver_make(arena, build, UG_FOR_TWIN, &driver, err))
+        return false;
+    return build_twin(arena, &driver, driver.language, jobs, twin, err) ||
+           (driver.language == UG_LANGUAGE_C && err->cause == UG_CAUSE_COMPILE &&
+            build_twin(arena, &driver, UG_LANGUAGE_CXX, jobs, twin, &as_cxx));
 }
 
 static bool make_load(struct ug_workshop *shop, const void *arch, struct ug_error *err)

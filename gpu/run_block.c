@@ -175,6 +175,19 @@ static void rewrite_accesses(struct ug_tokens *tokens)
     }
 }
 
+/* In `run`, a launch has finished before the next statement; but one that is captured has not
+ * begun. */
+static void await_launches(struct ug_tokens *tokens)
+{
+    if (strstr(tokens->text, "BeginCapture"))
+        return;
+    for (int at = 1; at <= tokens->count; at++) {
+        int last = ug_group_end(tokens, at + 1);
+        if (ug_is(tokens, at, ">>>") && ug_is(tokens, at + 1, "(") && ug_is(tokens, last + 1, ";"))
+            ug_wrap(tokens, last + 1, last + 1, ", (void)cudaDeviceSynchronize()", NULL);
+    }
+}
+
 bool ug_read_run_block(struct ug_arena *arena, const struct ug_build *build, enum ug_target target,
                        struct ug_run_block *block, struct ug_error *err)
 {
@@ -189,8 +202,11 @@ bool ug_read_run_block(struct ug_arena *arena, const struct ug_build *build, enu
     list_headers(&tokens, block);
     find_constants(&tokens, build->job, block);
     rewrite_calls(&tokens, build->job);
-    if (target == UG_FOR_DEVICE)
+    bool is_ports_twin = target == UG_FOR_TWIN && build->code->is_port;
+    if (target == UG_FOR_DEVICE || is_ports_twin)
         rewrite_accesses(&tokens);
+    if (is_ports_twin)
+        await_launches(&tokens);
     struct ug_writer text = {arena};
     ug_put_tokens(&text, &tokens);
     block->text = ug_written(&text);

@@ -20,6 +20,10 @@ struct ug_twin {
 bool ug_twin_of_sources(struct ug_arena *arena, const struct ug_toolchain *tools,
                         const struct ug_code *code, int jobs, struct ug_deadline deadline,
                         struct ug_twin *twin, struct ug_error *err);
+/* Of a case's side, whose first file is its driver (gpu/driver.h). `command` compiles that. */
+bool ug_twin_of_driver(struct ug_arena *arena, const struct ug_build *build,
+                       struct ug_strings command, int jobs, struct ug_twin *twin,
+                       struct ug_error *err);
 /* Of an executable from `ulpgate build` or ulpgate-nvcc, which holds its twin. */
 bool ug_twin_of_program(struct ug_arena *arena, const struct ug_toolchain *tools, const char *path,
                         struct ug_deadline deadline, struct ug_twin *twin, struct ug_error *err);

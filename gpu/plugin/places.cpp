@@ -21,7 +21,8 @@ static bool is_generated_or_toolkit(const char *file)
     char *resolved = lrealpath(file);
     bool is_toolkit = begins(resolved, toolkit) || begins(file, toolkit);
     free(resolved);
-    return is_toolkit || *file == '<' || strstr(file, ".cudafe1.") || strstr(file, ".fatbin.c");
+    return is_toolkit || *file == '<' || begins(file, "/ulpgate/driver") ||
+           strstr(file, ".cudafe1.") || strstr(file, ".fatbin.c");
 }
 
 static bool is_users(const expanded_location &where)

@@ -174,7 +174,7 @@ static bool make_object(struct ug_workshop *shop, const void *context, struct ug
     UG_ADD(shop->arena, &command, "-o", ug_format(shop->arena, "%s/" UG_TWIN_OBJECT, shop->folder));
     if (compilation->source->kind == UG_FORTRAN_SOURCE)
         UG_ADD(shop->arena, &command, "-J", shop->folder);
-    shop->heeds_nvcc_variables = true;
+    shop->heeds_nvcc_variables = !compilation->source->command.count;
     return refuse_stale_modules(shop, compilation->source, err) &&
            ug_compile_with_plugin(shop, command, err);
 }
@@ -185,7 +185,10 @@ const char *ug_compile_twin(struct ug_arena *arena, const struct ug_build *build
     const char *root = build->code->root;
     const struct ug_choices *choices = &source->flags->choices;
     bool is_nvccs = source->flags->nvcc.count && source->kind != UG_ASSEMBLY;
-    struct ug_strings command = (is_nvccs ? nvcc_command : gcc_command)(arena, build, source);
+    struct ug_strings command = {0};
+    ug_strings_join(arena, &command, source->command);
+    if (!command.count)
+        command = (is_nvccs ? nvcc_command : gcc_command)(arena, build, source);
     struct ug_strings hooks = {0};
     if (source->kind != UG_ASSEMBLY &&
         !ug_hook_flags(arena, build, source->compiler, source->unit, choices->host, &hooks, err))

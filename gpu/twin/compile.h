@@ -20,6 +20,7 @@ struct ug_twin_source {
     const char *language; /* that of -x, or NULL */
     const char *compiler; /* gcc, g++ or gfortran, be it run by nvcc or not */
     const struct ug_twin_flags *flags;
+    struct ug_strings command; /* of a case's driver, which has its own; otherwise empty */
     struct ug_modules modules;
     struct ug_strings module_folders; /* the results of the sources whose modules it uses */
 };

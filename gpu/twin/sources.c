@@ -34,7 +34,8 @@ struct assembly {
     const struct ug_twin_flags *main; /* one of those two: for all but Fortran, and for the link */
     const char *gfortran;             /* NULL unless it is needed */
     UG_LIST(struct twin_piece) pieces;
-    struct ug_strings binaries; /* objects and libraries among the files */
+    struct ug_strings binaries;       /* objects and libraries among the files */
+    struct ug_strings driver_command; /* for the first file, in a case */
 };
 
 static const char *language_of(const struct ug_code *code)
@@ -64,7 +65,9 @@ static bool add_file(struct assembly *assembly, const char *name, struct ug_erro
         UG_ADD(arena, &assembly->binaries, path);
         return true;
     }
-    if (source.kind != UG_FORTRAN_SOURCE && source.kind != UG_ASSEMBLY)
+    if (!assembly->pieces.count)
+        source.command = assembly->driver_command;
+    if (source.kind != UG_FORTRAN_SOURCE && source.kind != UG_ASSEMBLY && !source.command.count)
         source.kind = ug_source_kind_of(path, source.language = language_of(code));
     if (source.kind == UG_NO_SOURCE)
         return ug_fail(err, UG_CAUSE_CASE, place,
@@ -138,6 +141,7 @@ static void describe(void *context)
     struct ug_code code = *errand->build->code;
     struct ug_build build = *errand->build;
     build.code = &code;
+    code.run = source->command.count ? code.run : NULL;
     code.files = (__typeof__(code.files)){0};
     code.flags = (__typeof__(code.flags)){0};
     UG_PUSH(arena, code.files, source->path);
@@ -274,6 +278,9 @@ static bool make_image(struct ug_workshop *shop, const void *context, struct ug_
     struct ug_cargo cargo = {0};
     UG_ADD(arena, &command, assembly->gfortran ? assembly->gfortran : assembly->main->host);
     ug_strings_join(arena, &command, choices->host);
+    /* Only what `run` reaches has to link, and the driver's `main` comes before any other. */
+    if (assembly->driver_command.count)
+        UG_ADD(arena, &command, "-Wl,--gc-sections,--allow-multiple-definition");
     UG_ADD(arena, &command, "-Wl,--start-group");
     if (!link_device_code(shop, assembly, &command, err))
         return false;
@@ -324,20 +331,36 @@ static bool link_all(const struct assembly *assembly, struct ug_cargo *cargo, st
     return true;
 }
 
+static bool assemble(struct assembly *assembly, int jobs, struct ug_twin *twin,
+                     struct ug_error *err)
+{
+    const struct ug_build *build = &assembly->build;
+    struct ug_cargo cargo;
+    bool is_built =
+        plan(assembly, err) && compile_all(assembly, jobs, err) &&
+        link_all(assembly, &cargo, err) &&
+        ug_unpack_twin(assembly->arena, build->tools, cargo, NULL, build->deadline, twin, err);
+    UG_EACH (piece, assembly->pieces) {
+        ug_arena_free(&piece->compile.arena);
+        ug_arena_free(&piece->describe.arena);
+    }
+    return is_built;
+}
+
 bool ug_twin_of_sources(struct ug_arena *arena, const struct ug_toolchain *tools,
                         const struct ug_code *code, int jobs, struct ug_deadline deadline,
                         struct ug_twin *twin, struct ug_error *err)
 {
-    struct assembly assembly = {arena, {tools, code, NULL, deadline}};
-    struct ug_cargo cargo;
-    bool is_built = plan(&assembly, err) && compile_all(&assembly, jobs, err) &&
-                    link_all(&assembly, &cargo, err) &&
-                    ug_unpack_twin(arena, tools, cargo, NULL, deadline, twin, err);
-    UG_EACH (piece, assembly.pieces) {
-        ug_arena_free(&piece->compile.arena);
-        ug_arena_free(&piece->describe.arena);
-    }
+    bool is_built =
+        assemble(&(struct assembly){arena, {tools, code, NULL, deadline}}, jobs, twin, err);
     if (!is_built)
         ug_advise_on_program(err);
     return is_built;
+}
+
+bool ug_twin_of_driver(struct ug_arena *arena, const struct ug_build *build,
+                       struct ug_strings command, int jobs, struct ug_twin *twin,
+                       struct ug_error *err)
+{
+    return assemble(&(struct assembly){arena, *build, .driver_command = command}, jobs, twin, err);
 }

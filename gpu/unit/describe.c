@@ -157,6 +157,8 @@ static const char *cached_contents(struct ug_arena *arena, struct ug_unit_source
             return NULL;
         source->flags = (struct ug_choices){.prologue = "", .cxx_standard = 17};
     }
+    if (build->code->run)
+        source->flags.prologue = "";
     struct ug_recipe recipe = {build->tools,
                                build->deadline,
                                build->code->root,

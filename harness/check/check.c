@@ -3,6 +3,7 @@
 #include "harness/check/hear.h"
 #include "harness/explain/outputs.h"
 #include "harness/input/from_case.h"
+#include "harness/runs/compile.h"
 #include "harness/verdict/comparison.h"
 #include "harness/verdict/findings.h"
 

@@ -3,9 +3,12 @@
 #include "base/check.h"
 #include "base/job.h"
 
+struct ug_twin;
+
 struct ug_whole_side {
-    struct ug_code code;    /* its sources, if it has no `executable` */
-    const char *executable; /* from `ulpgate build` */
+    struct ug_code code;        /* its sources, if it has no `executable` */
+    const char *executable;     /* from `ulpgate build` */
+    const struct ug_twin *twin; /* of a case's side, which is built already; otherwise NULL */
 };
 
 struct ug_whole_program {

@@ -15,6 +15,7 @@ struct ug_means {
 };
 
 struct ug_built;
+struct ug_side_way;
 struct ug_trial;
 
 /* How a subject's runs are made. Each fills the trial's run, or its `native`, from its request. */
@@ -26,8 +27,9 @@ struct ug_route {
 struct ug_built {
     struct ug_means means;
     const struct ug_subject *subject;
-    const struct ug_route *route; /* NULL for a case's lifted code */
+    const struct ug_route *route; /* NULL for a case */
     void *context;                /* the route's */
+    struct ug_side_way *ways;     /* a case's, by side */
     struct ug_lifted analysis[UG_SIDE_COUNT], shipping;
     struct ug_program *programs[UG_SIDE_COUNT];
     struct ug_findings warnings[UG_SIDE_COUNT]; /* of lifting; also after a failure */
@@ -36,7 +38,4 @@ struct ug_built {
 bool ug_find_means(struct ug_arena *arena, const struct ug_subject *subject,
                    const struct ug_check_options *options, struct ug_deadline deadline,
                    struct ug_means *means, struct ug_error *err);
-/* Also fills the subject's buffers that its `setup` fills, unless only launches are judged. */
-bool ug_build_subject(struct ug_arena *arena, const struct ug_means *means,
-                      struct ug_subject *subject, struct ug_built *built, struct ug_error *err);
 struct ug_build ug_build_of(const struct ug_built *built, enum ug_side side);

@@ -10,7 +10,7 @@
 #include "gpu/diagnostics.h"
 #include "gpu/paths.h"
 #include "gpu/program.h"
-#include "harness/runs/job.h"
+#include "harness/runs/side.h"
 #include "reference/run/record.h"
 
 /* A quicker run is not worth the disk. */
@@ -32,12 +32,10 @@ static bool make(struct slow_run *slow)
     enum ug_side side = trial->request.side;
     slow->made = true;
     if (!slow->build) {
-        struct ug_arena scratch = {0};
-        slow->ran = ug_execute(slow->built->programs[side],
-                               ug_job_of(&scratch, slow->built, &trial->request),
-                               &trial->request.options, &trial->run, slow->err);
-        ug_arena_free(&scratch);
-        return slow->ran && trial->run.outputs && !trial->run.findings.count;
+        slow->ran = ug_execute_side(slow->built, trial, slow->err);
+        /* A twin may have read files that no key knows of. */
+        return slow->ran && trial->run.outputs && !trial->run.findings.count &&
+               slow->built->ways[side].way != UG_AS_TWIN;
     }
     slow->ran =
         ug_native_run(&trial->run.arena, slow->build, slow->options, &trial->native, slow->err);
@@ -157,7 +155,8 @@ bool ug_execute_or_recall(const struct ug_built *built, struct ug_trial *trial,
     snprintf(kind, sizeof kind, "exact at %d", options->precision);
     if (trial->request.side == UG_ORIGINAL && options->system == UG_SYSTEM_MPFR &&
         !options->substitutes.count && !options->record && !options->ties &&
-        !trial->request.nudged_inputs && recall(&slow, kind))
+        !trial->request.nudged_inputs && built->ways[UG_ORIGINAL].way != UG_AS_TWIN &&
+        recall(&slow, kind))
         return true;
     if (!slow.made)
         make(&slow);

@@ -28,6 +28,11 @@ static void build_twin(void *argument)
     struct ug_twin *twin = &job->venue->twins[job->side];
     struct ug_code code = side->code;
     code.arch = job->venue->arch;
+    if (side->twin) {
+        *twin = *side->twin;
+        job->done = true;
+        return;
+    }
     job->done = side->executable
                     ? ug_twin_of_program(&job->arena, &means->tools, side->executable,
                                          means->deadline, twin, &job->error)

@@ -64,6 +64,13 @@ uint64_t ug_free_device_bytes(void)
 static struct ug_device_allocation *row_of(uint64_t address)
 {
     uint64_t number = address >> UG_ALLOCATION_SHIFT;
+    const struct ug_storage *storage = ug_allocation_at(ug_rt.m, address);
+    /* A case's buffers are as from cudaMalloc. */
+    if (storage && storage->area.buffer && !storage->area.is_freed) {
+        while (allocations.count <= number)
+            UG_PUSH(&ug_rt.arena, allocations, (struct ug_device_allocation){0});
+        allocations.items[number].is_live = true;
+    }
     return number < allocations.count && address == ug_allocation_address(number)
                ? &allocations.items[number]
                : NULL;

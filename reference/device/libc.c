@@ -202,7 +202,11 @@ static uint64_t run_failed_assert(const struct ug_call *call)
 
 static uint64_t run_throw(const struct ug_call *call)
 {
-    return stop(call, "the standard library throws an exception");
+    if (call->m->now.launch)
+        return stop(call, "the standard library throws an exception");
+    ug_give_up(&call->m->now, UG_CAUSE_UNSUPPORTED,
+               "the standard library throws an exception here, and lifted code cannot catch one");
+    return 0;
 }
 
 static uint64_t run_unsupported(const struct ug_call *call)

@@ -64,8 +64,9 @@ void ug_open_heap(struct ug_machine *m)
 void ug_reset_heap(struct ug_machine *m)
 {
     for (size_t k = 1; k < m->heap->allocations.count; k++) {
-        if (!m->heap->allocations.items[k].area.is_freed)
-            ug_release(m, &m->heap->allocations.items[k]);
+        struct ug_storage *storage = &m->heap->allocations.items[k];
+        if (!storage->area.is_freed && storage->owner != UG_ON_HOST)
+            ug_release(m, storage);
         if (k < m->now.program->variables.count)
             start_variable(m, k);
     }

@@ -48,7 +48,7 @@ static inline size_t ug_tag_bytes(const struct ug_storage *storage)
 
 /* Makes the heap, with the program's variables in it. */
 void ug_open_heap(struct ug_machine *m);
-/* Frees every allocation, and gives the variables their first values. */
+/* Frees every allocation but the host's, and gives the variables their first values. */
 void ug_reset_heap(struct ug_machine *m);
 /* Fresh, unwritten memory. The address is 0 if the run had to stop. Pointers to storage are valid
  * until the next allocation. */

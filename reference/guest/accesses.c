@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "reference/exec/storage.h"
+#include "reference/guest/areas.h"
 #include "reference/guest/shadow.h"
 
 /* malloc rounds a large block up to whole pages. */
@@ -48,6 +49,8 @@ static void report_device_address(uint64_t address, bool writes)
 bool ug_host_touches(struct ug_hook_site *site, const void *address, uint64_t size, bool writes)
 {
     ug_guest.last_site = site;
+    if (ug_guest.brief.job && size && !ug_stays_in_area(site, address, size, writes))
+        return false;
     if (!size ||
         (ug_is_hosts(address) && !(ug_guest.tenant.touches && ug_is_watched(address, size))))
         return true;
@@ -83,6 +86,8 @@ static void forget_all_in(struct block stretch)
 
 void ug_note_block(const void *start, uint64_t size)
 {
+    if (start && size && ug_guest.brief.job)
+        ug_add_area(start, size);
     if (!start || !size || !ug_guest.brief.options.check)
         return;
     struct block *block = ug_zeroed(&ug_guest_machine()->now, 0, sizeof *block);
@@ -96,6 +101,7 @@ void ug_note_block(const void *start, uint64_t size)
 
 void ug_forget_block(const void *start)
 {
+    ug_drop_area(start);
     forget_all_in((struct block){(uintptr_t)start, 1});
 }
 
@@ -115,6 +121,9 @@ uint64_t ug_guest_room(const void *address)
     for (size_t k = 0; extents_of == __ulp_thread.call && k < MOST_ARGUMENTS; k++)
         if (at && extents[k].start == at && extents[k].size != UINT64_MAX)
             return extents[k].size;
+    const struct ug_area *area = ug_area_holding(address);
+    if (area && area->buffer)
+        return area->base + area->object.size - at;
     const struct block *block = block_in((struct block){at, 1});
     if (!block)
         return UINT64_MAX;

@@ -120,6 +120,10 @@ void ug_read_operation(const struct ug_hook_site *site, struct ug_host_statement
     }
 
     ug_guest.account.run.facts.floats |= has_floats;
+    if (ug_guest.brief.job) {
+        ug_guest.account.run.facts.doubles |= type == UG_DOUBLE || from == UG_DOUBLE;
+        ug_guest.account.run.facts.narrow_floats |= type == UG_FLOAT || from == UG_FLOAT;
+    }
 }
 
 static struct ug_cell apply(const struct ug_fpop *op, const struct ug_cell x[3])

@@ -2,6 +2,7 @@
 #include "reference/guest/accesses.h"
 #include "reference/guest/arithmetic.h"
 #include "reference/guest/calls.h"
+#include "reference/guest/marks.h"
 #include "reference/guest/readings.h"
 #include "reference/guest/session.h"
 #include "reference/guest/shadow.h"
@@ -20,6 +21,8 @@ static ug_tag load(struct ug_hook_site *site, const void *address)
         site->type > UG_HOOK_QUAD)
         return 0;
     struct ug_cell value = ug_shadow_value(address, site->type);
+    if (ug_guest.follows_marks)
+        return ug_marked_load(site, address, value.tag);
     if (!site->is_wanted && (ug_guest.is_wide || !value.tag))
         return value.tag;
     struct ug_host_statement *statement = ug_statement_of(site);
@@ -104,6 +107,8 @@ static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
         result = statement->reading || statement->test
                      ? operate_in_test(site, statement, as_written, x)
                      : ug_operate_widely(site, statement, as_written, x);
+    } else if (ug_guest.follows_marks) {
+        result.tag = ug_marked_operation(site, statement, x);
     } else if (surveys && (ug_surveyed(x[0].tag) | ug_surveyed(x[1].tag) | ug_surveyed(x[2].tag))) {
         result.tag = ug_survey_operation(statement, x);
     }

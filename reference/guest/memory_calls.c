@@ -5,6 +5,7 @@
 
 #include "reference/guest/accesses.h"
 #include "reference/guest/call.h"
+#include "reference/guest/marks.h"
 #include "reference/guest/readings.h"
 #include "reference/guest/shadow.h"
 #include "reference/guest/survey.h"
@@ -69,7 +70,10 @@ static void after_allocation(const struct ug_host_call *call)
 {
     uint64_t size =
         call->variant < 0 ? call->x[0].bits * call->x[1].bits : call->x[call->variant].bits;
-    take_block(ug_pointer_in(call->result), size);
+    char *start = ug_pointer_in(call->result);
+    take_block(start, size);
+    if (start && call->variant >= 0 && ug_guest.follows_marks)
+        ug_mark_unwritten(start, size);
 }
 
 static void after_posix_memalign(const struct ug_host_call *call)

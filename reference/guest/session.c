@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "reference/exec/collector.h"
+#include "reference/guest/marks.h"
 #include "reference/guest/readings.h"
 #include "reference/guest/shadow.h"
 #include "reference/guest/surroundings.h"
@@ -168,14 +169,23 @@ static void open_device(void)
 {
     const struct ug_brief *brief = &ug_guest.brief;
     struct ug_machine *m = ug_guest_machine();
-    ug_emulator_open(&ug_guest.device, ug_guest.program, NULL, 0, &brief->options,
+    UG_LIST(struct ug_literal) given = {0};
+    for (size_t k = 0; brief->job && k < brief->job->params.count; k++) {
+        const struct ug_param *param = &brief->job->params.items[k];
+        if (ug_is_float(param->type) && param->text)
+            UG_PUSH(&ug_guest.arena, given, (struct ug_literal){param->text});
+    }
+    ug_emulator_open(&ug_guest.device, ug_guest.program, given.items, given.count, &brief->options,
                      &ug_guest.account.run, &ug_guest.account.error);
     m->now.insn = &ug_guest.line;
     m->now.frame = &ug_guest.frame;
     m->collector->mark_others = ug_mark_hosts_values;
     ug_guest.is_wide = m->numbers->arith.digits;
     ug_set_user(m->numbers, UG_BY_HOST);
-    ug_open_shadow(ug_guest.is_wide ? m->numbers->tagging : &ug_survey_tagging);
+    ug_guest.follows_marks = brief->job && m->audience.follower;
+    ug_open_shadow(ug_guest.is_wide         ? m->numbers->tagging
+                   : ug_guest.follows_marks ? &ug_host_mark_tagging
+                                            : &ug_survey_tagging);
     ug_open_readings();
     if (ug_guest.is_wide && brief->has_foreign_code)
         ug_distrust_plain_floats();

@@ -14,6 +14,7 @@ enum { UG_HOST_LINES = 1 << 16, UG_HOST_OPERATIONS = 1 << 18 };
 
 struct ug_guest {
     bool is_open, is_wide;
+    bool follows_marks; /* see marks.h */
     struct ug_brief brief;
     struct ug_account account;
     struct ug_arena arena;

@@ -5,6 +5,8 @@
 #include "reference/exec/collector.h"
 #include "reference/exec/copy.h"
 #include "reference/exec/tags.h"
+#include "reference/guest/areas.h"
+#include "reference/guest/marks.h"
 #include "reference/guest/readings.h"
 #include "reference/guest/shadow.h"
 #include "reference/guest/survey.h"
@@ -57,14 +59,18 @@ void ug_guest_upload(uint64_t to, const void *from, uint64_t size)
             continue;
         }
         struct ug_cell cell = ug_shadow_load(at, step);
-        cell.tag = ug_guest.is_wide ? cell.tag : ug_marked(m, ug_survey_mark(cell.tag));
+        if (ug_guest.follows_marks)
+            cell = ug_marked_for_device(cell);
+        else if (!ug_guest.is_wide)
+            cell.tag = ug_marked(m, ug_survey_mark(cell.tag));
         if (!cell.tag)
             continue;
         ug_make_room(m);
         ug_poke(m, target.storage, target.at + k, step, cell);
-        if (m->numbers->tape.nodes)
+        if (m->numbers->tape.nodes && !ug_guest.brief.job)
             note_upload(&target, target.offset + k, cell.tag);
     }
+    ug_announce_copy(from, &target, size, true);
 }
 
 /* In a recorded survey, the line that stored each word; otherwise NULL. */
@@ -116,11 +122,15 @@ void ug_guest_download(void *to, uint64_t from, uint64_t size, bool is_mirror)
     struct ug_reached source = size ? ug_reach(m, 0, from, size, false) : (struct ug_reached){0};
     if (!source.storage)
         return;
-    memmove(to, source.storage->bytes + source.at, size);
+    if (!ug_guest.follows_marks)
+        memmove(to, source.storage->bytes + source.at, size);
     if (ug_guest.is_wide)
         download_tags(to, &source, size);
+    else if (ug_guest.follows_marks)
+        ug_download_marks(to, &source, size, step_of(to, source.at, size));
     else if (ug_guest.brief.surveys)
         survey_download(to, &source, size, is_mirror);
+    ug_announce_copy(to, &source, size, false);
     if (ug_guest.brief.surveys) {
         ug_guest.account.results += XXH3_64bits(to, size);
         ug_guest.account.read_input_early = lseek(ug_guest.input, 0, SEEK_CUR) > 0;

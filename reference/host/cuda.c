@@ -1,5 +1,6 @@
 #include "reference/host/cuda.h"
 
+#include "base/text.h"
 #include "reference/device/hardware.h"
 #include "reference/host/attributes.h"
 
@@ -57,12 +58,33 @@ static uint64_t run_get_parameter_buffer(const struct ug_call *call)
     return UG_PUSH(&m->arena, ((struct lifted_runtime *)call->state)->pending, pending)->params;
 }
 
+/* Lifting makes one variable of what the host and the device each have their own of. */
+static bool passes_variable(struct ug_machine *m, uint64_t params)
+{
+    const struct ug_storage *storage = ug_allocation_at(m, params);
+    for (uint64_t at = 0; storage && at + 8 <= storage->size; at += 8) {
+        uint64_t address = *(const ug_long_word *)(storage->bytes + at);
+        uint64_t number = address >> UG_ALLOCATION_SHIFT;
+        if (number && number < m->now.program->variables.count &&
+            address - ug_allocation_address(number) < m->heap->allocations.items[number].size)
+            return true;
+    }
+    return false;
+}
+
 static uint64_t run_launch(const struct ug_call *call)
 {
     struct lifted_runtime *runtime = call->state;
-    if (runtime->pending.count)
-        ug_emulator_launch(runtime->device, UG_HOST_STREAM,
-                           runtime->pending.items[--runtime->pending.count]);
+    struct ug_machine *m = call->m;
+    if (!runtime->pending.count || m->status.stopped)
+        return 0;
+    struct ug_launch_request request = runtime->pending.items[--runtime->pending.count];
+    if (m->options->only_launches && passes_variable(m, request.params)) {
+        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED, "a kernel is given the address of a variable");
+        return 0;
+    }
+    ug_emulator_launch(runtime->device, UG_HOST_STREAM, request);
+    m->run->facts.failed_in_launch = m->status.failed;
     return 0;
 }
 
@@ -274,9 +296,37 @@ static const struct ug_extern rows[] = {
     {0},
 };
 
+/* The rows that answer as the real runtime would, and so do for ug_run_options.only_launches. */
+static const char exact_rows[] =
+    "cudaGetParameterBufferV2 cudaLaunchDeviceV2* cudaLaunchKernel cudaLaunchKernel_ptsz "
+    "cudaGetErrorString cudaGetErrorName cudaGetLastError cudaPeekAtLastError "
+    "cudaDeviceSynchronize cudaThreadSynchronize cudaDeviceSetLimit";
+
+/* The variant is the number of the row. */
+static uint64_t run_unless_host_calls(const struct ug_call *call)
+{
+    const struct ug_extern *row = &rows[call->variant];
+    const struct ug_storage *target = strcmp(row->name, "cudaMemset") == 0
+                                          ? ug_resolve(call->m, call->x[0], false).storage
+                                          : NULL;
+    if (!call->m->now.launch && !(target && target->area.buffer && target->owner == UG_ON_DEVICE)) {
+        ug_give_up(&call->m->now, UG_CAUSE_UNSUPPORTED, "host code calls %s", row->name);
+        return 0;
+    }
+    struct ug_call inner = *call;
+    inner.variant = row->variant;
+    return row->run(&inner);
+}
+
 struct ug_library ug_cuda_runtime(struct ug_emulator *device)
 {
     struct lifted_runtime *runtime = UG_NEW(&device->machine.arena, struct lifted_runtime, 1);
     runtime->device = device;
-    return (struct ug_library){rows, runtime};
+    if (!device->machine.options->only_launches)
+        return (struct ug_library){rows, runtime};
+    struct ug_extern *guarded = ug_copy(&device->machine.arena, rows, sizeof rows);
+    for (size_t k = 0; rows[k].name; k++)
+        if (!ug_listed(rows[k].name, exact_rows))
+            guarded[k] = (struct ug_extern){rows[k].name, run_unless_host_calls, k};
+    return (struct ug_library){guarded, runtime};
 }

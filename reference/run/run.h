@@ -46,6 +46,8 @@ struct ug_run_options {
     uint64_t block_sample;
     /* Leaves out every fast path. The results are the same, which is what tests use it to show. */
     bool plain;
+    /* Lifted host code may launch and wait, and any other use of the runtime is unsupported. */
+    bool only_launches;
 
     /* IEEE only. */
     bool check;                 /* look for races and for uses of unwritten data */
@@ -75,13 +77,14 @@ struct ug_run_facts {
     bool floats, doubles; /* any float operation ran; any on doubles */
     bool narrow_floats;   /* any on a type narrower than double */
     bool atomics, float_atomics;
-    bool approximations; /* .approx or .ftz forms */
-    bool out_of_range;   /* UG_SYSTEM_ROUNDED: a result overflowed or underflowed its type */
-    bool near_ties;      /* UG_SYSTEM_MPFR: a result may depend on bits beyond the precision */
-    bool close_calls;    /* UG_SYSTEM_MPFR: something was within `tie_ulps` of a tie */
-    bool rounded_ties;   /* UG_SYSTEM_COMPILED: rounding decided one of those otherwise */
-    bool recursion;      /* a kernel's calls are recursive */
-    uint64_t steps;      /* instructions, summed over warps */
+    bool approximations;   /* .approx or .ftz forms */
+    bool out_of_range;     /* UG_SYSTEM_ROUNDED: a result overflowed or underflowed its type */
+    bool near_ties;        /* UG_SYSTEM_MPFR: a result may depend on bits beyond the precision */
+    bool close_calls;      /* UG_SYSTEM_MPFR: something was within `tie_ulps` of a tie */
+    bool rounded_ties;     /* UG_SYSTEM_COMPILED: rounding decided one of those otherwise */
+    bool recursion;        /* a kernel's calls are recursive */
+    bool failed_in_launch; /* of lifted code: the run's error is not the host code's */
+    uint64_t steps;        /* instructions, summed over warps */
     uint64_t launches, blocks, blocks_run;
     uint64_t
         stack_limit; /* the largest that was in force: from the limits, or cudaDeviceSetLimit */

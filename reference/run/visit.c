@@ -15,6 +15,39 @@ static void transfer_taps(struct ug_stream *stream, struct ug_taps *taps)
         transfer_tap(stream, tap);
 }
 
+static void transfer_job(struct ug_stream *stream, struct ug_job *job)
+{
+    UG_TRANSFER_LIST(stream, job->params);
+    UG_EACH (param, job->params) {
+        ug_transfer_text(stream, &param->name);
+        ug_transfer_text(stream, &param->text);
+    }
+    UG_TRANSFER_LIST(stream, job->buffers);
+    UG_EACH (buffer, job->buffers) {
+        ug_transfer_text(stream, &buffer->name);
+        UG_TRANSFER_LIST(stream, buffer->fields);
+        UG_EACH (field, buffer->fields)
+            ug_transfer_text(stream, &field->name);
+        UG_TRANSFER_LIST(stream, buffer->shape);
+        buffer->bytes = ug_transfer(stream, buffer->bytes, buffer->count, buffer->element_size);
+    }
+    UG_TRANSFER_LIST(stream, job->outputs);
+}
+
+static void transfer_histories(struct ug_stream *stream, struct ug_account *account)
+{
+    UG_TRANSFER(stream, account->histories, account->output_count);
+    for (size_t k = 0; k < account->output_count && !stream->broken; k++) {
+        struct ug_history_of_output *history = &account->histories[k];
+        size_t count = account->run.outputs[k].count;
+        UG_TRANSFER(stream, history->nodes, count);
+        UG_TRANSFER(stream, history->sampled, count);
+        UG_TRANSFER(stream, history->stores, count);
+        for (size_t i = 0; history->stores && i < count; i++)
+            ug_transfer_text(stream, &history->stores[i].file);
+    }
+}
+
 static void walk_brief(struct ug_stream *stream, void *root)
 {
     struct ug_brief *brief = root;
@@ -29,12 +62,15 @@ static void walk_brief(struct ug_stream *stream, void *root)
     ug_transfer_places(stream, &brief->options.promoted);
     ug_transfer_constants(stream, &brief->options.substitutes);
     transfer_taps(stream, &brief->taps);
+    if (UG_TRANSFER(stream, brief->job, 1))
+        transfer_job(stream, (struct ug_job *)brief->job);
 }
 
 static void walk_account(struct ug_stream *stream, void *root)
 {
     struct ug_account *account = root;
-    ug_transfer_run(stream, &account->run, 0);
+    ug_transfer_run(stream, &account->run, account->output_count);
+    transfer_histories(stream, account);
     ug_transfer_text(stream, &account->last_line.file);
     transfer_taps(stream, &account->found);
     ug_transfer_findings(stream, &account->rounded_constants);

@@ -51,6 +51,8 @@ struct ug_brief {
     bool hooks_everything; /* slow, but a crash then has its line */
     bool has_foreign_code; /* some was linked with no hooks */
     bool widens_parsed;    /* a float that is read from text means that text */
+
+    const struct ug_job *job; /* of a case's side; NULL for a whole program */
 };
 
 enum {
@@ -88,8 +90,15 @@ struct ug_upload {
     uint32_t buffer, index;
 };
 
+/* For each element of an output: as in ug_tape.outputs, and in ug_run. Any may be NULL. */
+struct ug_history_of_output {
+    uint32_t *nodes;
+    struct ug_place *stores;
+    const uint8_t *sampled;
+};
+
 struct ug_account {
-    struct ug_run run;     /* with no outputs */
+    struct ug_run run;     /* with no outputs, but for a job's */
     struct ug_error error; /* with a cause, if it could not be run */
     bool is_stopped;       /* by a fault or an error, before its end */
     int status, signal;
@@ -109,6 +118,9 @@ struct ug_account {
     uint32_t device_operations; /* the ids below this; the host's follow */
     UG_LIST(const char *) buffers;
     UG_LIST(struct ug_upload) uploads;
+
+    size_t output_count; /* 0 unless a job came to its end */
+    struct ug_history_of_output *histories;
 };
 
 bool ug_brief_write(const char *path, const struct ug_brief *brief, struct ug_error *err);

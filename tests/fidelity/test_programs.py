@@ -28,10 +28,10 @@ class Programs(unittest.TestCase):
             self.assertLess(output["double"]["max_rel"], 1e-14, output["name"])
 
     def test_math_bit_tricks_classes_and_device_queries(self):
-        self.assert_faithful("language", trusted=["compare-and-swap"])
+        self.assert_faithful("language", trusted=["compare-and-swap", "plugin-dev"])
 
     def test_cooperative_groups_cub_atomics_and_asynchronous_copies(self):
-        self.assert_faithful("cooperative", trusted=["mbarrier"])
+        self.assert_faithful("cooperative", trusted=["mbarrier", "plugin-dev"])
 
     def test_half_bfloat16_and_tensor_cores(self):
         self.assert_faithful("tensor")

@@ -38,9 +38,13 @@ static void assert_passed(struct ug_result result)
         fail_msg("%s: %s", ug_verdict_name(result.verdict), result.findings.items[0].message);
 }
 
-static void assert_refused(struct ug_result result, const char *file, int line,
-                           const char *way_round)
+/* Lifting refuses it, so it runs as a twin where gcc has the headers for that. */
+static void assert_left_to_twin(struct ug_result result, const char *file, int line,
+                                const char *way_round)
 {
+    if (result.verdict == UG_PASS)
+        return;
+    assert_non_null(strstr(result.findings.items[0].message, "plugin-dev"));
     assert_int_equal(result.verdict, UG_ERROR);
     assert_int_equal(result.findings.items[0].cause, UG_CAUSE_UNSUPPORTED);
     assert_place(result.findings.items[0].place, file, line);
@@ -190,6 +194,16 @@ TEST(several_files_keep_their_static_names_apart)
     assert_passed(check(*state, "a.c, b.c", KERNEL, "third<<<1, n>>>(y, x);"));
 }
 
+TEST(files_may_share_a_header_that_has_no_guard)
+{
+    put_text(*state, "bare.h", "struct ratio { float by; };\nfloat part(struct ratio, float);\n");
+    put_text(*state, "user.c",
+             "#include \"bare.h\"\n" F "{ struct ratio r = {3}; " EACH "y[i] = part(r, x[i]); }\n");
+    put_text(*state, "part.c",
+             "#include \"bare.h\"\nfloat part(struct ratio r, float v) { return v / r.by; }\n");
+    assert_passed(check(*state, "user.c, part.c", KERNEL, "third<<<1, n>>>(y, x);"));
+}
+
 TEST(an_original_in_a_cuda_file_takes_its_host_branch)
 {
     assert_passed(check_original(*state, "both.cu",
@@ -198,17 +212,17 @@ TEST(an_original_in_a_cuda_file_takes_its_host_branch)
                                  "{ " EACH "y[i] = part(x[i]); }\n"));
 }
 
-TEST(what_cannot_be_lifted_is_refused_with_a_way_round)
+TEST(what_cannot_be_lifted_runs_as_a_twin)
 {
-    assert_refused(check_original(*state, "c99.c",
-                                  "#include <complex.h>\n" F "{ " EACH
-                                  "y[i] = cabs(x[i] * I) / 3; }\n"),
-                   "c99.c", 3, "std::complex");
-    assert_refused(check_original(*state, "order.c",
-                                  "struct pair { float a, b; };\n" F
-                                  "{\n  struct pair p = {.b = 3, .a = 1};\n  " EACH
-                                  "y[i] = x[i] / p.b; }\n"),
-                   "order.c", 4, "in the order");
+    assert_left_to_twin(check_original(*state, "c99.c",
+                                       "#include <complex.h>\n" F "{ " EACH
+                                       "y[i] = cabs(x[i] * I) / 3; }\n"),
+                        "c99.c", 3, "std::complex");
+    assert_left_to_twin(check_original(*state, "order.c",
+                                       "struct pair { float a, b; };\n" F
+                                       "{\n  struct pair p = {.b = 3, .a = 1};\n  " EACH
+                                       "y[i] = x[i] / p.b; }\n"),
+                        "order.c", 4, "in the order");
 }
 
 TEST(what_cannot_be_lifted_matters_only_if_it_runs)
@@ -265,8 +279,9 @@ int main(void)
         cmocka_unit_test(complex_numbers_streams_and_exceptions_are_lifted),
         cmocka_unit_test(containers_keep_their_order_through_insertion_and_removal),
         cmocka_unit_test(several_files_keep_their_static_names_apart),
+        cmocka_unit_test(files_may_share_a_header_that_has_no_guard),
         cmocka_unit_test(an_original_in_a_cuda_file_takes_its_host_branch),
-        cmocka_unit_test(what_cannot_be_lifted_is_refused_with_a_way_round),
+        cmocka_unit_test(what_cannot_be_lifted_runs_as_a_twin),
         cmocka_unit_test(what_cannot_be_lifted_matters_only_if_it_runs),
         cmocka_unit_test(a_host_wrapper_is_examined_with_its_launch),
         cmocka_unit_test(a_wrapper_may_ask_about_the_device_and_pass_objects_that_copy_themselves),

@@ -1,0 +1,137 @@
+/* reference/guest/job.c: one side of a case, from the job's buffers to its outputs. gpu/driver.c
+ * writes the calls of these functions. */
+#include <sys/resource.h>
+
+#include "reference/device/arrays.h"
+#include "reference/guest/areas.h"
+#include "reference/guest/session.h"
+#include "reference/guest/shadow.h"
+
+/* Scientific code keeps large arrays on the stack. Linux leaves it 128 MiB to grow into. */
+enum { STACK_BYTES = 120 << 20 };
+
+static void enlarge_stack(void)
+{
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    stack.rlim_cur = UG_MAX(stack.rlim_cur, UG_MIN(stack.rlim_max, (rlim_t)STACK_BYTES));
+    setrlimit(RLIMIT_STACK, &stack);
+}
+
+/* See base/lifted.h. */
+static uint64_t *place_slots(struct ug_emulator *device, const struct ug_job *job)
+{
+    size_t buffers = job->buffers.count;
+    uint64_t *slots = UG_NEW(&ug_guest.arena, uint64_t, 2 * buffers + job->params.count);
+    for (size_t k = 0; k < buffers && !device->machine.status.stopped; k++) {
+        const struct ug_buffer *buffer = &job->buffers.items[k];
+        uint64_t placed = ug_emulator_place(device, buffer, k);
+        void *on_host = placed && buffer->on_host ? ug_map_buffer(placed) : NULL;
+        if (on_host)
+            ug_guest_download(on_host, placed, buffer->count * buffer->element_size, true);
+        slots[k] = on_host ? (uintptr_t)on_host : placed;
+        slots[buffers + k] = buffer->count;
+    }
+    uint64_t *slot = slots + 2 * buffers;
+    UG_EACH (param, job->params) {
+        if (ug_guest.is_wide && ug_is_float(param->type))
+            ug_shadow_store(slot, ug_types[param->type].size,
+                            (struct ug_cell){param->bits, UG_TAG_LITERAL});
+        *slot++ = param->bits;
+    }
+    return slots;
+}
+
+/* Where the device has the view's elements; 0 if the host has not that many. */
+static uint64_t on_device(struct ug_emulator *device, uint64_t address, const struct ug_view *view)
+{
+    const char *start = (const char *)address; // NOLINT(performance-no-int-to-ptr)
+    if (!address || !ug_is_hosts(start))
+        return address;
+    const struct ug_area *area = ug_area_holding(start);
+    uint64_t size =
+        view->count ? view->offset + (view->count - 1) * view->stride + ug_types[view->type].size
+                    : 0;
+    if (area && size > area->base + area->object.size - address)
+        return 0;
+    uint64_t copy = ug_emulator_allocate(device, size);
+    if (copy)
+        ug_guest_upload(copy, start, size);
+    return copy;
+}
+
+static void read_outputs(struct ug_emulator *device, const struct ug_job *job,
+                         const uint64_t *slots)
+{
+    struct ug_machine *m = &device->machine;
+    struct ug_run *run = m->run;
+    size_t count = job->outputs.count;
+    struct ug_array *outputs = UG_NEW(&run->arena, struct ug_array, count);
+    struct ug_history_of_output *histories =
+        UG_NEW(&run->arena, struct ug_history_of_output, count);
+    m->now.insn = NULL;
+    for (size_t k = 0; k < count && !m->status.stopped; k++) {
+        const struct ug_view *view = &job->outputs.items[k];
+        const char *name = job->buffers.items[view->buffer].name;
+        uint32_t *nodes = m->options->record && ug_guest.is_wide
+                              ? UG_NEW(&run->arena, uint32_t, view->count)
+                              : NULL;
+        if (ug_emulator_read_array(device, on_device(device, slots[view->buffer], view), view, name,
+                                   &outputs[k], nodes))
+            histories[k] = (struct ug_history_of_output){nodes, run->stores ? run->stores[k] : NULL,
+                                                         run->sampled ? run->sampled[k] : NULL};
+        else
+            ug_give_up(&m->now, UG_CAUSE_CASE,
+                       "when `run` ends, %s no longer points to %zu elements", name, view->count);
+    }
+    if (m->status.stopped)
+        return;
+    run->outputs = outputs;
+    ug_guest.account.output_count = count;
+    ug_guest.account.histories = histories;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): they share a namespace with the user's program
+UG_EXPORTED void __ulp_case(void (*run)(uint64_t *slots));
+UG_EXPORTED void __ulp_transfer(void *to, const void *from, uint64_t size);
+UG_EXPORTED int __ulp_differs(const char *a, const char *b, uint64_t size);
+
+/* It ends the process. As in a native run, no destructor of a global runs. */
+void __ulp_case(void (*run)(uint64_t *slots))
+{
+    enlarge_stack();
+    struct ug_emulator *device = ug_guest_enter();
+    uint64_t *slots = place_slots(device, ug_guest.brief.job);
+    ug_guest_leave();
+    run(slots);
+    read_outputs(ug_guest_enter(), ug_guest.brief.job, slots);
+    ug_guest_leave();
+    ug_end_run(0, 0);
+}
+
+/* The next two are for gpu/runtime/element.cuh. */
+void __ulp_transfer(void *to, const void *from, uint64_t size)
+{
+    ug_guest_enter();
+    if (!ug_is_hosts(to))
+        ug_guest_upload((uintptr_t)to, from, size);
+    else if (!ug_is_hosts(from))
+        ug_guest_download(to, (uintptr_t)from, size, true);
+    else
+        ug_guest_move(to, from, size);
+    ug_guest_leave();
+}
+
+int __ulp_differs(const char *a, const char *b, uint64_t size)
+{
+    unsigned step = size % 4 ? 1 : 4;
+    bool differs = false;
+    ug_guest_enter();
+    for (uint64_t at = 0; at < size && !differs; at += step) {
+        struct ug_cell left = ug_shadow_load(a + at, step), right = ug_shadow_load(b + at, step);
+        differs = left.bits != right.bits || left.tag != right.tag;
+    }
+    ug_guest_leave();
+    return differs;
+}
+// NOLINTEND(bugprone-reserved-identifier)

@@ -1,0 +1,40 @@
+// A line that a test expects to be blamed ends with its name in brackets.
+#include <cstdlib>
+
+__global__ void scale(float *y, const float *x, float by, int n)
+{
+    if (threadIdx.x < n)
+        y[threadIdx.x] = by * x[threadIdx.x];
+}
+
+__global__ void number(int *k, int slip)
+{
+    k[threadIdx.x] = 3 * threadIdx.x + (slip && threadIdx.x == 5); // [numbers]
+}
+
+enum { SOUND, SHORT_GRID, HOST_MEMSET, READS_UNWRITTEN, WRONG_NUMBER, SLOPPY_HOST, EXITS };
+
+void wrapper(int fault, float *y, int *k, const float *x, float by, int n)
+{
+    float *in, *out, *staged = (float *)malloc(n * sizeof *staged);
+    int *numbers;
+    cudaMalloc(&in, n * sizeof *in);
+    cudaMalloc(&out, n * sizeof *out);
+    cudaMalloc(&numbers, n * sizeof *numbers);
+    if (fault == HOST_MEMSET)
+        cudaMemset(y, 0, n * sizeof *y); // [memset]
+    if (fault == EXITS)
+        exit(3); // [exit]
+    cudaMemcpy(in, x, n * sizeof *in, cudaMemcpyHostToDevice);
+    number<<<1, n>>>(numbers, fault == WRONG_NUMBER);
+    scale<<<1, n - (fault == SHORT_GRID || fault == READS_UNWRITTEN)>>>(out, in, by, n);
+    cudaMemcpy(k, numbers, n * sizeof *k, cudaMemcpyDeviceToHost);
+    cudaMemcpy(y, out, n * sizeof *y, cudaMemcpyDeviceToHost);
+    cudaMemcpy(staged, out, n * sizeof *y, cudaMemcpyDeviceToHost);
+    for (int i = 0; fault == READS_UNWRITTEN && i < n; i++)
+        y[i] = staged[i] * 2 / 2; // [staged]
+    for (int i = 0; fault == SLOPPY_HOST && i < n; i++)
+        y[i] = (staged[i] + 4096) - 4096; // [sloppy]
+    free(staged);
+    cudaDeviceReset();
+}
