@@ -2,6 +2,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 
 #include "reference/guest/accesses.h"
 #include "reference/guest/call.h"
@@ -40,6 +41,13 @@ static void before_fread(const struct ug_host_call *call)
 static void before_read(const struct ug_host_call *call)
 {
     fill(call, ug_pointer_in(&call->x[1]), call->x[2].bits);
+}
+
+/* The variant is the argument with the time. Its high words are zeros, as a stale float's may be. */
+static void before_clock(const struct ug_host_call *call)
+{
+    char *to = ug_pointer_in(&call->x[call->variant]);
+    fill(call, to, to ? sizeof(struct timespec) : 0);
 }
 
 /* What the heap held before differs from run to run, since the guest uses it too. A large block
@@ -142,6 +150,8 @@ const struct ug_known_call ug_memory_calls[] = {
     {"bzero explicit_bzero", before_fill, NULL, 1, 2},
     {"fread fread_unlocked", before_fread, NULL, 0, 3},
     {"read pread pread64 _ZNSi4readEPcl", before_read, NULL, 0, 3},
+    {"gettimeofday timespec_get", before_clock, NULL, 0, 2},
+    {"clock_gettime", before_clock, NULL, 1, 2},
     {"malloc valloc _Znwm* _Znam*", NULL, after_allocation, 0, 1},
     {"aligned_alloc memalign", NULL, after_allocation, 1, 2},
     {"posix_memalign", NULL, after_posix_memalign, 0, 3},
