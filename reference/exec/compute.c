@@ -41,6 +41,16 @@ static struct ug_bit_work bit_work_of(const struct ug_insn *insn)
                                 insn->flags & UG_MAKES_FLOAT};
 }
 
+/* Of the half-word that the low byte of a prmt's selector picks, where it picks a whole one. */
+static bool picks_half(const struct ug_numbers *n, const struct ug_cell x[2], uint64_t selector,
+                       ug_tag *tag)
+{
+    unsigned first = selector & 0xf, second = selector >> 4 & 0xf;
+    bool is_whole = first < 8 && first % 2 == 0 && second == first + 1;
+    *tag = is_whole ? n->tagging->part(n, x[first / 4].tag, first % 4, 2) : UG_TAG_LOST;
+    return is_whole;
+}
+
 static struct ug_cell integer_result(struct ug_machine *m, uint32_t lane, const struct ug_cell x[4])
 {
     const struct ug_insn *insn = m->now.insn;
@@ -54,7 +64,12 @@ static struct ug_cell integer_result(struct ug_machine *m, uint32_t lane, const 
         return result;
     const struct ug_body *body = &m->now.frame->function->laid_out;
     unsigned size = ug_types[insn->type].size;
-    if (insn->op != UG_OP_COMPARE)
+    ug_tag low, high;
+    if (insn->op == UG_OP_PRMT && !insn->mode &&
+        (ug_has_entry(x[0].tag) || ug_has_entry(x[1].tag)) &&
+        picks_half(n, x, x[2].bits, &low) + picks_half(n, x, x[2].bits >> 8, &high))
+        result.tag = n->tagging->join(n, low, high, 2);
+    else if (insn->op != UG_OP_COMPARE)
         result.tag = n->tagging->through_integer(n, bit_work_of(insn), x, result.bits);
     else if (ug_is_variable(body, insn->a) && ug_is_variable(body, insn->b) &&
              n->tagging->is_intact(n, x[0], size) && n->tagging->is_intact(n, x[1], size))
