@@ -1,7 +1,10 @@
 /* harness/pairing/meetings.c: which of the places where a GPU's result meets a value of the host's
  * are the program's comparison with its own CPU version. */
+#include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 
+#include "base/file.h"
 #include "harness/measure/gap.h"
 #include "harness/measure/thresholds.h"
 #include "harness/pairing/kinship.h"
@@ -9,6 +12,8 @@
 
 /* A run in which a test is made to hold may never end. It gets this long, in runs that did. */
 static const double forced_patience = 4, forced_grace_seconds = 5;
+
+enum { SHORTEST_CHECKSUM = 10000, LONGEST_SOURCE = 1 << 26 };
 
 struct encounter {
     const struct ug_tap *tap;
@@ -124,7 +129,7 @@ static enum reaction reaction_to(struct ug_plan *plan, const struct encounter *m
     return complains ? COMPLAINS : COUNTS_OR_LISTS;
 }
 
-enum standing { NO_PAIR, PAIR, IN_DOUBT };
+enum standing { NO_PAIR, PAIR, IN_DOUBT, CHECKSUM };
 
 /* Integers leave no dataflow. A search meets each of them many times. */
 static enum standing standing_of_integers(const struct encounter *meeting, enum reaction reaction)
@@ -146,6 +151,24 @@ static bool may_expect_constant(const struct ug_plan *plan, const struct encount
            plan->twins[UG_PORT].exact.conduct.complaints;
 }
 
+/* A long integer that is spelt out in the test is right for one input, and arguments choose that.
+ */
+static bool is_stored_checksum(struct ug_plan *plan, const struct encounter *meeting)
+{
+    struct ug_place place = meeting->tap->place;
+    struct ug_error ignored;
+    if (ug_is_float(meeting->tap->type) || meeting->related != 1 || !place.file ||
+        fabs(meeting->constant) < SHORTEST_CHECKSUM || !plan->venue->program->arguments.count)
+        return false;
+    const char *at = ug_file_read(&plan->arena, place.file, LONGEST_SOURCE, NULL, &ignored);
+    for (int line = 1; at && line < place.line; line++)
+        at = (at = strchr(at, '\n')) ? at + 1 : NULL;
+    for (char *end; at && isdigit(*(at += strcspn(at, "0123456789\n"))); at = end)
+        if ((double)strtoull(at, &end, 0) == meeting->constant)
+            return true;
+    return false;
+}
+
 static bool judge(struct ug_plan *plan, const struct encounter *meeting, enum standing *standing,
                   struct ug_error *err)
 {
@@ -157,6 +180,10 @@ static bool judge(struct ug_plan *plan, const struct encounter *meeting, enum st
         *standing = is_trivial && !(is_float && meeting->constant != 0 && meeting->has_test)
                         ? NO_PAIR
                         : PAIR;
+        return true;
+    }
+    if (is_stored_checksum(plan, meeting)) {
+        *standing = CHECKSUM;
         return true;
     }
     enum reaction reaction = meeting->exact->last_failed ? reaction_to(plan, meeting) : INDIFFERENT;
@@ -223,6 +250,11 @@ static void report(struct ug_plan *plan, const struct encounter *meeting, enum s
                     ? "at a smaller size the run can be traced, which would settle it"
                     : "if it is one, this is a bug; an exit status that depends on the "
                       "comparison would settle it"});
+    else if (standing == CHECKSUM)
+        ug_finding_add(&result->arena, &result->warnings, UG_CAUSE_COVERAGE, meeting->tap->place,
+                       "%s is not the %.0f that is written here, which may be for other arguments",
+                       name, meeting->constant)
+            ->hint = "if it is for these, this is a bug";
     else if (meeting->has_gap && !meeting->is_constant && meeting->has_test)
         UG_PUSH(
             &result->arena, result->remarks,

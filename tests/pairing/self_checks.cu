@@ -1,6 +1,7 @@
 // The ways in which programs check themselves, and things that only look like that.
 // usage: self_checks STYLE [right|slip|gross|sloppy]
 #include <assert.h>
+#include <cuda_fp16.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,6 +28,14 @@ __global__ void classify(const float *in, int *out, Flaw flaw)
 {
     int bin = (int)(in[threadIdx.x] * 3.0f);
     out[threadIdx.x] = flaw == GROSS && threadIdx.x > 9 ? bin + 1 : bin; // bin
+}
+
+__global__ void pick_second(const float *in, float *out)
+{
+    __half2 first = __float2half2_rn(in[threadIdx.x]);
+    __half2 second = __float2half2_rn(in[threadIdx.x] * 1.0001f);
+    unsigned picked = __byte_perm(*(unsigned *)&first, *(unsigned *)&second, 0x1054);
+    out[threadIdx.x] = __low2float(*(__half2 *)&picked);
 }
 
 __global__ void diffuse(const float *in, float *out)
@@ -190,6 +199,26 @@ static int no_tolerance(float tolerance)
     return say(ok);
 }
 
+static int checksum()
+{
+    int got[N], sum = 0;
+    bins(got);
+    for (int i = 0; i < N; i++)
+        sum += got[i];
+    return sum != 271828; // checksum
+}
+
+static int picked_halves()
+{
+    float *d_out = upload<float>(NULL);
+    pick_second<<<1, N>>>(upload(x), d_out);
+    cudaMemcpy(gpu, d_out, sizeof gpu, cudaMemcpyDeviceToHost);
+    bool ok = true;
+    for (int i = 0; i < N; i++)
+        ok &= fabsf(gpu[i] - x[i] * 1.0001f) < 1e-2f;
+    return say(ok);
+}
+
 static int histogram()
 {
     int got[N];
@@ -338,6 +367,8 @@ int main(int argc, char **argv)
         {"integers", [] { return integers(false); }},
         {"memcmp", [] { return integers(true); }},
         {"no-tolerance", [] { return no_tolerance(0); }},
+        {"checksum", checksum},
+        {"picked-halves", picked_halves},
         {"histogram", histogram},
         {"heat", [] { return analytic(false); }},
         {"derivative", [] { return analytic(true); }},

@@ -93,6 +93,13 @@ class OwnTests(ProgramTest):
         self.assertEqual(self.style("pass", "constant")["outputs"][0]["name"], "managed")
         self.style("undecided/reference", "constant", "gross")
 
+    def test_a_checksum_for_other_arguments_is_only_warned_of(self):
+        lines = [warning.get("line") for warning in self.style("pass", "checksum")["warnings"]]
+        self.assertIn(line_marked("self_checks.cu", "checksum"), lines)
+
+    def test_a_half_that_is_picked_by_its_bytes_keeps_its_value(self):
+        self.assertEqual(self.style("pass", "picked-halves")["pairing"], "own-test")
+
     def test_alone_a_program_drifts_where_no_digit_is_left(self):
         self.style("pass", "cancellation")
         self.style("drift/unstable", "cancellation", "sloppy")
