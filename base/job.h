@@ -14,6 +14,7 @@ struct ug_code {
     bool is_port;
     struct ug_place flags_place; /* may be nowhere */
     bool shares_flags;           /* they are written once for both sides */
+    const char *watched; /* in a twin: functions whose calls all have hooks, as "f+g"; or NULL */
 };
 
 struct ug_param {

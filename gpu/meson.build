@@ -2,7 +2,7 @@ lifter = files(
   'analysis.c', 'symbols.c',
   'mark/arrays.c', 'mark/constants.c', 'mark/dialect.c', 'mark/library.c', 'mark/literals.c',
   'mark/mark.c', 'mark/marker.c', 'mark/refusals.c', 'mark/repairs.c',
-  'source/declarations.c', 'source/lexer.c', 'source/tokens.c',
+  'source/declarations.c', 'source/lexer.c', 'source/shapes.c', 'source/tokens.c',
 )
 lifter += files(
   'mark/device.c', 'mark/locals.c', 'resources.c', 

@@ -4,99 +4,9 @@
 
 #include "gpu/driver.h"
 #include "gpu/paths.h"
-#include "gpu/source/declarations.h"
+#include "gpu/source/shapes.h"
 
 enum { READING_SECONDS = 120 };
-
-/* The value of each word that names a type. */
-struct shape {
-    enum ug_type type;
-    int lanes;
-    UG_LIST(struct ug_field) fields;
-};
-
-static void name_type(struct ug_tokens *tokens, const char *name, struct shape shape)
-{
-    ug_word(tokens, name)->value = ug_copy(tokens->arena, &shape, sizeof shape);
-}
-
-static const struct {
-    const char *name;
-    enum ug_type type;
-} known_types[] = {
-    {"float", UG_FLOAT}, {"double", UG_DOUBLE},
-    {"int", UG_INT32},   {"uint", UG_UINT32},
-    {"char", UG_INT8},   {"uchar", UG_UINT8},
-    {"short", UG_INT16}, {"ushort", UG_UINT16},
-    {"long", UG_INT64},  {"ulong", UG_UINT64},
-    {"bool", UG_UINT8},  {"_Bool", UG_UINT8},
-    {"__half", UG_HALF}, {"__nv_bfloat16", UG_BFLOAT16},
-};
-
-static void name_known_types(struct ug_tokens *tokens)
-{
-    for (size_t k = 0; k < UG_COUNT(known_types); k++) {
-        name_type(tokens, known_types[k].name, (struct shape){known_types[k].type, 1});
-        for (int lanes = 2; lanes <= 4; lanes++)
-            name_type(tokens, ug_format(tokens->arena, "%s%d", known_types[k].name, lanes),
-                      (struct shape){known_types[k].type, lanes});
-    }
-}
-
-/* The type that the specifiers in [first, last] name. */
-static struct shape shape_of(const struct ug_tokens *tokens, int first, int last)
-{
-    struct shape shape = {
-        ug_find(tokens, first, last, "unsigned signed") ? UG_INT32 : UG_TYPE_COUNT, 1};
-    for (int at = first; at <= last; at++) {
-        if (ug_is(tokens, at, "<"))
-            return (struct shape){UG_TYPE_COUNT, 1};
-        if (ug_token(tokens, at)->word->value &&
-            (!ug_is(tokens, at, "int") || shape.type == UG_TYPE_COUNT))
-            shape = *(const struct shape *)ug_token(tokens, at)->word->value;
-    }
-    if (ug_find(tokens, first, last, "unsigned") && shape.type <= UG_INT64)
-        shape.type += UG_UINT8 - UG_INT8;
-    return shape;
-}
-
-/* Has no fields unless every member is a plain number. */
-static struct shape struct_shape(struct ug_tokens *tokens, int brace)
-{
-    struct shape shape = {UG_TYPE_COUNT, 1}, opaque = shape;
-    for (int at = brace + 1; at < ug_group_end(tokens, brace);) {
-        struct ug_declaration members = ug_read_local(tokens, at);
-        struct shape member = shape_of(tokens, at, members.name - 1);
-        if (members.kind != UG_DECLARES_VARIABLES || member.type == UG_TYPE_COUNT ||
-            member.lanes > 1 || ug_find(tokens, at, members.last, "* [ ( : static"))
-            return opaque;
-        UG_EACH (declarator, members.declarators)
-            UG_PUSH(tokens->arena, shape.fields,
-                    (struct ug_field){ug_spelling(tokens, declarator->name), member.type});
-        at = members.last + 1;
-    }
-    return shape;
-}
-
-static void learn_type(struct ug_tokens *tokens, const struct ug_declaration *declaration)
-{
-    int start = declaration->start, last = declaration->last;
-    int key = ug_find(tokens, start, start + 1, "struct");
-    int brace =
-        key && declaration->origin == UG_FROM_USER ? ug_find(tokens, key + 1, key + 2, "{") : 0;
-    if (brace == key + 2)
-        name_type(tokens, ug_spelling(tokens, key + 1), struct_shape(tokens, brace));
-    if (ug_is(tokens, start, "using") && ug_is(tokens, start + 2, "=") &&
-        !ug_find(tokens, start, last, "*"))
-        name_type(tokens, ug_spelling(tokens, start + 1), shape_of(tokens, start + 3, last));
-    if (!ug_is(tokens, start, "typedef") || ug_token(tokens, declaration->name)->word->value ||
-        ug_is(tokens, declaration->name - 1, "*"))
-        return;
-    if (brace || !ug_find(tokens, start, last, "{ [ ("))
-        name_type(tokens, ug_spelling(tokens, declaration->name),
-                  brace ? struct_shape(tokens, brace)
-                        : shape_of(tokens, start, declaration->name - 1));
-}
 
 /* A pointer that is handed on may be both read and written. */
 static void find_uses(const struct ug_tokens *tokens, const struct ug_declaration *function,
@@ -139,15 +49,24 @@ static const char *spell_type(struct ug_tokens *tokens, int first, int name, int
     return ug_written(&out);
 }
 
+/* A parameter may have the name of some type, as in `int rank`. */
+static bool ends_type(const struct ug_tokens *tokens, int at)
+{
+    return ug_has_fact(tokens, at, UG_TYPE_NAME) &&
+           (ug_is(tokens, at,
+                  "int long short char unsigned signed bool _Bool float double const") ||
+            ug_is(tokens, at - 1, "const volatile struct class union enum typename ::"));
+}
+
 static struct ug_parameter
 read_parameter(struct ug_tokens *tokens, const struct ug_declaration *function, int first, int last)
 {
     last = UG_MIN(last, ug_skip_to(tokens, first, "=") - 1);
     int bound = ug_find(tokens, first, last, "["), name = bound ? bound - 1 : last;
     name -= ug_is(tokens, name, ")");
-    if (name == first || !ug_is_name(tokens, name) || ug_has_fact(tokens, name, UG_TYPE_NAME))
+    if (name == first || !ug_is_name(tokens, name) || ends_type(tokens, name))
         name = last + 1;
-    struct shape shape = shape_of(tokens, first, name - 1);
+    struct ug_shape shape = ug_shape_of(tokens, first, name - 1);
     int star = ug_find(tokens, first, name, "*");
     struct ug_parameter parameter = {name > last ? "unnamed" : ug_spelling(tokens, name),
                                      spell_type(tokens, first, name, last), shape.type, shape.lanes,
@@ -156,6 +75,8 @@ read_parameter(struct ug_tokens *tokens, const struct ug_declaration *function, 
         star && (ug_find(tokens, star + 1, name, "*") || ug_is(tokens, name + 1, "["));
     if (is_indirect || (!parameter.is_pointer && shape.lanes > 1))
         parameter.type = UG_TYPE_COUNT;
+    if (!is_indirect)
+        parameter.shape = ug_copy(tokens->arena, &shape, sizeof shape);
     for (size_t k = 0; parameter.is_pointer && !is_indirect && k < shape.fields.count; k++)
         UG_PUSH(tokens->arena, parameter.fields, shape.fields.items[k]);
     parameter.needs_cast = shape.lanes > 1 || shape.fields.count ||
@@ -165,25 +86,53 @@ read_parameter(struct ug_tokens *tokens, const struct ug_declaration *function, 
     return parameter;
 }
 
+/* What follows the `<` of the instance that has this name; or NULL. */
+static const char *template_arguments(struct ug_strings instances, const char *name)
+{
+    UG_EACH (instance, instances)
+        if (ug_starts_with(*instance, name) && (*instance)[strlen(name)] == '<')
+            return *instance + strlen(name) + 1;
+    return NULL;
+}
+
+static const char *take_argument(struct ug_arena *arena, const char **rest)
+{
+    const char *start = *rest + strspn(*rest, " "), *at = start;
+    for (int depth = 0; *at && (depth || !strchr(",>", *at)); at++)
+        depth += !!strchr("<(", *at) - !!strchr(">)", *at);
+    *rest = at + (*at == ',');
+    return ug_strndup(arena, start, (size_t)(at - start));
+}
+
 /* Chooses each template argument, and replaces the parameter's name by it within the function. */
-static const char *instantiate(struct ug_tokens *tokens, const struct ug_declaration *function)
+static const char *instantiate(struct ug_tokens *tokens, const struct ug_declaration *function,
+                               struct ug_strings instances)
 {
     struct ug_writer name = {tokens->arena};
-    ug_putf(&name, "%s%s", function->scope, ug_spelling(tokens, function->name));
+    const char *bare = ug_spelling(tokens, function->name);
+    const char *given = template_arguments(instances, bare), *rest = given;
+    ug_putf(&name, "%s%s", function->scope, bare);
     int close = function->is_template ? ug_angle_end(tokens, function->first + 1) : 0;
+    if (close && given)
+        ug_putf(&name, "<%s", given);
     for (int at = function->first + 1; at < close; at = ug_skip_to(tokens, at + 1, ", >")) {
         bool is_type = ug_is(tokens, at + 1, "typename class");
-        ug_putf(&name, "%s%s", ug_is(tokens, at, "<") ? "<" : ", ",
-                is_type                         ? "float"
-                : ug_is(tokens, at + 1, "bool") ? "true"
-                                                : "32");
-        if (is_type && ug_is_name(tokens, at + 2))
-            name_type(tokens, ug_spelling(tokens, at + 2), (struct shape){UG_FLOAT, 1});
-        for (int use = function->parameters; is_type && use < function->body; use++)
-            if (ug_token(tokens, use)->word == ug_token(tokens, at + 2)->word)
-                ug_replace(tokens, use, "float");
+        const char *argument = given                           ? take_argument(tokens->arena, &rest)
+                               : is_type                       ? "float"
+                               : ug_is(tokens, at + 1, "bool") ? "true"
+                                                               : "32";
+        if (!given)
+            ug_putf(&name, "%s%s", ug_is(tokens, at, "<") ? "<" : ", ", argument);
+        int own = ug_skip_to(tokens, at + 1, ", > =") - 1;
+        if (own < at + 2 || !ug_is_name(tokens, own))
+            continue;
+        if (is_type)
+            ug_name_type(tokens, ug_spelling(tokens, own), ug_shape_named(tokens, argument));
+        for (int use = function->parameters; use < function->body; use++)
+            if (ug_token(tokens, use)->word == ug_token(tokens, own)->word)
+                ug_replace(tokens, use, argument);
     }
-    ug_put(&name, close ? ">" : "");
+    ug_put(&name, close && !given ? ">" : "");
     return name.text;
 }
 
@@ -197,13 +146,14 @@ static int parameter_end(const struct ug_tokens *tokens, int at)
 }
 
 static struct ug_signature read_signature(struct ug_tokens *tokens,
-                                          const struct ug_declaration *function)
+                                          const struct ug_declaration *function,
+                                          struct ug_strings instances)
 {
-    struct ug_signature signature = {instantiate(tokens, function), function->spaces & UG_IS_KERNEL,
-                                     .dimensions = 1};
+    struct ug_signature signature = {instantiate(tokens, function, instances),
+                                     function->spaces & UG_IS_KERNEL, .dimensions = 1};
     signature.returns_number =
         !ug_specifier(tokens, function, "void *") &&
-        shape_of(tokens, function->start, function->name - 1).type != UG_TYPE_COUNT;
+        ug_shape_of(tokens, function->start, function->name - 1).type != UG_TYPE_COUNT;
     for (int at = function->parameters, end; ug_is(tokens, at, "( ,"); at = end) {
         end = parameter_end(tokens, at);
         if (end > at + 1 + ug_is(tokens, at + 1, "void"))
@@ -218,6 +168,20 @@ static struct ug_signature read_signature(struct ug_tokens *tokens,
     return signature;
 }
 
+static void read_variables(struct ug_tokens *tokens, const struct ug_declaration *declaration,
+                           struct ug_signatures *signatures)
+{
+    struct ug_shape shape = ug_shape_of(tokens, declaration->start, declaration->name - 1);
+    UG_EACH (declarator, declaration->declarators) {
+        const char *name = ug_spelling(tokens, declarator->name);
+        struct ug_parameter variable = {name,
+                                        ug_format(tokens->arena, "%s%s", declaration->scope, name)};
+        if (!ug_specifier(tokens, declaration, "*") && !ug_is(tokens, declarator->name - 1, "*"))
+            variable.shape = ug_copy(tokens->arena, &shape, sizeof shape);
+        UG_PUSH(tokens->arena, signatures->variables, variable);
+    }
+}
+
 static bool make_text(struct ug_workshop *shop, const void *driver, struct ug_error *err)
 {
     const char *text = ug_preprocess(shop, driver, false, err);
@@ -225,8 +189,8 @@ static bool make_text(struct ug_workshop *shop, const void *driver, struct ug_er
 }
 
 bool ug_read_signatures(struct ug_arena *arena, const struct ug_toolchain *tools,
-                        const struct ug_code *code, struct ug_signatures *signatures,
-                        struct ug_error *err)
+                        const struct ug_code *code, struct ug_strings instances,
+                        struct ug_signatures *signatures, struct ug_error *err)
 {
     struct ug_code idle = *code;
     idle.run = "";
@@ -245,18 +209,23 @@ bool ug_read_signatures(struct ug_arena *arena, const struct ug_toolchain *tools
     struct ug_tokens tokens;
     ug_tokenize(&tokens, arena, ug_true_quoted_paths(arena, code->root, text), tools->home);
     struct ug_declarations declarations = ug_split(&tokens);
-    name_known_types(&tokens);
+    ug_name_known_types(&tokens);
     *signatures = (struct ug_signatures){0};
     UG_EACH (declaration, declarations) {
         if (declaration->in_class)
             continue;
+        signatures->has_main |=
+            declaration->body && ug_is(&tokens, declaration->name, "__ulp_main");
         if (declaration->kind == UG_DECLARES_OTHER)
-            learn_type(&tokens, declaration);
+            ug_learn_type(&tokens, declaration);
+        else if (declaration->kind == UG_DECLARES_VARIABLES && declaration->spaces &&
+                 declaration->origin == UG_FROM_USER)
+            read_variables(&tokens, declaration, signatures);
         else if (declaration->body && declaration->origin == UG_FROM_USER &&
                  !declaration->is_operator && declaration->spaces != UG_ON_DEVICE &&
                  !ug_is_member(&tokens, declaration->name) &&
                  !ug_starts_with(ug_spelling(&tokens, declaration->name), "__ulp_"))
-            UG_PUSH(arena, *signatures, read_signature(&tokens, declaration));
+            UG_PUSH(arena, *signatures, read_signature(&tokens, declaration, instances));
     }
     return true;
 }

@@ -28,7 +28,8 @@ MAY_INCLUDE = {
     "reference/exec": "reference/events reference/number",
     "reference/device": "reference/exec reference/observe reference/number",
     "reference/host": "reference/device reference/exec reference/number reference/reference.h",
-    "reference/guest": "reference/run reference/device reference/exec reference/number reference/ptx/load.h",
+    "reference/guest": "reference/run reference/device reference/exec reference/number "
+    "reference/ptx/load.h reference/ptx/mangling.h",
     "reference/cudart/": "reference/guest/guest.h reference/guest/surroundings.h "
     "reference/device reference/exec reference/observe reference/ptx/load.h",
     "reference": "reference/ptx/load.h reference/run",
@@ -45,7 +46,7 @@ MAY_INCLUDE = {
     "harness/input/options.h",
     "harness/explain": "harness/verdict harness/runs harness/case/npy.h reference/trace",
     "harness/check": "harness/explain harness/pairing harness/runs harness/verdict harness/input harness/case",
-    "harness/init": "gpu/",
+    "harness/init": "harness/runs harness/input harness/case reference/run gpu/",
     "harness/sweep": "harness/check harness/case harness/measure gpu/ reference reports",
     "harness/suite": "harness/check harness/case harness/measure reports",
     "harness/cli": "harness/suite harness/check harness/sweep harness/init harness/case gpu/ reports",

@@ -7,11 +7,22 @@ namespace ulp
 
 enum { RESULTS = 2, USERS_CALL = offsetof(ug_hook_thread, users_call) };
 
-bool formats_numbers(tree decl)
+std::string watched_names;
+
+static bool formats_numbers(tree decl)
 {
     std::string name = symbol_name(decl);
     return begins(name, "_ZNSo9_M_insertI") || begins(name, "_ZNSi10_M_extractI") ||
            name == "_ZNSirsERi" || name == "_ZNSirsERs";
+}
+
+bool is_always_hooked(tree decl)
+{
+    return formats_numbers(decl) ||
+           (DECL_NAME(decl) && !DECL_IN_SYSTEM_HEADER(decl) &&
+            !lookup_attribute("always_inline", DECL_ATTRIBUTES(decl)) &&
+            watched_names.find(std::string("+") + IDENTIFIER_POINTER(DECL_NAME(decl)) + "+") !=
+                std::string::npos);
 }
 
 /* Whether it is a function at all, and not code that gcc writes in its place. */
@@ -106,7 +117,7 @@ static void call_after(Function &f, tree site, tree guard, unsigned count, Numbe
 static void hook_real_call(Function &f, gcall *call)
 {
     tree callee = gimple_call_fndecl(call), result = gimple_call_lhs(call);
-    bool is_external = callee && (DECL_EXTERNAL(callee) || formats_numbers(callee));
+    bool is_external = callee && (DECL_EXTERNAL(callee) || is_always_hooked(callee));
     bool is_named = result && TREE_CODE(result) == SSA_NAME;
     tree site = f.site(callee ? symbol_name(callee) : "", gimple_call_return_type(call),
                        gimple_call_num_args(call) ? TREE_TYPE(gimple_call_arg(call, 0)) : NULL_TREE,

@@ -64,6 +64,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     for (int k = 0; k < plugin->argc; k++)
         if (!strcmp(plugin->argv[k].key, "unit") && plugin->argv[k].value)
             unit_name = plugin->argv[k].value;
+        else if (!strcmp(plugin->argv[k].key, "watch") && plugin->argv[k].value)
+            watched_names = std::string("+") + plugin->argv[k].value + "+";
     const char *name = plugin->base_name;
     protect_symbols(name);
     inline_fortran_library();

@@ -239,7 +239,10 @@ void describe_pointer(Function &f, tree array, unsigned index, tree pointer);
 
 /* calls.cpp */
 
-bool formats_numbers(tree decl);
+/* Names of the user's functions, each between plus signs. */
+extern std::string watched_names;
+/* Whether its calls have hooks even where this unit defines it. It is then never inlined. */
+bool is_always_hooked(tree decl);
 void hook_call(Function &f, gcall *call);
 void hook_return(Function &f, greturn *statement);
 

@@ -167,7 +167,7 @@ void prepare_function()
 {
     tree decl = current_function_decl;
     make_impure(decl);
-    if (formats_numbers(decl) || converts_halves(decl))
+    if (is_always_hooked(decl) || converts_halves(decl))
         DECL_UNINLINABLE(decl) = 1;
     /* C's `inline` alone defines no symbol: the user's build may have inlined every call. */
     if (lang_GNU_C() && DECL_EXTERNAL(decl) && DECL_DECLARED_INLINE_P(decl))

@@ -28,7 +28,11 @@ bool ug_hook_flags(struct ug_arena *arena, const struct ug_build *build, const c
                           ug_strings_have(options, "-shared");
     /* Line tables give a crash or a link error its place. */
     UG_ADD(arena, flags, "-w", "-g1", "-fno-lto", is_for_library ? "-fPIC" : "-fPIE");
-    return ug_plugin_flags(arena, build->tools, compiler, unit, build->deadline, flags, err);
+    if (!ug_plugin_flags(arena, build->tools, compiler, unit, build->deadline, flags, err))
+        return false;
+    if (build->code && build->code->watched)
+        UG_ADD(arena, flags, ug_format(arena, "-fplugin-arg-ulp-watch=%s", build->code->watched));
+    return true;
 }
 
 static const char *host_compiler(struct ug_arena *arena, const struct ug_build *build,

@@ -138,6 +138,35 @@ static bool read_settings(struct ug_loader *loader)
     return true;
 }
 
+struct guesses {
+    const struct ug_yaml *first;
+    size_t count;
+};
+
+static void find_guesses(const struct ug_yaml *map, struct guesses *guesses)
+{
+    const struct ug_yaml *confirm = ug_yaml_get(map, "confirm");
+    for (size_t k = 0; k < ug_item_count(confirm); k++, guesses->count++)
+        if (!guesses->first || ug_item(confirm, k)->line < guesses->first->line)
+            guesses->first = ug_item(confirm, k);
+}
+
+/* A verdict on a guess could be a false bug. */
+static bool refuse_guesses(struct ug_loader *loader)
+{
+    struct guesses guesses = {0};
+    const char *text = "";
+    find_guesses(loader->top, &guesses);
+    find_guesses(ug_yaml_get(loader->top, "port"), &guesses);
+    find_guesses(ug_yaml_get(loader->top, "original"), &guesses);
+    if (!guesses.first || !ug_want_text(loader, guesses.first, &text))
+        return !guesses.first;
+    return ug_fail(
+        loader->err, UG_CAUSE_CASE, (struct ug_place){loader->loaded->path, guesses.first->line},
+        "this is still a guess%s: confirm %s, and then delete this line",
+        guesses.count > 1 ? ug_format(loader->arena, " (1 of %zu)", guesses.count) : "", text);
+}
+
 /* The folder is resolved but the file is not: a linked case.yaml belongs to where the link is. */
 static bool locate(struct ug_arena *arena, struct ug_case_file *file, const char *path,
                    struct ug_error *err)
@@ -191,12 +220,11 @@ bool ug_case_evaluate(struct ug_case *loaded, const struct ug_case_file *file,
                ug_want_map(
                    &loader, loader.top,
                    "params buffers port original check limits expect seed timeout small root "
-                   "source flags arch setup allow tags lift description") &&
+                   "source flags arch setup allow tags lift description confirm") &&
                read_tags(&loader, ug_yaml_get(loader.top, "tags")) &&
                read_expectation(&loader, ug_yaml_get(loader.top, "expect")) &&
-
-               ug_load_params(&loader) && read_settings(&loader) && ug_load_code(&loader) &&
-               ug_load_buffers(&loader) && ug_load_checks(&loader);
+               refuse_guesses(&loader) && ug_load_params(&loader) && read_settings(&loader) &&
+               ug_load_code(&loader) && ug_load_buffers(&loader) && ug_load_checks(&loader);
 }
 
 bool ug_case_load(struct ug_case *loaded, const char *path, const struct ug_case_choice *choice,

@@ -47,7 +47,7 @@ static const struct ug_yaml *inherited(const struct ug_yaml *side, const char *k
 
 static bool read_side(struct ug_loader *loader, const struct ug_yaml *side, struct ug_code *code)
 {
-    if (!ug_want_map(loader, side, "source run flags arch"))
+    if (!ug_want_map(loader, side, "source run flags arch confirm"))
         return false;
     const struct ug_yaml *sources = inherited(side, "source"), *flags = inherited(side, "flags");
     const struct ug_yaml *run = ug_yaml_get(side, "run");

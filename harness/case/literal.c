@@ -52,3 +52,20 @@ const char *ug_literal_parse(const char *text, enum ug_type *type, union ug_numb
     const char *end = (is_real ? parse_real : parse_integer)(text, type, value);
     return end && !isalnum((unsigned char)*end) && *end != '_' && *end != '.' ? end : NULL;
 }
+
+const char *ug_literal_spell(struct ug_arena *arena, enum ug_type type, long double value)
+{
+    if (!ug_is_float(type))
+        return ug_format(arena, "%.0Lf%s", value,
+                         fabsl(value) <= INT32_MAX && type == UG_INT64 ? "L" : "");
+    locale_t callers = uselocale(ug_c_locale());
+    const char *text;
+    for (int digits = 1;; digits++) {
+        text = ug_format(arena, "%.*Lg", digits, value);
+        if ((type == UG_DOUBLE ? strtod(text, NULL) : strtof(text, NULL)) == value || isnan(value))
+            break;
+    }
+    uselocale(callers);
+    return ug_format(arena, "%s%s%s", text, strpbrk(text, ".en") ? "" : ".0",
+                     type == UG_DOUBLE ? "" : "f");
+}

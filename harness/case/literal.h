@@ -12,3 +12,5 @@ union ug_number {
 /* Reads the C literal at `text`, with no sign, and returns its end; NULL if it is malformed. */
 const char *ug_literal_parse(const char *text, enum ug_type *type, union ug_number *value);
 long double ug_number_value(enum ug_type type, union ug_number number);
+/* The shortest literal that has this value and type. */
+const char *ug_literal_spell(struct ug_arena *arena, enum ug_type type, long double value);

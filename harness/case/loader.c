@@ -169,7 +169,7 @@ bool ug_want_path(struct ug_loader *loader, const struct ug_yaml *node, const ch
                      strchr(text, '\\') ? "; separate folders with /" : "");
 }
 
-bool ug_want_identifier(struct ug_loader *loader, const struct ug_yaml *node)
+bool ug_is_keyword(const char *name)
 {
     static const char keywords[] =
         "alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl "
@@ -179,6 +179,11 @@ bool ug_want_identifier(struct ug_loader *loader, const struct ug_yaml *node)
         "register reinterpret_cast restrict return short signed sizeof static static_assert "
         "static_cast struct switch template this thread_local throw true try typedef typeid "
         "typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq";
+    return ug_listed(name, keywords);
+}
+
+bool ug_want_identifier(struct ug_loader *loader, const struct ug_yaml *node)
+{
     const char *name = node->key;
     bool valid = *name && !isdigit((unsigned char)*name) && strlen(name) <= 200;
     for (const char *c = name; *c; c++)
@@ -188,7 +193,7 @@ bool ug_want_identifier(struct ug_loader *loader, const struct ug_yaml *node)
                          strchr(name, ':')
                              ? "put a space after the colon"
                              : "use up to 200 letters, digits and _, with no digit first");
-    return !ug_listed(name, keywords) ||
+    return !ug_is_keyword(name) ||
            ug_reject(loader, node, "'%s' is a keyword of C or C++; choose another name", name);
 }
 

@@ -49,6 +49,7 @@ bool ug_want_path(struct ug_loader *loader, const struct ug_yaml *node, const ch
 /* An expression in the params and counts so far. The node must not be NULL. */
 bool ug_want_constant(struct ug_loader *loader, const struct ug_yaml *node, enum ug_type *type,
                       long double *value);
+bool ug_is_keyword(const char *name);
 /* The node's key can name a variable in C and C++. */
 bool ug_want_identifier(struct ug_loader *loader, const struct ug_yaml *node);
 /* A list's items; any other value counts as a list of one, and nothing as a list of none. */

@@ -110,24 +110,6 @@ static size_t sweep_length(const struct ug_loader *loader, const struct ug_yaml 
     return setting_for(loader->choice, node->key) ? 1 : ug_item_count(node);
 }
 
-/* The shortest literal that has this value and type. */
-static const char *spell(struct ug_arena *arena, enum ug_type type, long double value)
-{
-    if (!ug_is_float(type))
-        return ug_format(arena, "%.0Lf%s", value,
-                         fabsl(value) <= INT32_MAX && type == UG_INT64 ? "L" : "");
-    locale_t callers = uselocale(ug_c_locale());
-    const char *text;
-    for (int digits = 1;; digits++) {
-        text = ug_format(arena, "%.*Lg", digits, value);
-        if ((type == UG_DOUBLE ? strtod(text, NULL) : strtof(text, NULL)) == value || isnan(value))
-            break;
-    }
-    uselocale(callers);
-    return ug_format(arena, "%s%s%s", text, strpbrk(text, ".en") ? "" : ".0",
-                     type == UG_DOUBLE ? "" : "f");
-}
-
 /* A literal, or an expression in the params above it, which stands for the literal of its value. */
 static bool read_value(struct ug_loader *loader, const struct ug_yaml *node, struct ug_param *param)
 {
@@ -140,7 +122,7 @@ static bool read_value(struct ug_loader *loader, const struct ug_yaml *node, str
     long double value;
     if (!ug_want_constant(loader, node, &type, &value))
         return false;
-    text = spell(loader->arena, type, value);
+    text = ug_literal_spell(loader->arena, type, value);
     return parse_value(text, param) ||
            ug_reject(loader, node, "this is %s, which no int, long, float or double literal can be",
                      text);

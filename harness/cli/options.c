@@ -224,10 +224,11 @@ static const struct row {
      read_bound, AT(steps)},
     {"timeout", "SECONDS", "for the whole check (600)", UG_FOR_PROGRAMS, read_count, AT(timeout)},
 
-    {"kernel", "NAME", "the kernel to launch (the one most like a function of ORIGINAL)",
-     UG_FOR_INIT, read_text, AT(kernel)},
-    {"function", "NAME", "the function of ORIGINAL to call", UG_FOR_INIT, read_text, AT(function)},
+    {"kernel", "NAME", "the kernel to launch (the one most like a host function)", UG_FOR_INIT,
+     read_text, AT(kernel)},
+    {"function", "NAME", "the function to compare it with", UG_FOR_INIT, read_text, AT(function)},
     {"flags", "FLAGS", "your compiler flags, such as -Iinclude", UG_FOR_INIT, read_each, AT(flags)},
+    {"timeout", "SECONDS", "for the program's run (120)", UG_FOR_INIT, read_count, AT(timeout)},
     {"output", "FILE", "the file to write (case.yaml); FILE may be -", UG_FOR_INIT, read_text,
      AT(output), 'o'},
 

@@ -9,6 +9,7 @@ struct entry {
 struct sketch {
     struct ug_writer out;
     const struct ug_draft_request *request;
+    struct ug_draft *result;
     struct ug_pairing pairing;
     UG_LIST(struct entry) entries;
     const char *sizes[3]; /* the params that the counts and the grid are written in */
@@ -157,11 +158,11 @@ static void put_arguments(struct sketch *draft, const struct ug_signature *signa
            is_incomplete ? "); // give the commented arguments their values\n" : ");\n");
 }
 
-static void put_source(struct sketch *draft, const char *side, const char *path)
+static struct ug_strings only(const struct sketch *draft, const char *guess)
 {
-    ug_putf(&draft->out, "%s:\n  source: ", side);
-    ug_put_quoted(&draft->out, path);
-    ug_put(&draft->out, "\n  run: |\n");
+    struct ug_strings guesses = {0};
+    UG_ADD(draft->out.arena, &guesses, guess);
+    return guesses;
 }
 
 static void put_port(struct sketch *draft)
@@ -173,7 +174,9 @@ static void put_port(struct sketch *draft)
     UG_EACH (other, draft->request->kernels)
         if (other->is_kernel && other != kernel)
             ug_putf(&draft->out, "# Not launched here: %s\n", other->name);
-    put_source(draft, "port", draft->request->port);
+    const char *guess =
+        ug_format(draft->out.arena, "that your program launches %s in this way", kernel->name);
+    ug_put_side(&draft->out, "port", draft->request->port, only(draft, guess), draft->result);
     ug_putf(&draft->out, "    dim3 block(%s);\n    dim3 grid(", blocks[kernel->dimensions - 1]);
     for (int axis = 0; axis < kernel->dimensions; axis++)
         ug_putf(&draft->out, "%1$s(%2$s + block.%3$c - 1) / block.%3$c", axis ? ", " : "",
@@ -190,9 +193,16 @@ static void put_original(struct sketch *draft)
                "\n# Without an `original`, races and rounding are examined, but not logic.\n");
         return;
     }
-    ug_put(&draft->out, "\n# Arguments were matched by name and then by order. Check that they are "
-                        "the right ones.\n");
-    put_source(draft, "original", draft->request->original);
+    const struct ug_draft_request *request = draft->request;
+    const char *guess =
+        ug_format(draft->out.arena,
+                  "that this call of %s computes just what the one launch does: its "
+                  "arguments were matched by name and order",
+                  draft->pairing.function->name);
+    ug_put(&draft->out, "\n");
+    ug_put_side(&draft->out, "original",
+                request->original.count ? request->original : request->port, only(draft, guess),
+                draft->result);
     ug_put(&draft->out, "    ");
     if (returned(draft))
         ug_putf(&draft->out, "%s[0] = ", returned(draft)->name);
@@ -216,27 +226,17 @@ static int put_checks(struct sketch *draft, bool on_both_sides)
     return count;
 }
 
-static void put_setting(struct sketch *draft, const char *key, const char *value)
+bool ug_draft_case(struct ug_arena *arena, const struct ug_draft_request *request,
+                   struct ug_draft *result, struct ug_error *err)
 {
-    if (!value)
-        return;
-    ug_putf(&draft->out, "%s: ", key);
-    ug_put_quoted(&draft->out, value);
-    ug_put(&draft->out, "\n");
-}
-
-const char *ug_draft_case(struct ug_arena *arena, const struct ug_draft_request *request,
-                          struct ug_error *err)
-{
-    struct sketch draft = {{arena}, request};
-    if (!ug_pair(arena, request, &draft.pairing, err))
-        return NULL;
+    struct sketch draft = {{arena}, request, result, ug_pair(arena, request)};
     list_entries(&draft);
-    ug_put(
-        &draft.out,
-        "# The sizes and fills are guesses. Set them, then run `ulpgate check` on this folder.\n");
-    put_setting(&draft, "root", request->root);
-    put_setting(&draft, "flags", request->flags);
+    ug_put_comment(&draft.out, "Drafted from the signatures alone.");
+    ug_put_settings(&draft.out, request, result);
+    ug_put_guesses(
+        &draft.out, "",
+        only(&draft, "that the params, counts and fills are ones that the code is meant for"),
+        result);
     put_params(&draft);
     ug_put(&draft.out, "\n# A fill is a C expression in the index i, such as \"sin(0.1 * i)\"; "
                        "`file: x.npy` reads data.\n"
@@ -246,13 +246,12 @@ const char *ug_draft_case(struct ug_arena *arena, const struct ug_draft_request 
             put_buffer(&draft, entry);
     put_port(&draft);
     put_original(&draft);
-    ug_put(&draft.out, "\n# {} accepts whatever rounding explains. `ulpgate budget` proposes a "
-                       "budget, such as {ulp: 4}.\ncheck:\n");
-    if (put_checks(&draft, true) || put_checks(&draft, false))
-        return draft.out.text;
-    return ug_fail_null(
-        err, UG_CAUSE_CASE, UG_NOWHERE,
-        "%s writes to no buffer among its parameters, so there is nothing to check; "
-        "choose another with --kernel",
-        draft.pairing.kernel->name);
+    ug_put_check_heading(&draft.out);
+    if (!put_checks(&draft, true) && !put_checks(&draft, false))
+        return ug_fail(err, UG_CAUSE_CASE, UG_NOWHERE,
+                       "%s writes to no buffer among its parameters, so there is nothing to check; "
+                       "choose another with --kernel",
+                       draft.pairing.kernel->name);
+    result->text = draft.out.text;
+    return true;
 }

@@ -1,1 +1,2 @@
-sources += files('draft.c', 'pairing.c')
+sources += files('agreement.c', 'call.c', 'draft.c', 'launch.c', 'pairing.c', 'record.c',
+                 'request.c', 'scene.c', 'sheet.c', 'supposed.c', 'transcript.c', 'watch.c')

@@ -19,6 +19,17 @@ static const char *stem(struct ug_arena *arena, const char *name)
     return text;
 }
 
+bool ug_same_stem(struct ug_arena *arena, const char *a, const char *b)
+{
+    return strcmp(stem(arena, a), stem(arena, b)) == 0;
+}
+
+const char *ug_bare_name(struct ug_arena *arena, const char *name)
+{
+    const char *scoped = ug_strndup(arena, name, strcspn(name, "<")), *colon = strrchr(scoped, ':');
+    return colon ? colon + 1 : scoped;
+}
+
 bool ug_can_supply(const struct ug_parameter *parameter)
 {
     return parameter->type != UG_TYPE_COUNT || parameter->fields.count;
@@ -38,12 +49,11 @@ static bool fits(struct ug_arena *arena, enum evidence evidence, const struct ug
 {
     return are_of_one_kind(a, b) &&
            (evidence == SAME_NAME
-                ? strcmp(stem(arena, a->name), stem(arena, b->name)) == 0
+                ? ug_same_stem(arena, a->name, b->name)
                 : evidence == SAME_KIND || (a->is_pointer && a->is_written == b->is_written));
 }
 
-/* Fills in the matches, and returns how alike the two are. */
-static int match(struct ug_arena *arena, struct ug_pairing *pairing)
+int ug_match_parameters(struct ug_arena *arena, struct ug_pairing *pairing)
 {
     const struct ug_signature *kernel = pairing->kernel, *function = pairing->function;
     pairing->matches = UG_NEW(arena, const struct ug_parameter *, function->parameters.count);
@@ -63,7 +73,7 @@ static int match(struct ug_arena *arena, struct ug_pairing *pairing)
     return score;
 }
 
-static bool is_candidate(const struct ug_signature *signature, bool is_kernel, const char *wanted)
+bool ug_is_candidate(const struct ug_signature *signature, bool is_kernel, const char *wanted)
 {
     size_t length = strcspn(signature->name, "<");
     return signature->is_kernel == is_kernel &&
@@ -75,7 +85,7 @@ static bool has_candidate(struct ug_arena *arena, struct ug_signatures list, boo
 {
     struct ug_writer others = {arena};
     UG_EACH (signature, list) {
-        if (is_candidate(signature, is_kernel, wanted))
+        if (ug_is_candidate(signature, is_kernel, wanted))
             return true;
         if (signature->is_kernel == is_kernel)
             ug_putf(&others, "%s%.*s", others.length ? ", " : "; it has ",
@@ -86,29 +96,35 @@ static bool has_candidate(struct ug_arena *arena, struct ug_signatures list, boo
                    ug_written(&others));
 }
 
-bool ug_pair(struct ug_arena *arena, const struct ug_draft_request *request,
-             struct ug_pairing *pairing, struct ug_error *err)
+bool ug_has_candidates(struct ug_arena *arena, const struct ug_draft_request *request,
+                       struct ug_error *err)
 {
-    if (!has_candidate(arena, request->kernels, true, request->kernel, request->port, err) ||
-        (request->original && !has_candidate(arena, request->functions, false, request->function,
-                                             request->original, err)))
-        return false;
+    const char *port = request->port.items[0];
+    const char *original =
+        request->original.count ? UG_JOINED(arena, request->original, ", ") : port;
+    return has_candidate(arena, request->kernels, true, request->kernel, port, err) &&
+           (!ug_wants_original(request) ||
+            has_candidate(arena, request->functions, false, request->function, original, err));
+}
+
+struct ug_pairing ug_pair(struct ug_arena *arena, const struct ug_draft_request *request)
+{
+    struct ug_pairing pairing = {0};
     int best = 0;
-    *pairing = (struct ug_pairing){0};
     UG_EACH (kernel, request->kernels) {
-        if (!is_candidate(kernel, true, request->kernel))
+        if (!ug_is_candidate(kernel, true, request->kernel))
             continue;
-        pairing->kernel = pairing->kernel ? pairing->kernel : kernel;
+        pairing.kernel = pairing.kernel ? pairing.kernel : kernel;
         UG_EACH (function, request->functions) {
-            if (!is_candidate(function, false, request->function))
+            if (!ug_wants_original(request) || !ug_is_candidate(function, false, request->function))
                 continue;
             struct ug_pairing trial = {kernel, function};
-            int score = match(arena, &trial);
-            if (!pairing->function || score > best) {
-                *pairing = trial;
+            int score = ug_match_parameters(arena, &trial);
+            if (!pairing.function || score > best) {
+                pairing = trial;
                 best = score;
             }
         }
     }
-    return true;
+    return pairing;
 }

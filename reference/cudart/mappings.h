@@ -39,6 +39,17 @@ static inline struct ug_mapping *ug_mapping_at(uint64_t address)
     return ug_mapping_within(address, address + 1);
 }
 
+/* As ug_guest_tenant.bounds. */
+static inline bool ug_mapping_bounds(uint64_t *address, uint64_t *size)
+{
+    const struct ug_mapping *mapping = ug_mapping_at(*address);
+    if (!mapping || mapping->is_freed)
+        return false;
+    *address = mapping->start;
+    *size = mapping->size;
+    return true;
+}
+
 /* Since the mirror was last brought up to date. */
 static inline void ug_note_change(struct ug_mapping *mapping, uint64_t from, uint64_t to)
 {

@@ -28,7 +28,8 @@ static int toolkit_of(uint32_t ptx)
 static void enter(void)
 {
     static const struct ug_listener listener = {.close = cut_short, .may_miss_events = true};
-    static const struct ug_guest_tenant tenant = {ug_note_host_access, ug_judge_failures};
+    static const struct ug_guest_tenant tenant = {ug_note_host_access, ug_judge_failures,
+                                                  ug_mapping_bounds};
     struct ug_emulator *device = ug_guest_enter();
     if (ug_rt.device)
         return;

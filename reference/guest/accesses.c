@@ -51,6 +51,8 @@ bool ug_host_touches(struct ug_hook_site *site, const void *address, uint64_t si
     ug_guest.last_site = site;
     if (ug_guest.brief.job && size && !ug_stays_in_area(site, address, size, writes))
         return false;
+    if (ug_guest.hears_touch)
+        ug_guest.hears_touch(address, size, writes);
     if (!size ||
         (ug_is_hosts(address) && !(ug_guest.tenant.touches && ug_is_watched(address, size))))
         return true;
@@ -115,6 +117,18 @@ void ug_note_extents(const struct ug_hook_value *arguments, uint32_t count)
 }
 
 /* A library may have freed a block with no hook, and made a larger one there. */
+bool ug_block_around(uint64_t *address, uint64_t *size)
+{
+    const struct block *block = block_in((struct block){*address, 1});
+    if (!block)
+        return false;
+    size_t usable = malloc_usable_size((void *)block->start); // NOLINT(performance-no-int-to-ptr)
+    *address = block->start;
+    *size = block->size;
+    return usable >= block->size &&
+           usable - block->size < (block->size < MOST_SLACK ? 64 : MOST_SLACK);
+}
+
 uint64_t ug_guest_room(const void *address)
 {
     uintptr_t at = (uintptr_t)address;
@@ -124,11 +138,6 @@ uint64_t ug_guest_room(const void *address)
     const struct ug_area *area = ug_area_holding(address);
     if (area && area->buffer)
         return area->base + area->object.size - at;
-    const struct block *block = block_in((struct block){at, 1});
-    if (!block)
-        return UINT64_MAX;
-    size_t usable = malloc_usable_size((void *)block->start); // NOLINT(performance-no-int-to-ptr)
-    bool is_same = usable >= block->size &&
-                   usable - block->size < (block->size < MOST_SLACK ? 64 : MOST_SLACK);
-    return is_same ? block->start + block->size - at : UINT64_MAX;
+    uint64_t start = at, size;
+    return ug_block_around(&start, &size) ? start + size - at : UINT64_MAX;
 }

@@ -9,6 +9,7 @@
 #include "reference/guest/readings.h"
 #include "reference/guest/shadow.h"
 #include "reference/guest/survey.h"
+#include "reference/guest/watch.h"
 
 static void pass_extents(const struct ug_host_call *call)
 {
@@ -75,6 +76,9 @@ static const struct ug_known_call *kind_of_call(const char *name, const void *ca
         for (const struct ug_known_call *row = tables[k]; row->names; row++)
             if (is_named(name, row->names) && count >= row->fewest)
                 return row;
+    const struct ug_known_call *watched = *library ? NULL : ug_watched_call(name);
+    if (watched)
+        return watched;
     if (ug_starts_with(name, "cuda"))
         return &runtime_call;
     if (is_named(library, "libm.so* libm-* libquadmath*"))

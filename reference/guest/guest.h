@@ -38,12 +38,14 @@ uint64_t ug_guest_room(const void *address);
 /* What the user's line calls argument k of the present call, without `&` or a cast; or NULL. */
 const char *ug_guest_argument_name(int k);
 
-/* Whatever is built on the guest. Either function may be NULL. */
+/* Whatever is built on the guest. Any function may be NULL. */
 struct ug_guest_tenant {
     /* Host code is about to use, or free, memory on a page that is watched. Called from inside. */
     void (*touches)(const void *address, uint64_t size, bool writes);
     /* The program is ending, with this exit status, or 128 plus a signal. Called from inside. */
     void (*ends)(int status);
+    /* Gives the start and size of its own memory around a host address, if there is any. */
+    bool (*bounds)(uint64_t *address, uint64_t *size);
 };
 
 void ug_guest_admit(const struct ug_guest_tenant *tenant);

@@ -9,3 +9,4 @@ guest_sources += files(
   'names.c', 'parsing.c', 'printing.c', 'readings.c', 'roots.c', 'shadow.c', 'state.c', 'statements.c',
   'survey.c', 'transfers.c',
 )
+guest_sources += files('watch.c', 'watch_calls.c', 'watch_launches.c')

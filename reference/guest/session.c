@@ -12,6 +12,7 @@
 #include "reference/guest/shadow.h"
 #include "reference/guest/surroundings.h"
 #include "reference/guest/survey.h"
+#include "reference/guest/watch.h"
 #include "reference/number/literals.h"
 #include "reference/number/system.h"
 
@@ -187,6 +188,10 @@ static void open_device(void)
                    : ug_guest.follows_marks ? &ug_host_mark_tagging
                                             : &ug_survey_tagging);
     ug_open_readings();
+    if (brief->watched_kernels.count)
+        ug_watch_launches();
+    if (brief->watched_functions.count)
+        ug_watch_calls();
     if (ug_guest.is_wide && brief->has_foreign_code)
         ug_distrust_plain_floats();
     if (ug_guest.is_wide || brief->hooks_everything || taps_loads())

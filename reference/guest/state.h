@@ -27,6 +27,8 @@ struct ug_guest {
     int input;                  /* shares its position with the program's standard input */
     struct ug_hook_site *last_site;
     struct ug_guest_tenant tenant;
+    void (*hears_touch)(const void *address, uint64_t size,
+                        bool writes); /* of every one, or NULL */
     pthread_mutex_t lock;
 };
 

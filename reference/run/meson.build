@@ -1,2 +1,2 @@
-sources += files('run.c', 'tape.c')
+sources += files('run.c', 'sighting.c', 'tape.c')
 sources += files('record.c', 'visit.c')

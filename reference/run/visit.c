@@ -55,9 +55,13 @@ static void walk_brief(struct ug_stream *stream, void *root)
                             &brief->input,  &brief->arch,  &brief->real_runtime};
     for (size_t k = 0; k < UG_COUNT(texts); k++)
         ug_transfer_text(stream, texts[k]);
-    UG_TRANSFER_LIST(stream, brief->twins);
-    UG_EACH (path, brief->twins)
-        ug_transfer_text(stream, path);
+    struct ug_strings *lists[] = {&brief->twins, &brief->watched_kernels,
+                                  &brief->watched_functions};
+    for (size_t k = 0; k < UG_COUNT(lists); k++) {
+        UG_TRANSFER_LIST(stream, *lists[k]);
+        UG_EACH (text, *lists[k])
+            ug_transfer_text(stream, text);
+    }
     brief->options.deadline.cancel = NULL;
     ug_transfer_places(stream, &brief->options.promoted);
     ug_transfer_constants(stream, &brief->options.substitutes);
@@ -73,6 +77,7 @@ static void walk_account(struct ug_stream *stream, void *root)
     transfer_histories(stream, account);
     ug_transfer_text(stream, &account->last_line.file);
     transfer_taps(stream, &account->found);
+    ug_transfer_sightings(stream, &account->seen);
     ug_transfer_findings(stream, &account->rounded_constants);
     ug_transfer_places(stream, &account->lines);
     UG_TRANSFER_LIST(stream, account->readings);

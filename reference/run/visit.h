@@ -3,6 +3,7 @@
 #pragma once
 #include "base/text.h"
 #include "reference/run/run.h"
+#include "reference/run/sighting.h"
 
 /* The variable that holds the path of the brief. */
 #define UG_BRIEF_VARIABLE "ULPGATE_BRIEF"
@@ -47,6 +48,7 @@ struct ug_brief {
     bool surveys;      /* IEEE only: follow what comes from the GPU, and find where to tap */
     bool reads_prints; /* tap every one */
     struct ug_taps taps;
+    struct ug_strings watched_kernels, watched_functions; /* checked runs only: by bare name */
 
     bool hooks_everything; /* slow, but a crash then has its line */
     bool has_foreign_code; /* some was linked with no hooks */
@@ -107,6 +109,7 @@ struct ug_account {
 
     struct ug_taps found; /* by a survey */
     UG_LIST(struct ug_reading) readings;
+    struct ug_sightings seen;
     uint64_t printed_integers, results; /* hashes; the second of all that came from the device */
     bool parsed_floats, parsed_doubles;
     bool read_input, read_input_early; /* the second, before its last result */

@@ -18,6 +18,13 @@ class Schema(unittest.TestCase):
             with self.subTest(path):
                 jsonschema.validate(yaml.safe_load(path.read_text()), SCHEMA)
 
+    def test_a_draft_with_guesses_is_valid(self):
+        case = yaml.safe_load(EVERY_KEY.read_text())
+        case["confirm"], case["port"]["confirm"] = "the sizes", ["the grid", "the block"]
+        jsonschema.validate(case, SCHEMA)
+        case["confirm"] = {"sizes": True}
+        self.assertRaises(jsonschema.ValidationError, jsonschema.validate, case, SCHEMA)
+
     def test_a_mistake_is_invalid(self):
         for right, wrong in [
             ("params:", "parms:"),

@@ -1,0 +1,121 @@
+// Kernels for `ulpgate init` to record, each with a CPU version or a reason to doubt it.
+// usage: watched N
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+struct Body {
+    float3 position;
+    int kind;
+};
+struct Field {
+    const float *values;
+    float *smoothed;
+    unsigned size;
+    __device__ float at(int i) const
+    {
+        return values[i];
+    }
+};
+
+namespace stencil
+{
+__constant__ float weights[3];
+
+template <class T, int BLOCK> __global__ void smooth(Field field, const Body *bodies, T gain)
+{
+    extern __shared__ float staged[];
+    int i = blockIdx.x * BLOCK + threadIdx.x;
+    if (i >= field.size)
+        return;
+    staged[threadIdx.x] = weights[0] * field.at(i - 1) + weights[2] * field.at(i + 1);
+    field.smoothed[i] = gain * (staged[threadIdx.x] + weights[1] * field.at(i)) +
+                        bodies[i].kind * bodies[i].position.y;
+}
+} // namespace stencil
+
+void smooth_cpu(double *out, const double *in, const float *w, const Body *b, int size, double gain)
+{
+    for (int i = 0; i < size; i++)
+        out[i] = gain * (w[0] * in[i - 1] + w[1] * in[i] + w[2] * in[i + 1]) +
+                 b[i].kind * b[i].position.y;
+}
+
+__device__ float total;
+__global__ void add_up(const float *x)
+{
+    atomicAdd(&total, x[threadIdx.x]);
+}
+static float add_up_cpu(const float *x, int n)
+{
+    float sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += x[i];
+    return sum;
+}
+
+// The CPU takes all the steps in one call, and its rate from a global.
+float rate;
+__global__ void decay(float *y, float rate)
+{
+    y[threadIdx.x] *= 1 - rate;
+}
+void decay_cpu(float *y, int n, int steps)
+{
+    for (int i = 0; i < n * steps; i++)
+        y[i % n] *= 1 - rate;
+}
+
+__global__ void gather(const float *const *rows, int *next, float *picked)
+{
+    picked[atomicAdd(next, 1)] = rows[0][threadIdx.x];
+}
+
+__global__ void unused(float *y)
+{
+    y[threadIdx.x] = 0;
+}
+
+template <class T> T *upload(const std::vector<T> &values)
+{
+    T *copy;
+    cudaMalloc(&copy, values.size() * sizeof(T));
+    cudaMemcpy(copy, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice);
+    return copy;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2) {
+        puts("usage: watched N");
+        return 2;
+    }
+    const int n = atoi(argv[1]);
+    const float weights[] = {0.3f, 0.45f, 0.25f};
+    std::vector<double> exact(n + 2), expected(n);
+    std::vector<Body> bodies(n);
+    for (int i = 0; i < n + 2; i++)
+        exact[i] = 1.0 / (i + 3);
+    for (int i = 0; i < n; i++)
+        bodies[i] = {{0, i / 7.0f, 1}, i % 3};
+    std::vector<float> narrow(exact.begin(), exact.end());
+
+    float *values = upload(narrow), *d_out;
+    cudaMalloc(&d_out, n * sizeof(float));
+    cudaMemcpyToSymbol(stencil::weights, weights, sizeof weights);
+    for (int repeat = 0; repeat < 2; repeat++)
+        stencil::smooth<double, 16>
+            <<<(n + 15) / 16, 16, 64>>>({values + 1, d_out, (unsigned)n}, upload(bodies), 0.1);
+    smooth_cpu(expected.data(), exact.data() + 1, weights, bodies.data(), n, 0.1);
+
+    add_up<<<1, n + 2>>>(values);
+    printf("%g\n", add_up_cpu(narrow.data(), n + 2));
+
+    rate = 0.001f;
+    for (int step = 0; step < 3; step++)
+        decay<<<1, n + 2>>>(values, rate);
+    decay_cpu(narrow.data(), n + 2, 3);
+
+    gather<<<1, n>>>(upload(std::vector<float *>{values}), upload(std::vector<int>{0}), d_out);
+    return cudaDeviceSynchronize();
+}
