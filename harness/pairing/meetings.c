@@ -1,6 +1,5 @@
 /* harness/pairing/meetings.c: which of the places where a GPU's result meets a value of the host's
  * are the program's comparison with its own CPU version. */
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -13,7 +12,7 @@
 /* A run in which a test is made to hold may never end. It gets this long, in runs that did. */
 static const double forced_patience = 4, forced_grace_seconds = 5;
 
-enum { SHORTEST_CHECKSUM = 10000, LONGEST_SOURCE = 1 << 26 };
+enum { SHORTEST_CHECKSUM = 10000, CHECKSUM_LINES = 24, LONGEST_SOURCE = 1 << 26 };
 
 struct encounter {
     const struct ug_tap *tap;
@@ -151,8 +150,16 @@ static bool may_expect_constant(const struct ug_plan *plan, const struct encount
            plan->twins[UG_PORT].exact.conduct.complaints;
 }
 
-/* A long integer that is spelt out in the test is right for one input, and arguments choose that.
- */
+static bool has_number(const char *at, double number)
+{
+    for (char *end; *(at += strcspn(at, "0123456789")); at = end)
+        if ((double)strtoull(at, &end, 0) == number)
+            return true;
+    return false;
+}
+
+/* A long integer that is spelt out at the test is right for one input, and arguments choose that.
+ * One that is declared as a constant is more often a size. */
 static bool is_stored_checksum(struct ug_plan *plan, const struct encounter *meeting)
 {
     struct ug_place place = meeting->tap->place;
@@ -160,12 +167,13 @@ static bool is_stored_checksum(struct ug_plan *plan, const struct encounter *mee
     if (ug_is_float(meeting->tap->type) || meeting->related != 1 || !place.file ||
         fabs(meeting->constant) < SHORTEST_CHECKSUM || !plan->venue->program->arguments.count)
         return false;
-    const char *at = ug_file_read(&plan->arena, place.file, LONGEST_SOURCE, NULL, &ignored);
-    for (int line = 1; at && line < place.line; line++)
-        at = (at = strchr(at, '\n')) ? at + 1 : NULL;
-    for (char *end; at && isdigit(*(at += strcspn(at, "0123456789\n"))); at = end)
-        if ((double)strtoull(at, &end, 0) == meeting->constant)
+    char *rest = ug_file_read(&plan->arena, place.file, LONGEST_SOURCE, NULL, &ignored);
+    for (int line = 1; rest && line <= place.line; line++) {
+        const char *text = strsep(&rest, "\n");
+        if (line >= place.line - CHECKSUM_LINES && !strstr(text, "#define") &&
+            !strstr(text, "const") && has_number(text, meeting->constant))
             return true;
+    }
     return false;
 }
 
@@ -251,9 +259,10 @@ static void report(struct ug_plan *plan, const struct encounter *meeting, enum s
                     : "if it is one, this is a bug; an exit status that depends on the "
                       "comparison would settle it"});
     else if (standing == CHECKSUM)
-        ug_finding_add(&result->arena, &result->warnings, UG_CAUSE_COVERAGE, meeting->tap->place,
-                       "%s is not the %.0f that is written here, which may be for other arguments",
-                       name, meeting->constant)
+        ug_finding_add(
+            &result->arena, &result->warnings, UG_CAUSE_COVERAGE, meeting->tap->place,
+            "%s is not the %.0f that the source expects, which may be for other arguments", name,
+            meeting->constant)
             ->hint = "if it is for these, this is a bug";
     else if (meeting->has_gap && !meeting->is_constant && meeting->has_test)
         UG_PUSH(

@@ -65,8 +65,7 @@ static struct ug_cell integer_result(struct ug_machine *m, uint32_t lane, const 
     const struct ug_body *body = &m->now.frame->function->laid_out;
     unsigned size = ug_types[insn->type].size;
     ug_tag low, high;
-    if (insn->op == UG_OP_PRMT && !insn->mode &&
-        (ug_has_entry(x[0].tag) || ug_has_entry(x[1].tag)) &&
+    if (insn->op == UG_OP_PRMT && (ug_has_entry(x[0].tag) || ug_has_entry(x[1].tag)) &&
         picks_half(n, x, x[2].bits, &low) + picks_half(n, x, x[2].bits >> 8, &high))
         result.tag = n->tagging->join(n, low, high, 2);
     else if (insn->op != UG_OP_COMPARE)

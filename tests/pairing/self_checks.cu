@@ -205,7 +205,8 @@ static int checksum()
     bins(got);
     for (int i = 0; i < N; i++)
         sum += got[i];
-    return sum != 271828; // checksum
+    int wanted = 271828;
+    return sum != wanted; // checksum
 }
 
 static int picked_halves()
@@ -278,6 +279,19 @@ static int saturation()
         slopes += fabsf(level * (1.0f - level));
     }
     printf("%g\n", slopes);
+    return 0;
+}
+
+static int savings()
+{
+    both_series();
+    float cost = 0, saved = 0;
+    for (int i = 0; i < N; i++) {
+        cost += 3.0f * cpu[i];
+        saved += gpu[i];
+    }
+    cost -= saved;
+    puts(saved / cost > 0.9f ? "go on" : "done");
     return 0;
 }
 
@@ -374,6 +388,7 @@ int main(int argc, char **argv)
         {"derivative", [] { return analytic(true); }},
         {"convergence", convergence},
         {"saturation", saturation},
+        {"savings", savings},
         {"change-of-input", change_of_input},
         {"cancellation", cancellation}, {"constant", constant},
     };

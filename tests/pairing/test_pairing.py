@@ -100,6 +100,9 @@ class OwnTests(ProgramTest):
     def test_a_half_that_is_picked_by_its_bytes_keeps_its_value(self):
         self.assertEqual(self.style("pass", "picked-halves")["pairing"], "own-test")
 
+    def test_a_difference_that_is_divided_by_is_no_error(self):
+        self.assertEqual(self.style("pass", "savings")["pairing"], "itself")
+
     def test_alone_a_program_drifts_where_no_digit_is_left(self):
         self.style("pass", "cancellation")
         self.style("drift/unstable", "cancellation", "sloppy")
