@@ -1,5 +1,6 @@
 #include "harness/init/call.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "harness/case/literal.h"
@@ -114,7 +115,10 @@ static double allowed_gap(const struct staging *staging, const struct given *blo
 {
     bool in_double = block->seen.layout.columns.items->type == UG_DOUBLE &&
                      prop->seen.layout.columns.items->type == UG_DOUBLE;
-    return staging->is_in_step ? plausible_gap : in_double ? double_gap : float_gap;
+    /* The host often finishes a single sum, as with the ends of an integral. */
+    return staging->is_in_step && prop->seen.count > 1 ? plausible_gap
+           : in_double                                 ? double_gap
+                                                       : float_gap;
 }
 
 static bool moves_in(const struct given *block, const struct ug_prop *prop)
@@ -273,6 +277,12 @@ static bool put_calls(const struct staging *staging)
     return true;
 }
 
+/* Beyond this, every float is whole. */
+static bool is_small_whole(long double value)
+{
+    return value == floorl(value) && fabsl(value) < 1 << FLT_MANT_DIG;
+}
+
 static bool is_as_typed(struct ug_arena *arena, enum ug_type type, long double value)
 {
     if (!ug_is_float(type) || !isfinite(value))
@@ -281,7 +291,7 @@ static bool is_as_typed(struct ug_arena *arena, enum ug_type type, long double v
     const char *at = ug_literal_spell(arena, type, value);
     for (at += strspn(at, "-0."); *at && *at != 'e'; at++)
         digits += *at >= '0' && *at <= '9';
-    return digits <= TYPED_DIGITS || value == floorl(value);
+    return digits <= TYPED_DIGITS || is_small_whole(value);
 }
 
 static bool reads_rounded(const struct ug_series *seen)
@@ -289,8 +299,8 @@ static bool reads_rounded(const struct ug_series *seen)
     for (size_t i = 0; i < seen->count; i++)
         for (size_t c = 0; c < seen->layout.columns.count; c++)
             if (ug_uses_of(seen, i, c) & UG_BYTE_READ &&
-                (seen->layout.is_raw ||
-                 ug_value_before(seen, i, c) != floorl(ug_value_before(seen, i, c))))
+                (seen->layout.is_raw || (ug_is_float(seen->layout.columns.items[c].type) &&
+                                         !is_small_whole(ug_value_before(seen, i, c)))))
                 return true;
     return false;
 }
@@ -299,9 +309,11 @@ static bool reads_rounded(const struct ug_series *seen)
 static void doubt_private_inputs(struct ug_scene *scene)
 {
     struct ug_strings names = {0};
+    bool is_any_rounded = false;
     UG_EACH (scalar, scene->scalars)
-        if (scalar->is_ports != scalar->is_originals &&
-            !is_as_typed(scene->arena, scalar->type, scalar->value))
+        is_any_rounded |= !is_as_typed(scene->arena, scalar->type, scalar->value);
+    UG_EACH (scalar, scene->scalars)
+        if (is_any_rounded && ug_is_float(scalar->type) && scalar->is_ports != scalar->is_originals)
             UG_ADD(scene->arena, &names, scalar->name);
     UG_EACH (prop, scene->props)
         if ((*prop)->is_ports != (*prop)->is_originals && reads_rounded(&(*prop)->seen))

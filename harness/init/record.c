@@ -170,10 +170,11 @@ static void describe(struct ug_scene *scene, const struct ug_account *account)
         if (strcmp(other->name, launch->name) != 0)
             UG_SCENE_NOTE(scene, UG_PORT, "Not launched here: %s", other->name);
     if (!scene->function)
-        UG_SCENE_NOTE(scene, UG_ORIGINAL,
-                      "The run called no function that does what this launch does. Without an "
-                      "`original`, races and rounding are examined, but not logic. `ulpgate run` "
-                      "also compares with CPU code that is no function of its own.");
+        UG_SCENE_NOTE(
+            scene, UG_ORIGINAL,
+            "No function with plain pointers was seen to do what this launch does. Without "
+            "an `original`, races and rounding are examined, but not logic. `ulpgate run` compares "
+            "with CPU code of any form.");
     if (!launch->is_whole && !account->run.findings.count)
         UG_GUESS(scene, UG_PORT, "that `check` lists the outputs: the launch did not end");
 }

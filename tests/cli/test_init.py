@@ -95,6 +95,11 @@ class WatchedTest(CommandTest):
         self.assertIn("(1 of 2): confirm that decay_cpu should give", finding["message"])
         self.assertIn("differed by 67%", draft.splitlines()[finding["line"] - 1])
 
+    def test_a_rounded_input_of_one_side_alone_is_a_guess(self):
+        draft = self.draft("--kernel", "shrink", "--", "5")
+        self.assertIn("shrink_cpu(y, divisor, n);", draft)
+        self.assertIn("what only one side reads (inverse, divisor)", draft)
+
     def test_an_original_that_the_program_never_calls_is_matched_as_a_guess(self):
         (self.folder / "fade.c").write_text(FADE)
         draft = self.draft("fade.c", "--", "5")

@@ -71,9 +71,15 @@ __global__ void gather(const float *const *rows, int *next, float *picked)
     picked[atomicAdd(next, 1)] = rows[0][threadIdx.x];
 }
 
-__global__ void unused(float *y)
+// The kernel is given a reciprocal that the host has rounded.
+__global__ void shrink(float *y, float inverse)
 {
-    y[threadIdx.x] = 0;
+    y[threadIdx.x] *= inverse;
+}
+void shrink_cpu(float *y, float divisor, int n)
+{
+    for (int i = 0; i < n; i++)
+        y[i] /= divisor;
 }
 
 template <class T> T *upload(const std::vector<T> &values)
@@ -115,6 +121,10 @@ int main(int argc, char **argv)
     for (int step = 0; step < 3; step++)
         decay<<<1, n + 2>>>(values, rate);
     decay_cpu(narrow.data(), n + 2, 3);
+
+    std::vector<float> sizes = {10, 20, 50};
+    shrink<<<1, 3>>>(upload(sizes), 1 / 3.0f);
+    shrink_cpu(sizes.data(), 3, 3);
 
     gather<<<1, n>>>(upload(std::vector<float *>{values}), upload(std::vector<int>{0}), d_out);
     return cudaDeviceSynchronize();
