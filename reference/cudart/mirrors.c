@@ -112,22 +112,26 @@ static bool is_table_of_functions(uint64_t address)
            *(uint64_t *)ug_pointer(address) < address;
 }
 
-static const char *name_host_memory(uint64_t address, const char **hint)
+static const char *name_host_memory(uint64_t address, struct ug_fault *fault)
 {
     const char *variable = ug_shadowed_name(address);
     if (variable) {
-        *hint = "in host code the name of a __device__ variable means its shadow: use the name in "
-                "the kernel, or pass what cudaGetSymbolAddress gives";
+        fault->is_launchers = true;
+        fault->hint =
+            "in host code the name of a __device__ variable means its shadow: use the name in "
+            "the kernel, or pass what cudaGetSymbolAddress gives";
         return ug_format(&ug_rt.arena, "the host's shadow of %s", variable);
     }
     if (!ug_is_host_memory(address, 1))
         return NULL;
     if (is_table_of_functions(address)) {
-        *hint = "an object that is made on the host holds the host's virtual table: construct it "
-                "in a kernel";
+        fault->hint =
+            "an object that is made on the host holds the host's virtual table: construct it "
+            "in a kernel";
         return "the host's virtual table";
     }
-    *hint = "copy the data to memory from cudaMalloc, and pass that pointer, also inside structs";
+    fault->hint =
+        "copy the data to memory from cudaMalloc, and pass that pointer, also inside structs";
     return "host memory";
 }
 

@@ -84,6 +84,7 @@ struct ug_fault {
     const struct ug_launch *launch;
     const struct ug_condition *condition;
     const char *text, *hint;
+    bool is_launchers; /* only the host's code can have made the address */
 };
 
 /* Any of these may be NULL. */

@@ -43,7 +43,7 @@ void ug_raise_bad_access(struct ug_machine *m, uint32_t lane, uint64_t address, 
         fault.kind = UG_FAULT_OUTSIDE;
         fault.area = &area;
     } else if (ug_is_on_host(m, address)) {
-        fault.text = m->heap->host_memory->name(address, &fault.hint);
+        fault.text = m->heap->host_memory->name(address, &fault);
         fault.kind = fault.text ? UG_FAULT_FORBIDDEN : UG_FAULT_STRAY;
     } else if (number && number < m->heap->allocations.count) {
         fault.kind = UG_FAULT_FORBIDDEN;

@@ -28,8 +28,9 @@ struct ug_region {
 /* What kernels find at the addresses of this process, which no allocation then has. */
 struct ug_host_memory {
     struct ug_region (*reach)(uint64_t address);
-    /* Of one that they cannot reach: "host memory"; or NULL if it points at nothing. */
-    const char *(*name)(uint64_t address, const char **hint);
+    /* Of one that they cannot reach: "host memory"; or NULL if it points at nothing. It sets the
+     * fault's `hint` and `is_launchers`. */
+    const char *(*name)(uint64_t address, struct ug_fault *fault);
 };
 
 #define UG_HOST_ADDRESSES (1UL << 47)

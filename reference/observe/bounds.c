@@ -9,7 +9,10 @@ static struct ug_finding *report_forbidden(struct ug_log *log, const struct ug_f
     struct ug_finding *finding;
     if (fault->text) {
         finding = ug_report(log, UG_CAUSE_OUT_OF_BOUNDS, site,
-                            "a kernel is given a host pointer: %s is %s here", fault->text, verb);
+                            "a kernel is given a host pointer: %s is %s %s", fault->text, verb,
+                            fault->is_launchers ? "in this launch" : "here");
+        if (fault->is_launchers && log->now->launch && log->now->launch->site)
+            finding->place = ug_place_of(log->now, log->now->launch->site);
         finding->hint = fault->hint;
     } else if (area && area->is_constant) {
         finding = ug_report(log, UG_CAUSE_OUT_OF_BOUNDS, site,

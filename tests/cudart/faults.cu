@@ -292,7 +292,7 @@ static void shadow(bool wrong)
     float *address = scratch;
     if (!wrong)
         cudaGetSymbolAddress((void **)&address, scratch);
-    fill<<<1, N>>>(address, 1);
+    fill<<<1, N>>>(address, 1); // [shadow]
 }
 
 static void virtual_table(bool wrong)

@@ -40,7 +40,7 @@ FAULTS = {
     "host_function": ("race", "host_function fill", "read by a host function"),
     "flag": ("race", "flag", "pinned[0] is read by the host"),
     "host_pointer": ("out-of-bounds", "fill", "a kernel is given a host pointer"),
-    "shadow": ("out-of-bounds", "fill", "the host's shadow of scratch"),
+    "shadow": ("out-of-bounds", "shadow fill", "the host's shadow of scratch"),
     "virtual_table": ("out-of-bounds", "apply", "the host's virtual table"),
     "past_pinned": ("out-of-bounds", "fill", "pinned[64] is written"),
     "host_past_pinned": ("out-of-bounds", "host_past_pinned", "byte 256 of pinned"),
