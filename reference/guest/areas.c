@@ -181,3 +181,14 @@ void ug_announce_copy(const void *host, const struct ug_reached *device, uint64_
         UG_ANNOUNCE(m->audience, copy, area, offset, &far, device->offset, size);
     }
 }
+
+void ug_announce_move(const void *to, const void *from, uint64_t size)
+{
+    struct ug_machine *m = ug_guest_machine();
+    const struct host_area *source = m->audience.hears_host_stores ? area_at(from) : NULL;
+    const struct host_area *target = source && source->stand_in ? area_at(to) : NULL;
+    if (target && target->stand_in && holds(source, from, size) && holds(target, to, size))
+        UG_ANNOUNCE(m->audience, copy, &ug_allocation_at(m, target->stand_in)->area,
+                    (uintptr_t)to - target->area.base, &ug_allocation_at(m, source->stand_in)->area,
+                    (uintptr_t)from - source->area.base, size);
+}

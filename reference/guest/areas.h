@@ -17,3 +17,5 @@ bool ug_stays_in_area(struct ug_hook_site *site, const void *address, uint64_t s
 /* After a copy, so that the lines that stored its bytes travel with them. */
 void ug_announce_copy(const void *host, const struct ug_reached *device, uint64_t size,
                       bool is_upload);
+/* The same within the host's memory, after the store has been announced. */
+void ug_announce_move(const void *to, const void *from, uint64_t size);

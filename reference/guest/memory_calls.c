@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "reference/guest/accesses.h"
+#include "reference/guest/areas.h"
 #include "reference/guest/call.h"
 #include "reference/guest/marks.h"
 #include "reference/guest/readings.h"
@@ -16,9 +17,11 @@ static void before_copy(const struct ug_host_call *call)
     char *to = ug_pointer_in(&call->x[call->variant]),
          *from = ug_pointer_in(&call->x[!call->variant]);
     uint64_t size = call->x[2].bits;
-    if (ug_host_touches(call->site, from, size, false) &&
-        ug_host_touches(call->site, to, size, true))
-        ug_shadow_copy(to, from, size);
+    if (!ug_host_touches(call->site, from, size, false) ||
+        !ug_host_touches(call->site, to, size, true))
+        return;
+    ug_shadow_copy(to, from, size);
+    ug_announce_move(to, from, size);
 }
 
 static void fill(const struct ug_host_call *call, char *to, uint64_t size)
@@ -43,7 +46,8 @@ static void before_read(const struct ug_host_call *call)
     fill(call, ug_pointer_in(&call->x[1]), call->x[2].bits);
 }
 
-/* The variant is the argument with the time. Its high words are zeros, as a stale float's may be. */
+/* The variant is the argument with the time. Its high words are zeros, as a stale float's may be.
+ */
 static void before_clock(const struct ug_host_call *call)
 {
     char *to = ug_pointer_in(&call->x[call->variant]);

@@ -32,6 +32,7 @@ uint64_t ug_extern_device_attribute(const struct ug_call *call)
         [97] = ug_opted_shared(&model),
         [106] = model.resident_blocks,
         [111] = model.reserved_bytes,
+        [115] = 1,
     };
     ug_call_write(call, call->x[0], 4, call->x[1] < UG_COUNT(values) ? values[call->x[1]] : 0);
     return 0;

@@ -1,5 +1,6 @@
 // A line that a test expects to be blamed ends with its name in brackets.
 #include <cstdlib>
+#include <cstring>
 
 __global__ void scale(float *y, const float *x, float by, int n)
 {
@@ -28,7 +29,8 @@ void wrapper(int fault, float *y, int *k, const float *x, float by, int n)
     cudaMemcpy(in, x, n * sizeof *in, cudaMemcpyHostToDevice);
     number<<<1, n>>>(numbers, fault == WRONG_NUMBER);
     scale<<<1, n - (fault == SHORT_GRID || fault == READS_UNWRITTEN)>>>(out, in, by, n);
-    cudaMemcpy(k, numbers, n * sizeof *k, cudaMemcpyDeviceToHost);
+    cudaMemcpy(staged, numbers, n * sizeof *k, cudaMemcpyDeviceToHost);
+    memcpy(k, staged, n * sizeof *k);
     cudaMemcpy(y, out, n * sizeof *y, cudaMemcpyDeviceToHost);
     cudaMemcpy(staged, out, n * sizeof *y, cudaMemcpyDeviceToHost);
     for (int i = 0; fault == READS_UNWRITTEN && i < n; i++)
