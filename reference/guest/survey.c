@@ -309,7 +309,7 @@ ug_tag ug_survey_operation(struct ug_host_statement *statement, const struct ug_
         (kind_of(x[0].tag) == ARRIVED || kind_of(x[1].tag) == ARRIVED))
         return as_result(tag);
     /* Nor does any divide by it, as the test of a cost's convergence does. */
-    if (fn == UG_FN_DIV && kind_of(tag) == DIFFERENCE && !is_difference(x[0].tag))
+    if (fn == UG_FN_DIV && kind_of(tag) == DIFFERENCE && kind_of(x[1].tag) == DIFFERENCE)
         return as_result(tag);
     bool may_meet = fn == UG_FN_SUB || (fn == UG_FN_DIV && ug_is_float(type) &&
                                         kind_of(tag) == ARRIVED && !is_one(type, x[0]));

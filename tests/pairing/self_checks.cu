@@ -2,6 +2,7 @@
 // usage: self_checks STYLE [right|slip|gross|sloppy]
 #include <assert.h>
 #include <cuda_fp16.h>
+#include <initializer_list>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -291,7 +292,8 @@ static int savings()
         saved += gpu[i];
     }
     cost -= saved;
-    puts(saved / cost > 0.9f ? "go on" : "done");
+    for (float change : {cost, saved})
+        puts(change / cost > 2.0f ? "go on" : "done");
     return 0;
 }
 
