@@ -182,6 +182,9 @@ static void store_in_word(uintptr_t at, unsigned size, struct ug_cell cell)
         return;
     uint32_t bits = word_at(at - at % 4), shift = at % 4 * 8;
     uint32_t mask = (size == 1 ? 0xffU : 0xffffU) << shift;
+    /* The part may have been stored already, as a call's result is, and the rest still stands. */
+    if (flags_of(at) & TAGGED)
+        bits = (bits & ~mask) | (region_of(at)->bits[(uint32_t)at / 4] & mask);
     ug_make_room(ug_guest_machine());
     set_word(at, (bits & ~mask) | ((uint32_t)cell.bits << shift & mask),
              shadow.tagging->overlay(ug_guest_machine()->numbers, tag_of_word(at, bits), at % 4,

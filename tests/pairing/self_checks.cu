@@ -216,8 +216,11 @@ static int picked_halves()
     pick_second<<<1, N>>>(upload(x), d_out);
     cudaMemcpy(gpu, d_out, sizeof gpu, cudaMemcpyDeviceToHost);
     bool ok = true;
-    for (int i = 0; i < N; i++)
-        ok &= fabsf(gpu[i] - x[i] * 1.0001f) < 1e-2f;
+    for (int i = 0; i < N; i++) {
+        __half2 half = __floats2half2_rn(x[i] * 0.50005f, x[i] * 0.50005f);
+        float2 whole = __half22float2(__hadd2(half, half));
+        ok &= fabsf(gpu[i] - (i % 2 ? whole.x : whole.y)) < 1e-2f;
+    }
     return say(ok);
 }
 

@@ -97,7 +97,7 @@ class OwnTests(ProgramTest):
         lines = [warning.get("line") for warning in self.style("pass", "checksum")["warnings"]]
         self.assertIn(line_marked("self_checks.cu", "checksum"), lines)
 
-    def test_a_half_that_is_picked_by_its_bytes_keeps_its_value(self):
+    def test_halves_keep_their_values_in_pairs_and_where_bytes_are_picked(self):
         self.assertEqual(self.style("pass", "picked-halves")["pairing"], "own-test")
 
     def test_a_difference_that_is_divided_by_is_no_error(self):
