@@ -43,6 +43,27 @@ static bool differ_faintly(const struct ug_datum *a, const struct ug_datum *b, d
            UG_FAINT_GAP * scale;
 }
 
+/* A test may skip values that are under a threshold, and rounding may then have it skip others.
+ * From there on, a value of one run lies much nearer to the next of the other than to its own. One
+ * that failed must be kept, whatever it is held to. */
+static size_t count_in_step(enum ug_type type, struct ug_values_read written,
+                            struct ug_values_read exact)
+{
+    size_t count = UG_MIN(written.count, exact.count);
+    for (size_t i = 0; i < written.count; i++)
+        if (written.items[i].flags & UG_FAILS)
+            return count;
+    const bool is_wide = written.count < exact.count;
+    struct ug_values_read longer = is_wide ? exact : written, shorter = is_wide ? written : exact;
+    for (size_t i = 1; longer.count > count && i < count; i++) {
+        double value = ug_datum_value(&shorter.items[i], type, !is_wide);
+        if (fabs(value - ug_datum_value(&longer.items[i], type, is_wide)) >
+            UG_MUCH_NEARER * fabs(value - ug_datum_value(&longer.items[i + 1], type, is_wide)))
+            return i;
+    }
+    return count;
+}
+
 /* As written, a test may stop at its first failure. What lies beyond counts if it differs. */
 static void add_burst(struct ug_arena *arena, struct encounter *meeting, uint64_t number)
 {
@@ -52,7 +73,7 @@ static void add_burst(struct ug_arena *arena, struct encounter *meeting, uint64_
                           theirs = ug_burst_of(meeting->exact, 1, number);
     uint8_t *selected = meeting->selected + meeting->count;
     double scale = scale_of(theirs, type);
-    size_t count = UG_MIN(written.count, ours.count);
+    size_t count = count_in_step(type, written, ours);
     bool is_related = false;
     for (size_t i = 0; i < ours.count; i++) {
         is_related = i < written.count ? !(written.items[i].flags & UG_UNRELATED)

@@ -126,6 +126,18 @@ static int largest()
     return say(most <= 1e-4f);
 }
 
+static int skips_small()
+{
+    both_series();
+    bool ok = true;
+    for (int i = 0; i < N; i++) {
+        float weight = (i == 20 ? 10 : 20 + i) / 1000.0f;
+        if (weight >= 0.01)
+            ok &= fabsf(gpu[i] - cpu[i]) < 1e-4f;
+    }
+    return say(ok);
+}
+
 static int ratio()
 {
     both_series();
@@ -379,6 +391,7 @@ int main(int argc, char **argv)
         {"first-failure", first_failure},
         {"norm", norm},
         {"largest", largest},
+        {"skips-small", skips_small},
         {"ratio", ratio},
         {"assertion", assertion},
         {"total", total}, {"atomics", atomics},

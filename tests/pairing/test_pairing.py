@@ -103,6 +103,10 @@ class OwnTests(ProgramTest):
     def test_a_difference_that_is_divided_by_is_no_error(self):
         self.assertEqual(self.style("pass", "savings")["pairing"], "itself")
 
+    def test_values_are_not_held_to_their_neighbours_where_rounding_skips_one(self):
+        (output,) = self.style("pass", "skips-small")["outputs"]
+        self.assertLess(output["gpu"]["max_ulp"], 40)
+
     def test_alone_a_program_drifts_where_no_digit_is_left(self):
         self.style("pass", "cancellation")
         self.style("drift/unstable", "cancellation", "sloppy")
