@@ -117,3 +117,10 @@ bool ug_is_cpu_version(const struct ug_account *traced, const struct ug_reading 
     ug_arena_free(&arena);
     return is_version;
 }
+
+bool ug_differ_faintly(const struct ug_datum *a, const struct ug_datum *b, double scale)
+{
+    double heads = ldexp(ug_double_of(a->bits), a->scale) - ldexp(ug_double_of(b->bits), b->scale);
+    return fabs(heads + (ldexp(a->tail, a->scale) - ldexp(b->tail, b->scale))) >
+           UG_FAINT_GAP * scale;
+}

@@ -11,6 +11,9 @@
 /* Of a meeting of floats, in a recorded run that kept its tape. */
 bool ug_is_cpu_version(const struct ug_account *traced, const struct ug_reading *meeting);
 
+/* Whether two floats from the first run in MPFR differ by more than its noise, however little. */
+bool ug_differ_faintly(const struct ug_datum *a, const struct ug_datum *b, double scale);
+
 static inline bool ug_is_on_device(const struct ug_account *account, const struct ug_node *node)
 {
     return node->kind == UG_NODE_OPERATION && node->id < account->device_operations;

@@ -36,13 +36,6 @@ static double scale_of(struct ug_values_read data, enum ug_type type)
     return scale;
 }
 
-static bool differ_faintly(const struct ug_datum *a, const struct ug_datum *b, double scale)
-{
-    double heads = ug_datum_value(a, UG_DOUBLE, true) - ug_datum_value(b, UG_DOUBLE, true);
-    return fabs(heads + (ldexp(a->tail, a->scale) - ldexp(b->tail, b->scale))) >
-           UG_FAINT_GAP * scale;
-}
-
 /* A test may skip values that are under a threshold, and rounding may then have it skip others.
  * From there on, a value of one run lies much nearer to the next of the other than to its own. One
  * that failed must be kept, whatever it is held to. */
@@ -85,7 +78,7 @@ static void add_burst(struct ug_arena *arena, struct encounter *meeting, uint64_
             !meeting->related++ || (meeting->is_constant && value == meeting->constant);
         meeting->constant = value;
         meeting->has_faint_gap |=
-            ug_is_float(type) && differ_faintly(&ours.items[i], &theirs.items[i], scale);
+            ug_is_float(type) && ug_differ_faintly(&ours.items[i], &theirs.items[i], scale);
         if (ug_data_differ(&ours.items[i], type, &theirs.items[i], type, scale)) {
             meeting->has_gap = true;
             count = UG_MAX(count, i + 1);

@@ -1,1 +1,3 @@
-sources += files('gather.c', 'kinship.c', 'meetings.c', 'pairing.c', 'plan.c', 'prints.c', 'results.c', 'route.c')
+kinship_source = files('kinship.c')
+sources += kinship_source + files('gather.c', 'meetings.c', 'pairing.c', 'plan.c', 'prints.c',
+                                  'results.c', 'route.c')

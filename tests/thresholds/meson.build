@@ -8,7 +8,7 @@ scaled_header = custom_target(
 includer = generator(find_program('echo'), arguments: '#include "@INPUT@"', capture: true,
                      output: 'scaled_@PLAINNAME@')
 scaled = static_library('scaled', 'scaled.c', scaled_header,
-                        includer.process(verdict_sources, measure_sources),
+                        includer.process(verdict_sources, measure_sources, kinship_source),
                         c_args: ['-O1', '-include', scaled_header.full_path()],
                         include_directories: root, dependencies: libraries)
 scaled_programs = [
