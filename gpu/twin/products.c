@@ -1,5 +1,5 @@
-#include "gpu/plugin.h"
 #include "gpu/twin/products.h"
+#include "gpu/plugin.h"
 
 #include <elf.h>
 #include <stdlib.h>

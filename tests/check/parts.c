@@ -4,8 +4,8 @@
 
 #include "harness/measure/arrays.h"
 #include "harness/measure/pattern.h"
-#include "reference/run/record.h"
 #include "harness/verdict/findings.h"
+#include "reference/run/record.h"
 #include "tests/folder.h"
 
 TEST(the_gravest_finding_that_is_not_allowed_decides)

@@ -40,11 +40,23 @@ __device__ int table[8] = {1, 2, 3, 4, 5, 6, 7, 8};
 __constant__ int factors[4];
 static int not_a_symbol[4];
 
-__global__ void idle() {}
-__global__ void fill(int *p, int v) { p[threadIdx.x] = v + threadIdx.x; }
-__global__ void scale(int *p) { p[threadIdx.x] = table[threadIdx.x] * factors[threadIdx.x]; }
-__global__ void __launch_bounds__(128) bounded() {}
-__global__ void __cluster_dims__(2, 1, 1) paired() {}
+__global__ void idle()
+{
+}
+__global__ void fill(int *p, int v)
+{
+    p[threadIdx.x] = v + threadIdx.x;
+}
+__global__ void scale(int *p)
+{
+    p[threadIdx.x] = table[threadIdx.x] * factors[threadIdx.x];
+}
+__global__ void __launch_bounds__(128) bounded()
+{
+}
+__global__ void __cluster_dims__(2, 1, 1) paired()
+{
+}
 __global__ void roomy(int *p)
 {
     __shared__ int row[1000];
@@ -120,9 +132,9 @@ static void devices()
 static void attributes()
 {
     // All but clocks, sizes of memory and cache, addresses, and what the host's system decides.
-    static const int ranges[][2] = {{1, 12},    {14, 16},   {18, 19},   {21, 31},  {39, 39},
-                                    {41, 43},   {45, 49},   {51, 84},   {87, 87},  {89, 91},
-                                    {95, 95},   {97, 97},   {99, 99},   {106, 106}, {111, 111},
+    static const int ranges[][2] = {{1, 12},    {14, 16},   {18, 19},  {21, 31},   {39, 39},
+                                    {41, 43},   {45, 49},   {51, 84},  {87, 87},   {89, 91},
+                                    {95, 95},   {97, 97},   {99, 99},  {106, 106}, {111, 111},
                                     {115, 115}, {120, 120}, {126, 126}};
     int n = -1;
     for (const int *range : ranges)
@@ -181,10 +193,10 @@ static void limits()
 
 static void errors()
 {
-    static const int codes[] = {0,   1,   2,   3,   4,   9,   12,  13,  17,  21,  35,  52,  98,
-                                100, 101, 209, 215, 217, 400, 401, 600, 700, 701, 704, 705, 710,
-                                712, 713, 716, 719, 720, 800, 801, 900, 901, 902, 903, 904, 905,
-                                906, 907, 910, 912, 999, 12345};
+    static const int codes[] = {0,   1,   2,   3,   4,   9,   12,  13,  17,   21,  35,  52,
+                                98,  100, 101, 209, 215, 217, 400, 401, 600,  700, 701, 704,
+                                705, 710, 712, 713, 716, 719, 720, 800, 801,  900, 901, 902,
+                                903, 904, 905, 906, 907, 910, 912, 999, 12345};
     for (int code : codes)
         printf("%d %s: %s\n", code, cudaGetErrorName((cudaError_t)code),
                cudaGetErrorString((cudaError_t)code));
@@ -448,8 +460,14 @@ static void symbols()
     CALL(cudaFree(d));
 }
 
-static void count_up(void *counter) { ++*(int *)counter; }
-static void count_status(cudaStream_t, cudaError_t code, void *counter) { *(int *)counter += 10 + code; }
+static void count_up(void *counter)
+{
+    ++*(int *)counter;
+}
+static void count_status(cudaStream_t, cudaError_t code, void *counter)
+{
+    *(int *)counter += 10 + code;
+}
 
 static void streams()
 {
@@ -532,8 +550,10 @@ static void describe(const char *name, const void *kernel)
 static void occupancy(const char *name, const void *kernel, int threads, size_t shared)
 {
     int blocks = -1;
-    cudaError_t code = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared);
-    printf("%s with %d threads and %zu bytes: %d, %d\n", name, threads, shared, code, code ? 0 : blocks);
+    cudaError_t code =
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared);
+    printf("%s with %d threads and %zu bytes: %d, %d\n", name, threads, shared, code,
+           code ? 0 : blocks);
     cudaGetLastError();
 }
 
@@ -549,7 +569,8 @@ static void kernels()
     CALL(cudaFuncGetAttributes(NULL, idle));
     static const int counts[] = {0, 1, 32, 96, 129, 1000, 1024, 1025};
     for (int threads : counts)
-        occupancy("idle", (void *)idle, threads, 0), occupancy("bounded", (void *)bounded, threads, 0);
+        occupancy("idle", (void *)idle, threads, 0),
+            occupancy("bounded", (void *)bounded, threads, 0);
     static const size_t sizes[] = {1, 6272, 6273, 20096, 20200, 45152, 45153, 49152, 49153, 300000};
     for (size_t shared : sizes)
         occupancy("idle", (void *)idle, 32, shared), occupancy("roomy", (void *)roomy, 32, shared);
@@ -676,14 +697,22 @@ static void graphs()
     CALL(cudaGraphDestroy(NULL));
     for (int slip = 0; slip < 7; slip++) {
         CALL(cudaStreamBeginCapture(s, global));
-        if (slip == 0) CALL(cudaStreamSynchronize(s));
-        if (slip == 1) CALL(cudaDeviceSynchronize());
-        if (slip == 2) CALL(cudaMemcpy(h, d, 32, D2H));
-        if (slip == 3) CALL(cudaMalloc(&h, 32));
-        if (slip == 4) LAUNCH(idle<<<0, 1, 0, s>>>());
-        if (slip == 5) CALL(cudaEventRecord(fork, s)), CALL(cudaEventSynchronize(fork));
-        if (slip == 6) CALL(cudaEventRecord(fork, s)), CALL(cudaStreamWaitEvent(t, fork));
-        if (slip == 6) LAUNCH(idle<<<1, 1, 0, t>>>());
+        if (slip == 0)
+            CALL(cudaStreamSynchronize(s));
+        if (slip == 1)
+            CALL(cudaDeviceSynchronize());
+        if (slip == 2)
+            CALL(cudaMemcpy(h, d, 32, D2H));
+        if (slip == 3)
+            CALL(cudaMalloc(&h, 32));
+        if (slip == 4)
+            LAUNCH(idle<<<0, 1, 0, s>>>());
+        if (slip == 5)
+            CALL(cudaEventRecord(fork, s)), CALL(cudaEventSynchronize(fork));
+        if (slip == 6)
+            CALL(cudaEventRecord(fork, s)), CALL(cudaStreamWaitEvent(t, fork));
+        if (slip == 6)
+            LAUNCH(idle<<<1, 1, 0, t>>>());
         LAUNCH(idle<<<1, 1, 0, s>>>());
         CALL(cudaStreamIsCapturing(s, &status)), SHOW(status);
         CALL(cudaStreamEndCapture(s, &graph)), SHOW(graph != NULL);
@@ -783,14 +812,27 @@ static void waits_for_stream()
 
 int main(int argc, char **argv)
 {
-#define PART(name) {#name, name}
+#define PART(name)                                                                                 \
+    {                                                                                              \
+#name, name                                                                                \
+    }
     static const struct {
         const char *name;
         void (*run)();
         bool needs_name;
-    } parts[] = {PART(devices), PART(attributes), PART(limits),  PART(errors),  PART(allocations),
-                 PART(pools),   PART(copies),     PART(symbols), PART(streams), PART(kernels),
-                 PART(launches), PART(graphs),    PART(reset),
+    } parts[] = {PART(devices),
+                 PART(attributes),
+                 PART(limits),
+                 PART(errors),
+                 PART(allocations),
+                 PART(pools),
+                 PART(copies),
+                 PART(symbols),
+                 PART(streams),
+                 PART(kernels),
+                 PART(launches),
+                 PART(graphs),
+                 PART(reset),
                  {"waits_for_host", waits_for_host, true},
                  {"waits_for_stream", waits_for_stream, true}};
     setvbuf(stdout, NULL, _IOLBF, 0);

@@ -394,7 +394,8 @@ int main(int argc, char **argv)
         {"skips-small", skips_small},
         {"ratio", ratio},
         {"assertion", assertion},
-        {"total", total}, {"atomics", atomics},
+        {"total", total},
+        {"atomics", atomics},
         {"only-prints", only_prints},
         {"integers", [] { return integers(false); }},
         {"memcmp", [] { return integers(true); }},
@@ -408,7 +409,8 @@ int main(int argc, char **argv)
         {"saturation", saturation},
         {"savings", savings},
         {"change-of-input", change_of_input},
-        {"cancellation", cancellation}, {"constant", constant},
+        {"cancellation", cancellation},
+        {"constant", constant},
     };
     const char *flaws[] = {"right", "slip", "gross", "sloppy"};
     while (argc > 2 && strcmp(argv[2], flaws[flaw]))
