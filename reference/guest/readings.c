@@ -232,9 +232,9 @@ static bool is_plausible(const char *at, enum ug_type type)
     double size = fabs(ug_value_of(type, cell.bits));
     if (cell.tag != UG_TAG_FLOAT && cell.tag != UG_TAG_LOST)
         return true;
-    return type == UG_DOUBLE
-               ? size > 0x1p-60 && size < 0x1p60 && ug_guest.program->computes_in_double
-               : type == UG_FLOAT && size > 0x1p-60 && size < 0x1p60;
+    return type == UG_DOUBLE ? size > 0x1p-60 && size < 0x1p60 &&
+                                   (ug_guest.program->computes_in_double || (uint32_t)cell.bits)
+                             : type == UG_FLOAT && size > 0x1p-60 && size < 0x1p60;
 }
 
 static void vote(struct ug_reading *reading, const char *at, uint64_t size)

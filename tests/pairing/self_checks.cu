@@ -298,6 +298,17 @@ static int saturation()
     return 0;
 }
 
+static int moved_doubles()
+{
+    double values[N];
+    for (int i = 0; i < N; i++)
+        values[i] = log(2.0 + i);
+    double *d_values = upload(values);
+    both_series();
+    cudaMemcpy(values, d_values, sizeof values, cudaMemcpyDeviceToHost);
+    return printf("%g\n", values[0]) < 0;
+}
+
 static int savings()
 {
     both_series();
@@ -407,6 +418,7 @@ int main(int argc, char **argv)
         {"derivative", [] { return analytic(true); }},
         {"convergence", convergence},
         {"saturation", saturation},
+        {"moved-doubles", moved_doubles},
         {"savings", savings},
         {"change-of-input", change_of_input},
         {"cancellation", cancellation},

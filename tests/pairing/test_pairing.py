@@ -107,6 +107,11 @@ class OwnTests(ProgramTest):
         (output,) = self.style("pass", "skips-small")["outputs"]
         self.assertLess(output["gpu"]["max_ulp"], 40)
 
+    def test_doubles_that_only_the_host_computes_are_read_as_doubles(self):
+        outputs = self.style("pass", "moved-doubles")["outputs"]
+        (values,) = (output for output in outputs if output["name"] == "values")
+        self.assertTrue(0.1 < values["gpu"]["max_ulp"] < 1)
+
     def test_alone_a_program_drifts_where_no_digit_is_left(self):
         self.style("pass", "cancellation")
         self.style("drift/unstable", "cancellation", "sloppy")
