@@ -1,5 +1,7 @@
 // tests/cudart/faults.cu: faults of host code. The argument names the one to make; with `none`,
 // every scenario runs mended. A [mark] is on each line that the finding must name.
+// Each must stay with its statement, so no line is wrapped.
+// clang-format off
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +17,7 @@ static cudaStream_t first, second, apart;
 static cudaEvent_t event;
 
 struct Law {
-    __host__ __device__ virtual float at(float v) const
-    {
-        return v;
-    }
+    __host__ __device__ virtual float at(float v) const { return v; }
 };
 
 __device__ float scratch[N];
@@ -36,26 +35,11 @@ __global__ void twice(const float *in, float *out)
     out[threadIdx.x] = 2 * v;
 }
 
-__global__ void amplify(float *p)
-{
-    p[threadIdx.x] = gain;
-} // [amplify]
-__global__ void count(int *p)
-{
-    atomicAdd(p ? p : &tally, 1);
-} // [count]
-__global__ void set_byte(char *p)
-{
-    p[2 * threadIdx.x] = 1;
-}
-__global__ void construct(Law *law)
-{
-    new (law) Law;
-}
-__global__ void apply(const Law *law, float *p)
-{
-    *p = law->at(2);
-} // [apply]
+__global__ void amplify(float *p) { p[threadIdx.x] = gain; }       // [amplify]
+__global__ void count(int *p) { atomicAdd(p ? p : &tally, 1); }    // [count]
+__global__ void set_byte(char *p) { p[2 * threadIdx.x] = 1; }
+__global__ void construct(Law *law) { new (law) Law; }
+__global__ void apply(const Law *law, float *p) { *p = law->at(2); } // [apply]
 
 __global__ void hand_over(float *p, volatile int *flag)
 {
@@ -272,8 +256,7 @@ static void registered(bool wrong)
 static void host_function(bool wrong)
 {
     fill<<<1, N, 0, first>>>(pinned, 1);
-    cudaLaunchHostFunc(
-        wrong ? second : first, [](void *) { pinned[0] += 1; }, NULL); // [host_function]
+    cudaLaunchHostFunc(wrong ? second : first, [](void *) { pinned[0] += 1; }, NULL); // [host_function]
     twice<<<1, N, 0, first>>>(pinned, y);
     fetch(y, 2 * N);
     expect(plain[0] == 4);
@@ -304,10 +287,7 @@ static void unseen_store(bool)
 
 // Pointers of the wrong side
 
-static void host_pointer(bool wrong)
-{
-    fill<<<1, N>>>(wrong ? plain : x, 1);
-}
+static void host_pointer(bool wrong) { fill<<<1, N>>>(wrong ? plain : x, 1); }
 
 static void shadow(bool wrong)
 {
@@ -328,15 +308,9 @@ static void virtual_table(bool wrong)
     cudaMemset(y, 0, BYTES);
 }
 
-static void past_pinned(bool wrong)
-{
-    fill<<<1, N>>>(pinned + wrong, 1);
-}
+static void past_pinned(bool wrong) { fill<<<1, N>>>(pinned + wrong, 1); }
 
-static void host_past_pinned(bool wrong)
-{
-    pinned[N - 1 + wrong] = 0;
-} // [host_past_pinned]
+static void host_past_pinned(bool wrong) { pinned[N - 1 + wrong] = 0; } // [host_past_pinned]
 
 static void freed_pinned(bool wrong)
 {
@@ -350,10 +324,7 @@ static void freed_pinned(bool wrong)
 
 // Calls that are undefined
 
-static void direction(bool wrong)
-{
-    cudaMemcpy(plain, x, BYTES, wrong ? H2D : D2H);
-} // [direction]
+static void direction(bool wrong) { cudaMemcpy(plain, x, BYTES, wrong ? H2D : D2H); } // [direction]
 
 static void past_host(bool wrong)
 {
@@ -377,15 +348,9 @@ static void destroyed(bool wrong)
 
 // Calls that fail
 
-static void past_device(bool wrong)
-{
-    cudaMemset(x + wrong, 0, BYTES);
-} // [past_device]
+static void past_device(bool wrong) { cudaMemset(x + wrong, 0, BYTES); } // [past_device]
 
-static void host_memset(bool wrong)
-{
-    cudaMemset(wrong ? plain : pinned, 0, BYTES);
-} // [host_memset]
+static void host_memset(bool wrong) { cudaMemset(wrong ? plain : pinned, 0, BYTES); } // [host_memset]
 
 static void symbol(bool wrong)
 {
@@ -449,35 +414,25 @@ static void after_reset(bool wrong)
     cudaEventDestroy(event); // [after_reset]
 }
 
-#define SCENARIO(name)                                                                             \
-    {                                                                                              \
-#name, name                                                                                \
-    }
+#define SCENARIO(name) {#name, name}
 static const struct {
     const char *name;
     void (*run)(bool wrong);
 } scenarios[] = {
-    SCENARIO(two_streams),      SCENARIO(early_event),
-    SCENARIO(non_blocking),     SCENARIO(late_stream),
-    SCENARIO(interleaved),      SCENARIO(halves),
-    SCENARIO(columns),          SCENARIO(atomics),
-    SCENARIO(constant),         SCENARIO(threads),
-    SCENARIO(freed_in_order),   SCENARIO(graph),
-    SCENARIO(read_early),       SCENARIO(refilled),
-    SCENARIO(unheeded_query),   SCENARIO(managed),
-    SCENARIO(managed_variable), SCENARIO(registered),
-    SCENARIO(host_function),    SCENARIO(flag),
-    SCENARIO(host_pointer),     SCENARIO(shadow),
-    SCENARIO(virtual_table),    SCENARIO(past_pinned),
-    SCENARIO(host_past_pinned), SCENARIO(freed_pinned),
-    SCENARIO(direction),        SCENARIO(past_host),
-    SCENARIO(overlap),          SCENARIO(destroyed),
-    SCENARIO(past_device),      SCENARIO(host_memset),
-    SCENARIO(symbol),           SCENARIO(no_memory),
-    SCENARIO(gives_up),         SCENARIO(refused),
-    SCENARIO(opt_in),           SCENARIO(freed_twice),
-    SCENARIO(second_gpu),       SCENARIO(unseen_store),
-    SCENARIO(same_values),      SCENARIO(staged),
+    SCENARIO(two_streams),   SCENARIO(early_event),   SCENARIO(non_blocking),
+    SCENARIO(late_stream),   SCENARIO(interleaved),   SCENARIO(halves),
+    SCENARIO(columns),       SCENARIO(atomics),       SCENARIO(constant),
+    SCENARIO(threads),       SCENARIO(freed_in_order), SCENARIO(graph),
+    SCENARIO(read_early),    SCENARIO(refilled),      SCENARIO(unheeded_query),
+    SCENARIO(managed),       SCENARIO(managed_variable), SCENARIO(registered),
+    SCENARIO(host_function), SCENARIO(flag),          SCENARIO(host_pointer),
+    SCENARIO(shadow),        SCENARIO(virtual_table), SCENARIO(past_pinned),
+    SCENARIO(host_past_pinned), SCENARIO(freed_pinned), SCENARIO(direction),
+    SCENARIO(past_host),     SCENARIO(overlap),       SCENARIO(destroyed),
+    SCENARIO(past_device),   SCENARIO(host_memset),   SCENARIO(symbol),
+    SCENARIO(no_memory),     SCENARIO(gives_up),      SCENARIO(refused),
+    SCENARIO(opt_in),        SCENARIO(freed_twice),   SCENARIO(second_gpu),
+    SCENARIO(unseen_store),  SCENARIO(same_values),   SCENARIO(staged),
     SCENARIO(after_reset),
 };
 
