@@ -106,7 +106,7 @@ static void stop(struct ug_log *log, const struct ug_fault *fault)
         return;
     struct ug_finding *finding =
         ug_report(log, UG_CAUSE_LOGIC, site, "the program stops itself: %s", fault->text);
-    finding->hint = "either the code or the case's inputs break what it takes for granted";
+    finding->hint = "either the code or its inputs break what it takes for granted";
     if (log->now->launch)
         ug_note_thread(log, finding, "stops", site, ug_thread_now(log->now, fault->lane));
     ug_blame_lane(log, finding, fault->lane);
