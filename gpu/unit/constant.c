@@ -79,7 +79,7 @@ struct ug_folded ug_fold_literal(struct ug_arena *arena, const char *text, bool 
         struct ug_writer digits = {arena};
         for (; *text; text++)
             ug_put_bytes(&digits, text, *text != '\'');
-        text = digits.text;
+        text = ug_written(&digits);
     }
     char *suffix;
     double value = is_float ? strtod(text, &suffix) : (double)strtoull(text, &suffix, 0);
