@@ -26,7 +26,8 @@ static void take_definitions(const struct linker *linker, struct ug_module *modu
     UG_EACH (each, module->symbols) {
         struct ug_lexeme name = (*each)->declaration.name;
         uint32_t number = ug_dictionary_get(&linker->numbers, name.text, name.length);
-        if (number && ((*each)->linkage == UG_EXTERN || (*each)->linkage == UG_WEAK))
+        if (number && linker->definitions.items &&
+            ((*each)->linkage == UG_EXTERN || (*each)->linkage == UG_WEAK))
             *each = linker->definitions.items[number - 1];
     }
 }
