@@ -47,6 +47,8 @@ struct ug_native_options {
     const struct ug_device *device; /* NULL runs the original on the host */
     int repeat;                     /* at least 1; every run starts from the same inputs */
     bool load;                      /* keep the GPU busy with other work meanwhile */
+    /* Starting CUDA takes longer than most runs, so repeats share a process if this is set. */
+    bool is_stateless;
     uint64_t stack;                 /* cudaLimitStackSize, or 0 for the default */
 };
 

@@ -8,7 +8,6 @@
 #include "gpu/paths.h"
 #include "gpu/program.h"
 #include "gpu/runtime/exchange.h"
-#include "gpu/symbols.h"
 
 /* Room for results that differ from the first, when a run is repeated. */
 static const uint64_t RESULTS_LIMIT = (uint64_t)4 << 30;
@@ -103,18 +102,6 @@ static bool open_exchange(struct native_session *session, struct ug_error *err)
     if (session->descriptor >= 0)
         close(session->descriptor);
     return false;
-}
-
-/* Starting CUDA takes longer than most runs, so runs share a process where they can leave nothing
- * for the next: where the code uses no variable of static storage. */
-static bool is_stateless(const struct native_session *session)
-{
-    struct ug_lifted lifted;
-    struct ug_error ignored;
-    if (session->plan.repeat < 2 ||
-        !ug_lift_analysis(session->arena, session->build, &lifted, &ignored))
-        return false;
-    return !ug_uses_static_variables(session->arena, lifted.ptx);
 }
 
 static bool start_load(const struct native_session *session, struct ug_process *load,
@@ -230,7 +217,7 @@ bool ug_native_run(struct ug_arena *arena, const struct ug_build *build,
     if (!session.program)
         return false;
     lay_out(&session);
-    session.plan.stateless = options->device && is_stateless(&session);
+    session.plan.stateless = options->device && options->is_stateless;
     if (!open_exchange(&session, err))
         return false;
     fill_exchange(&session);

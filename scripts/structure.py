@@ -39,7 +39,7 @@ MAY_INCLUDE = {
     "harness/case": "",
     "harness/input": "harness/case",
     "harness/evidence": "reference/run",
-    "harness/runs": "harness/evidence harness/input harness/measure gpu/ reference reference/run",
+    "harness/runs": "harness/evidence harness/input harness/measure gpu/ reference/run",
     "harness/pairing": "harness/runs harness/evidence harness/input harness/measure reference/run "
     "reference/trace",
     "harness/verdict": "harness/evidence harness/measure harness/input/subject.h "
@@ -47,7 +47,7 @@ MAY_INCLUDE = {
     "harness/explain": "harness/verdict harness/runs harness/case/npy.h reference/trace",
     "harness/check": "harness/explain harness/pairing harness/runs harness/verdict harness/input harness/case",
     "harness/init": "harness/runs harness/input harness/case reference/run gpu/",
-    "harness/sweep": "harness/check harness/case harness/measure gpu/ reference reports",
+    "harness/sweep": "harness/check harness/runs harness/case harness/measure gpu/ reports",
     "harness/suite": "harness/check harness/case harness/measure reports",
     "harness/cli": "harness/suite harness/check harness/sweep harness/init harness/case gpu/ reports",
     "harness": "harness/suite harness/case reports",

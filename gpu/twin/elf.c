@@ -140,10 +140,14 @@ const char *ug_elf_interpreter(struct ug_bytes file)
     return *path ? path : NULL;
 }
 
-static bool has_role(Elf64_Sym symbol, enum ug_symbol_role role)
+static bool has_role(const struct layout *elf, Elf64_Sym symbol, enum ug_symbol_role role)
 {
+    int type = ELF64_ST_TYPE(symbol.st_info);
+    if (role == UG_SYMBOL_VARIABLE)
+        return (type == STT_OBJECT || type == STT_TLS) &&
+               section_at(elf, symbol.st_shndx).sh_flags & SHF_WRITE;
     if (role == UG_SYMBOL_SOURCE)
-        return ELF64_ST_TYPE(symbol.st_info) == STT_FILE;
+        return type == STT_FILE;
     if (role == UG_SYMBOL_NEEDED)
         return symbol.st_shndx == SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) == STB_GLOBAL;
     return symbol.st_shndx != SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) != STB_LOCAL;
@@ -159,7 +163,7 @@ struct ug_strings ug_elf_symbols(struct ug_arena *arena, struct ug_bytes file,
     struct ug_strings found = {0};
     Elf64_Sym symbol;
     for (size_t at = 0; read_at(symbols, at, &symbol, sizeof symbol); at += sizeof symbol)
-        if (has_role(symbol, role))
+        if (has_role(&elf, symbol, role))
             UG_ADD(arena, &found, string_at(names, symbol.st_name));
     return found;
 }

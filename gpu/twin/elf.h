@@ -26,6 +26,7 @@ enum ug_symbol_role {
     UG_SYMBOL_NEEDED,   /* by an object, and not weakly */
     UG_SYMBOL_EXPORTED, /* by a shared library */
     UG_SYMBOL_SOURCE,   /* the name of a file that was compiled into an object */
+    UG_SYMBOL_VARIABLE, /* that may be written */
 };
 
 /* The names point into the file. */

@@ -23,7 +23,7 @@ static bool hear_program(struct program_check *check, struct ug_result *result,
     const struct ug_account *first = &check->plan.twins[UG_PORT].checked.account;
     ug_visits_open(&check->visits, &check->plan);
     sitting->runs.built = (struct ug_built){*means, &sitting->subject, &ug_program_route,
-                                            &check->visits, .shipping.fast_math = first->fast_math};
+                                            &check->visits, .fast_math = first->fast_math};
     UG_EACH (warning, first->rounded_constants)
         UG_PUSH(&sitting->runs.arena, sitting->runs.built.warnings[UG_PORT], *warning);
     ug_take_new(&result->arena, &result->warnings, result->warnings, first->rounded_constants);

@@ -3,7 +3,7 @@
 #include "gpu/gpu.h"
 #include "harness/input/options.h"
 #include "harness/input/subject.h"
-#include "reference/reference.h"
+#include "reference/run/run.h"
 
 /* What every size of a check runs on. */
 struct ug_means {
@@ -15,24 +15,22 @@ struct ug_means {
 };
 
 struct ug_built;
-struct ug_side_way;
 struct ug_trial;
 
 /* How a subject's runs are made. Each fills the trial's run, or its `native`, from its request. */
 struct ug_route {
     bool (*execute)(const struct ug_built *built, struct ug_trial *trial, struct ug_error *err);
     bool (*launch)(const struct ug_built *built, struct ug_trial *trial, struct ug_error *err);
+    void (*close)(void *context); /* may be NULL */
 };
 
 struct ug_built {
     struct ug_means means;
     const struct ug_subject *subject;
-    const struct ug_route *route; /* NULL for a case */
-    void *context;                /* the route's */
-    struct ug_side_way *ways;     /* a case's, by side */
-    struct ug_lifted analysis[UG_SIDE_COUNT], shipping;
-    struct ug_program *programs[UG_SIDE_COUNT];
-    struct ug_findings warnings[UG_SIDE_COUNT]; /* of lifting; also after a failure */
+    const struct ug_route *route;
+    void *context;                              /* the route's */
+    struct ug_findings warnings[UG_SIDE_COUNT]; /* of constants that stay rounded */
+    bool fast_math;                             /* among the port's flags */
 };
 
 bool ug_find_means(struct ug_arena *arena, const struct ug_subject *subject,

@@ -3,10 +3,11 @@
 #include "harness/measure/arrays.h"
 #include "harness/runs/job.h"
 #include "harness/runs/recall.h"
+#include "harness/runs/side.h"
 
 enum { DEFAULT_STACK = 1024 };
 
-static bool launch(const struct ug_built *built, struct ug_trial *trial, struct ug_error *err)
+bool ug_launch_side(const struct ug_built *built, struct ug_trial *trial, struct ug_error *err)
 {
     const struct ug_request *request = &trial->request;
     const struct ug_subject *subject = built->subject;
@@ -16,6 +17,7 @@ static bool launch(const struct ug_built *built, struct ug_trial *trial, struct 
     build.job = ug_job_of(&trial->run.arena, built, request);
     if (request->side == UG_PORT) {
         options.device = built->means.device;
+        options.is_stateless = ug_twin_of(built, UG_PORT)->is_stateless;
         options.load = built->means.options->load;
         options.stack = subject->limits.stack == DEFAULT_STACK ? 0 : subject->limits.stack;
     }
@@ -50,7 +52,7 @@ bool ug_make_native(const struct ug_built *built, struct ug_trial *trial, struct
         native->outputs = UG_NEW(arena, struct ug_array, count * native->finished);
         for (size_t n = 0; n < count * native->finished; n++)
             native->outputs[n] = request->stand_in->run.outputs[n % count];
-    } else if (!(built->route ? built->route->launch : launch)(built, trial, err)) {
+    } else if (!built->route->launch(built, trial, err)) {
         return false;
     }
     bool intercepted = options->intercept && request->side == UG_PORT && !request->nudged_inputs;

@@ -10,6 +10,7 @@
 #include "gpu/diagnostics.h"
 #include "gpu/paths.h"
 #include "gpu/program.h"
+#include "harness/runs/job.h"
 #include "harness/runs/side.h"
 #include "reference/run/record.h"
 
@@ -29,13 +30,15 @@ struct slow_run {
 static bool make(struct slow_run *slow)
 {
     struct ug_trial *trial = slow->trial;
-    enum ug_side side = trial->request.side;
     slow->made = true;
     if (!slow->build) {
-        slow->ran = ug_execute_side(slow->built, trial, slow->err);
-        /* A twin may have read files that no key knows of. */
+        struct ug_arena scratch = {0};
+        slow->ran = ug_side_run(ug_twin_of(slow->built, trial->request.side),
+                                ug_job_of(&scratch, slow->built, &trial->request),
+                                &trial->request.options, &trial->run, slow->err);
+        ug_arena_free(&scratch);
         return slow->ran && trial->run.outputs && !trial->run.findings.count &&
-               slow->built->ways[side].way != UG_AS_TWIN;
+               !trial->run.facts.used_files;
     }
     slow->ran =
         ug_native_run(&trial->run.arena, slow->build, slow->options, &trial->native, slow->err);
@@ -66,13 +69,33 @@ static const char *own_file(void)
     return map && *map->l_name ? map->l_name : "/proc/self/exe";
 }
 
-static struct ug_strings key_of(struct ug_arena *arena, const struct ug_built *built,
+/* The code may read what no key knows of, such as the environment. That shows in its checked run. */
+static void add_outputs(struct ug_arena *arena, const struct ug_array *outputs, size_t count,
+                        struct ug_strings *key)
+{
+    for (const struct ug_array *array = outputs; outputs && array < outputs + count; array++)
+        UG_ADD(arena, key, ug_digest(arena, array->data, array->count * ug_types[array->type].size));
+}
+
+/* The native program stands for the sources and flags, wherever they lie. Empty if there is none. */
+static struct ug_strings key_of(struct ug_arena *arena, const struct slow_run *slow,
                                 const char *kind)
 {
+    const struct ug_built *built = slow->built;
+    struct ug_build build = ug_build_of(built, UG_ORIGINAL);
+    struct ug_error ignored;
     struct ug_strings key = {0};
+    const char *program = ug_native_program(arena, &build, NULL, &ignored);
+    if (!program)
+        return key;
     UG_ADD(arena, &key, kind, ug_file_digest(arena, own_file()),
-           built->analysis[UG_ORIGINAL].identity);
-    add_inputs(arena, &built->subject->jobs[UG_ORIGINAL], &key);
+           basename(ug_folder_of(arena, program)));
+    add_inputs(arena, build.job, &key);
+    if (!slow->build) {
+        UG_ADD(arena, &key, ug_format(arena, "%" PRIu64, built->subject->seed));
+        add_outputs(arena, ug_outputs_of(slow->trial->request.checked), built->subject->checks.count,
+                    &key);
+    }
     return key;
 }
 
@@ -129,15 +152,9 @@ static bool recall(struct slow_run *slow, const char *kind)
     struct ug_arena scratch = {0};
     struct ug_error ignored;
     struct ug_recipe recipe = {&built->means.tools, built->means.deadline,
-                               .key = key_of(&scratch, built, kind), .make = make_and_keep,
+                               .key = key_of(&scratch, slow, kind), .make = make_and_keep,
                                .context = slow};
-    /* The native compiler may read headers and libraries that the analysis build does not. */
-    const char *program =
-        slow->build ? ug_native_program(&scratch, slow->build, slow->options->device, &ignored)
-                    : NULL;
-    if (program)
-        UG_ADD(&scratch, &recipe.key, basename(ug_folder_of(&scratch, program)));
-    const char *folder = ug_cached(&scratch, &recipe, &ignored);
+    const char *folder = recipe.key.count ? ug_cached(&scratch, &recipe, &ignored) : NULL;
     bool found =
         folder && !slow->made &&
         ug_record_read(path_in(&scratch, folder), recalled, built->subject->checks.count) &&
@@ -155,7 +172,7 @@ bool ug_execute_or_recall(const struct ug_built *built, struct ug_trial *trial,
     snprintf(kind, sizeof kind, "exact at %d", options->precision);
     if (trial->request.side == UG_ORIGINAL && options->system == UG_SYSTEM_MPFR &&
         !options->substitutes.count && !options->record && !options->ties &&
-        !trial->request.nudged_inputs && built->ways[UG_ORIGINAL].way != UG_AS_TWIN &&
+        !trial->request.nudged_inputs &&
         recall(&slow, kind))
         return true;
     if (!slow.made)

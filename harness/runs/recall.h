@@ -1,5 +1,5 @@
 /* harness/runs/recall.h: the original's slow runs are kept in the cache. They are found again while
- * its lifted code, its inputs and this program are unchanged, so editing the port costs none. */
+ * its code, its inputs and this program are unchanged, so editing the port costs none. */
 #pragma once
 #include "harness/evidence/evidence.h"
 #include "harness/runs/build.h"

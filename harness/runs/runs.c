@@ -6,8 +6,6 @@
 #include "base/parallel.h"
 #include "harness/measure/arrays.h"
 #include "harness/runs/native.h"
-#include "harness/runs/recall.h"
-#include "harness/runs/side.h"
 #include "reference/run/tape.h"
 
 enum { MOST_AT_ONCE = 16 };
@@ -39,7 +37,7 @@ static bool execute(const struct ug_built *built, struct ug_trial *trial, struct
     if (request->side == UG_PORT && ug_outputs_of(checked) && !checked->run.findings.count)
         request->options.threads = built->means.jobs;
     announce(built, request);
-    if (!(built->route ? built->route->execute : ug_execute_or_recall)(built, trial, err))
+    if (!built->route->execute(built, trial, err))
         return false;
     if (run->outputs && request->options.check)
         trial->flags = UG_NEW(&run->arena, const uint8_t *, count);
@@ -63,8 +61,9 @@ struct commission {
     struct ug_trial *trial;
 };
 
-static void attempt(const struct commission *commission)
+static void make(void *argument)
 {
+    const struct commission *commission = argument;
     struct ug_trial *trial = commission->trial;
     struct ug_request *request = &trial->request;
     struct ug_deadline whole = commission->built->means.deadline, *own = &request->options.deadline;
@@ -80,25 +79,6 @@ static void attempt(const struct commission *commission)
     trial->seconds = ug_now() - start;
     trial->cut_short = ug_deadline_passed(*own);
     trial->late = ug_deadline_passed(whole);
-}
-
-/* A side whose host code turns out to need a twin starts again, so compiling counts for no run. */
-static void make(void *argument)
-{
-    const struct commission *commission = argument;
-    const struct ug_built *built = commission->built;
-    struct ug_trial *trial = commission->trial;
-    enum ug_side side = trial->request.side;
-    bool may_turn = built->ways && !trial->request.repeat && built->ways[side].way == UG_TRY_LIFTED;
-    attempt(commission);
-    if (!may_turn || !trial->error || trial->run.facts.failed_in_launch ||
-        !ug_needs_twin(&built->subject->code[side], trial->error))
-        return;
-    struct ug_error ignored;
-    ug_turn_to_twin(built, side, trial->error, &ignored);
-    ug_run_free(&trial->run);
-    *trial = (struct ug_trial){.request = trial->request};
-    attempt(commission);
 }
 
 void ug_make_runs(struct ug_runs *runs, const struct ug_request *requests, size_t count)
@@ -135,18 +115,12 @@ const struct ug_trial *ug_obtain(struct ug_runs *runs, struct ug_request request
 struct ug_evidence ug_evidence_of(const struct ug_runs *runs)
 {
     const struct ug_built *built = &runs->built;
-    struct ug_evidence evidence = {
+    return (struct ug_evidence){
         .trials = {(const struct ug_trial **)runs->trials.items, runs->trials.count},
         .rounded_constants = {built->warnings[UG_PORT], built->warnings[UG_ORIGINAL]},
-        .fast_math = built->shipping.fast_math,
+        .fast_math = built->fast_math,
         .seconds_left = built->means.deadline.at - ug_now(),
     };
-    for (int side = 0; built->ways && side < UG_SIDE_COUNT; side++)
-        if (built->ways[side].has_run) {
-            evidence.rounded_constants[side] = built->ways[side].rounded_constants;
-            evidence.fast_math |= side == UG_PORT && built->ways[side].fast_math;
-        }
-    return evidence;
 }
 
 void ug_drop_run(struct ug_runs *runs, const struct ug_request *request)
@@ -163,6 +137,7 @@ void ug_runs_free(struct ug_runs *runs)
 {
     UG_EACH (trial, runs->trials)
         ug_run_free(&(*trial)->run);
-    ug_close_ways(&runs->built);
+    if (runs->built.route && runs->built.route->close)
+        runs->built.route->close(runs->built.context);
     ug_arena_free(&runs->arena);
 }

@@ -1,39 +1,36 @@
-/* harness/runs/side.h: how one side of a case runs: with its host code lifted, or as a twin. */
+/* harness/runs/side.h: one side of a case, as a twin that runs on the buffers of a job. */
 #pragma once
-#include <pthread.h>
-
-#include "harness/evidence/evidence.h"
 #include "harness/runs/venue.h"
 
-enum ug_way {
-    UG_TRY_LIFTED, /* until its host code needs more than lifting gives */
-    UG_AS_TWIN,
-    UG_ONLY_LIFTED, /* since it can have no twin */
-};
-
-struct ug_side_way {
-    _Atomic enum ug_way way;
-    pthread_mutex_t lock;
+/* It must not be moved while it is open. */
+struct ug_side_twin {
     struct ug_arena arena;
-    struct ug_error need, obstacle; /* why a twin was wanted, and why there is none */
     struct ug_twin twin;
     struct ug_whole_program program;
     struct ug_venue venue;
-    /* From the twin's first run. */
-    bool has_run, fast_math;
-    struct ug_findings rounded_constants;
+    struct ug_findings rounded_constants; /* see ug_lifted.warnings */
+    bool fast_math;
+    bool is_stateless; /* a run of its code can leave nothing for the next */
 };
 
-/* Gives `built` one for each side. */
-void ug_open_ways(struct ug_arena *arena, struct ug_built *built);
-void ug_close_ways(const struct ug_built *built);
+/* Only the names and types of `job` count. Call ug_side_close either way. */
+bool ug_side_open(struct ug_side_twin *side, const struct ug_means *means,
+                  const struct ug_code *code, const struct ug_job *job, uint64_t seed,
+                  struct ug_error *err);
+void ug_side_close(struct ug_side_twin *side);
 
-/* `failure` is what stopped the host code's lifting or its lifted run, or NULL before either. */
-bool ug_needs_twin(const struct ug_code *code, const struct ug_error *failure);
-/* Leaves the side UG_AS_TWIN; or else UG_ONLY_LIFTED, and is false. `need` is the failure, if any.
- * It is then the error too, with any package that is missing. */
-bool ug_turn_to_twin(const struct ug_built *built, enum ug_side side, const struct ug_error *need,
-                     struct ug_error *err);
+/* A fault in the user's code is a finding, and findings come ranked. Every run reports bad
+ * launches, bad accesses, barrier faults and hangs; only a shipping run judges the stack. Outputs
+ * that were never stored are flagged, not reported: the caller knows which ones matter.
+ * An IEEE run's outputs have the job's types, the others' are UG_DOUBLE where those are floats.
+ *
+ * It fails only on what it cannot run: an unsupported instruction, the deadline, memory. Several
+ * threads may call it at once. Call ug_run_free either way. */
+bool ug_side_run(const struct ug_side_twin *side, const struct ug_job *job,
+                 const struct ug_run_options *options, struct ug_run *run, struct ug_error *err);
 
-/* Fills the trial's run, in the side's present way. */
-bool ug_execute_side(const struct ug_built *built, struct ug_trial *trial, struct ug_error *err);
+/* Of a case, once ug_build_subject has begun. */
+static inline struct ug_side_twin *ug_twin_of(const struct ug_built *built, enum ug_side side)
+{
+    return (struct ug_side_twin *)built->context + side;
+}

@@ -4,7 +4,6 @@
 
 #include "base/parallel.h"
 #include "harness/measure/measure.h"
-#include "reference/reference.h"
 
 enum { TASK_WORDS = 7, COUNT_ROWS = 4, POINTS_A_RUN = 4096 };
 
@@ -79,16 +78,17 @@ static struct ug_job empty_job(struct errand *errand)
                    (double[TASK_WORDS]){0});
 }
 
-static void build_reference(void *argument)
+static void build_twin(void *argument)
 {
+    static const struct ug_check_options quiet;
     struct errand *errand = argument;
+    struct ug_engine *engine = errand->engine;
     struct ug_job job = empty_job(errand);
-    struct ug_build build = build_of(errand->engine, &errand->engine->plain, &job);
-    errand->done =
-        ug_lift_analysis(&errand->arena, &build, &errand->engine->analysis, &errand->error);
+    struct ug_means means = {&quiet, engine->deadline, engine->sweep->request.jobs, engine->tools};
+    errand->done = ug_side_open(&engine->twin, &means, &engine->plain, &job, 0, &errand->error);
 }
 
-static void build_values(void *argument)
+static void build_for_gpu(void *argument)
 {
     struct errand *errand = argument;
     struct ug_engine *engine = errand->engine;
@@ -96,10 +96,6 @@ static void build_values(void *argument)
     struct ug_job job = empty_job(errand);
     struct ug_build plain = build_of(engine, &engine->plain, &job);
     struct ug_build filtered = build_of(engine, &engine->native, &job);
-    if (!sweep->device) {
-        errand->done = ug_lift_shipping(&errand->arena, &plain, &engine->shipping, &errand->error);
-        return;
-    }
     engine->has_filter =
         engine->domain.type == UG_FLOAT &&
         ug_sweep_code(&errand->arena, &engine->tools, &sweep->request.text, true, engine->deadline,
@@ -132,13 +128,16 @@ bool ug_engine_start(struct ug_engine *engine)
         return false;
     sweep->toolkit = engine->tools.version;
     struct errand errands[] = {{engine}, {engine}};
-    const struct ug_chore tasks[] = {{build_values, &errands[0]}, {build_reference, &errands[1]}};
-    ug_run_chores(tasks, UG_COUNT(tasks), sweep->request.jobs);
-    if (!gather(engine, errands, UG_COUNT(errands)))
-        return false;
-    engine->program = ug_program_load(&engine->arena, &engine->analysis,
-                                      sweep->device ? NULL : &engine->shipping, &sweep->error);
-    return engine->program;
+    const struct ug_chore tasks[] = {{build_for_gpu, &errands[0]}, {build_twin, &errands[1]}};
+    size_t first = !sweep->device, count = UG_COUNT(tasks) - first;
+    ug_run_chores(tasks + first, count, sweep->request.jobs);
+    return gather(engine, errands + first, count);
+}
+
+void ug_engine_stop(struct ug_engine *engine)
+{
+    ug_side_close(&engine->twin);
+    ug_arena_free(&engine->arena);
 }
 
 /* An infinity is no error where it is the reference correctly rounded. */
@@ -178,7 +177,7 @@ static void execute(void *argument)
     struct ug_job job = job_for(&scratch, errand->engine->domain.type, errand->points, task);
     struct ug_run run = {0};
     errand->done =
-        ug_execute(errand->engine->program, &job, &errand->options, &run, &errand->error);
+        ug_side_run(&errand->engine->twin, &job, &errand->options, &run, &errand->error);
     if (errand->done && run.findings.count)
         errand->done =
             ug_fail(&errand->error, UG_CAUSE_CASE, run.findings.items->place,

@@ -204,5 +204,5 @@ void ug_sweep(const struct ug_sweep_request *request, struct ug_sweep *sweep)
     if (!ok && strstr(err->file, UG_SWEEP_FILE))
         ug_error_set(err, err->cause, UG_NOWHERE, "in the expression: %.*s",
                      (int)strcspn(err->message, "\n"), err->message);
-    ug_arena_free(&engine.arena);
+    ug_engine_stop(&engine);
 }

@@ -13,13 +13,20 @@
 
 /* Recursive, for a signal's handler that opens a file. */
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static bool was_entered;
 
 /* Returns errno, which a call that succeeds should leave as it was. */
 static int enter(void)
 {
     ug_step_outside();
     pthread_mutex_lock(&lock);
+    was_entered = true;
     return errno;
+}
+
+bool ug_files_were_used(void)
+{
+    return was_entered;
 }
 
 static bool leave(bool has_worked, int errno_before)

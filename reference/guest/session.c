@@ -63,6 +63,7 @@ void ug_end_run(int status, int signal)
     account->is_stopped = ug_guest_machine()->status.stopped;
     account->status = status;
     account->signal = signal;
+    account->run.facts.used_files = ug_files_were_used();
     account->read_input = lseek(ug_guest.input, 0, SEEK_CUR) > 0;
     struct ug_hook_site *last = ug_guest.last_site && signal && signal != SIGABRT && !calls_inside
                                     ? ug_guest.last_site

@@ -20,6 +20,9 @@ void ug_surround(const struct ug_surroundings *surroundings);
 void ug_step_outside(void);
 void ug_step_inside(void);
 
+/* Whether the program has named any. */
+bool ug_files_were_used(void);
+
 bool ug_clock_was_read(void);
 /* The time of an event on the device, in nanoseconds. Each is later than the last; outside too. */
 uint64_t ug_clock_event(void);

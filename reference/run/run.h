@@ -84,6 +84,7 @@ struct ug_run_facts {
     bool rounded_ties;     /* UG_SYSTEM_COMPILED: rounding decided one of those otherwise */
     bool recursion;        /* a kernel's calls are recursive */
     bool failed_in_launch; /* of lifted code: the run's error is not the host code's */
+    bool used_files;       /* host code named one */
     uint64_t steps;        /* instructions, summed over warps */
     uint64_t launches, blocks, blocks_run;
     uint64_t

@@ -1,12 +1,10 @@
 """Sides of a case whose host code runs natively."""
 
 import json
-import os
 import shutil
 import tempfile
 import unittest
 from pathlib import Path
-from unittest import mock
 
 from checking import check
 
@@ -86,7 +84,7 @@ class Twins(unittest.TestCase):
             (3, "block", "before"),
         ]
         for flaw, mark, words in faults:
-            with self.subTest(flaw), mock.patch.dict(os.environ, ULPGATE_ROUTE="twin"):
+            with self.subTest(flaw):
                 finding = self.wrapper("undecided/reference", flaw=flaw)
                 self.assert_blamed(finding, mark)
                 self.assertIn(words, finding["message"])

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "gpu/gpu.h"
-#include "reference/reference.h"
+#include "harness/runs/side.h"
 #include "tests/check/scenario.h"
 
 static struct mock {
@@ -22,9 +22,9 @@ __typeof__(ug_device_find) __wrap_ug_device_find;
 __typeof__(ug_native_prepare) __wrap_ug_native_prepare, __real_ug_native_prepare;
 __typeof__(ug_native_run) __wrap_ug_native_run, __real_ug_native_run;
 
-__typeof__(ug_execute) __wrap_ug_execute, __real_ug_execute;
+__typeof__(ug_side_run) __wrap_ug_side_run, __real_ug_side_run;
 
-bool __wrap_ug_execute(const struct ug_program *program, const struct ug_job *job,
+bool __wrap_ug_side_run(const struct ug_side_twin *side, const struct ug_job *job,
                        const struct ug_run_options *options, struct ug_run *run,
                        struct ug_error *err)
 {
@@ -34,7 +34,7 @@ bool __wrap_ug_execute(const struct ug_program *program, const struct ug_job *jo
     }
     if (mock.late_to_explain && options->promoted.count)
         return ug_fail(err, UG_CAUSE_LIMIT, UG_NOWHERE, "the timeout has passed");
-    return __real_ug_execute(program, job, options, run, err);
+    return __real_ug_side_run(side, job, options, run, err);
 }
 
 bool __wrap_ug_device_find(struct ug_arena *arena, const struct ug_toolchain *tools, int index,

@@ -1,4 +1,4 @@
-mocked = ['ug_device_find', 'ug_native_prepare', 'ug_native_run', 'ug_execute']
+mocked = ['ug_device_find', 'ug_native_prepare', 'ug_native_run', 'ug_side_run']
 foreach name : ['parts', 'logic', 'literals', 'rounding', 'options', 'device']
   link_args = []
   foreach function : name == 'device' ? mocked : []
