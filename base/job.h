@@ -48,6 +48,10 @@ struct ug_view {
     size_t offset, stride, count;
 };
 
+/* Compiled code gets a job as `void __ulp_run(uint64_t *slots)`. With B buffers:
+ *   slots[0..B)   each buffer's address; __ulp_run stores the pointers back when it ends
+ *   slots[B..2B)  each buffer's count
+ *   slots[2B..)   each param, as ug_param.bits, loaded with its own type */
 struct ug_job {
     UG_LIST(struct ug_param) params;
     UG_LIST(struct ug_buffer) buffers;

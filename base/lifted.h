@@ -1,16 +1,10 @@
-/* base/lifted.h: PTX as gpu/ makes it and reference/ runs it.
+/* base/lifted.h: a unit's device code, as gpu/ makes it and reference/ runs it.
  *
- * The analysis build has the entry `extern "C" __global__ void __ulp_run(uint64_t *slots)`, which
- * holds the `run` block and is executed as the one host thread. With B buffers:
- *   slots[0..B)   each buffer's address; __ulp_run stores the pointers back when it ends
- *   slots[B..2B)  each buffer's count
- *   slots[2B..)   each param, as ug_param.bits, loaded with its own type
- * Math functions are calls to `.extern .func __ulp_NAME` (__ulp_expf, __ulp___expf, __ulp_pow), and
- * so is any library function that had to be renamed. Float literals are plain immediates that the
- * compiler was kept from folding; the executor finds their decimal text by their bits.
+ * In the analysis build, math functions are calls by their names. Float literals are plain
+ * immediates that the compiler was kept from folding; the executor finds their text by their bits.
  *
- * The shipping build holds only the port's device code, as the user's flags compile it. Its
- * kernels and variables pair with those of the analysis build by name. */
+ * The shipping build is as the user's flags compile it. Its kernels and variables pair with those
+ * of the analysis build by name. */
 #pragma once
 #include "base/finding.h"
 
@@ -37,6 +31,6 @@ struct ug_lifted {
     UG_LIST(struct ug_resources) resources; /* shipping only */
     bool fast_math;                         /* --use_fast_math swaps sinf for __sinf, and so on */
     bool no_contraction;                    /* -fmad=false */
-    struct ug_findings warnings;            /* where lifting changed the meaning of the source */
-    const char *identity; /* analysis only: stands for its sources and flags, wherever they lie */
+    struct ug_findings
+        warnings; /* of constants that stay rounded, and of code with no debug build */
 };

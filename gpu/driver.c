@@ -13,7 +13,6 @@
 
 enum { SOURCE_LIMIT = 16 << 20 };
 
-#define PER_THREAD "CUDA_API_PER_THREAD_DEFAULT_STREAM"
 #define OUR_LINES "\n#line 1 \"" UG_DRIVER_FILE "\"\n"
 
 /* Spelt so that no header is needed, which the user's own names could clash with. */
@@ -177,26 +176,13 @@ static void put_forgotten_headers(struct author *author)
                 ug_putf(&author->out, "#include <%s>\n", calls[k][1]);
 }
 
-/* The toolkit's headers get other macros in the analysis build than the user's code must see: it is
- * relocatable, and calls the runtime by its plain names. */
-static void put_users_macros(struct author *author, struct ug_choices *flags)
-{
-    if (!flags->is_relocatable && any_source_has(author, "__CUDACC_RDC__"))
-        ug_put(&author->out, "#undef __CUDACC_RDC__\n");
-    if (ug_strings_have(flags->preprocessor, "-D" PER_THREAD "=1") ||
-        ug_strings_have(flags->preprocessor, "-D" PER_THREAD)) {
-        UG_ADD(author->out.arena, &flags->preprocessor, "-U" PER_THREAD);
-        ug_put(&author->out, "#define " PER_THREAD " 1\n");
-    }
-}
-
 static void put_preamble(struct author *author, enum ug_language language)
 {
     struct ug_writer *out = &author->out;
     const struct ug_job *job = author->build->job;
     ug_put(out, OUR_LINES);
-    if (author->target == UG_FOR_ANALYSIS || author->target == UG_FOR_DEVICE)
-        ug_put(out, author->target == UG_FOR_ANALYSIS ? ug_prelude_source : ug_element_source);
+    if (author->target == UG_FOR_DEVICE)
+        ug_put(out, ug_element_source);
     /* An element has changed if its tags have: see reference/guest/job.c. */
     if (author->target == UG_FOR_TWIN && author->build->code->is_port)
         ug_putf(out,
@@ -205,19 +191,14 @@ static void put_preamble(struct author *author, enum ug_language language)
                 "#define __builtin_memcpy(now, fetched, size) __ulp_transfer(now, address, size)\n"
                 "%s#undef __builtin_memcmp\n#undef __builtin_memcpy\n",
                 ug_element_source);
-    if (author->target == UG_FOR_ANALYSIS || language != UG_LANGUAGE_C)
+    if (language != UG_LANGUAGE_C)
         put_forgotten_headers(author);
     if (language != UG_LANGUAGE_CUDA)
         return;
-    if (author->target == UG_FOR_ANALYSIS)
-        ug_put(out, ug_cuda_calls_source);
     if (uses_type(job, UG_HALF))
         ug_put(out, "#include <cuda_fp16.h>\n");
     if (uses_type(job, UG_BFLOAT16))
         ug_put(out, "#include <cuda_bf16.h>\n");
-    /* The toolkit's headers must still take their device paths. */
-    ug_put(out, "#ifdef " UG_HIDE_DEVICE "\n#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n"
-                "#undef __CUDA_ARCH__\n#endif\n");
     ug_put(out, "#if CUDART_VERSION >= 13000 && !defined cudaThreadSynchronize\n"
                 "#define cudaThreadSynchronize cudaDeviceSynchronize\n#endif\n");
 }
@@ -290,11 +271,7 @@ static void put_entry(struct author *author)
         ug_putf(out, " __ulp_slots[%zu] = (unsigned long)%s;", k,
                 author->build->job->buffers.items[k].name);
     ug_put(out, "\n#ifdef __cplusplus\nextern \"C\"\n#endif\n");
-    if (author->target == UG_FOR_ANALYSIS)
-        ug_put(out, "__attribute__((global)) void __ulp_run(unsigned long *__ulp_slots) { "
-                    "__ulp_start();\n");
-    else
-        ug_put(out, "void __ulp_run(unsigned long *__ulp_slots) {\n");
+    ug_put(out, "void __ulp_run(unsigned long *__ulp_slots) {\n");
     put_variables(author);
     ug_put(out, "{\n");
     put_users_line(author);
@@ -359,18 +336,13 @@ bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum u
     *driver = (struct ug_driver){build, .language = language_of(build)};
     if (!ug_read_choices(arena, build, driver->language != UG_LANGUAGE_CUDA, &driver->flags, err))
         return false;
-    driver->has_generic_math = any_source_has(&author, "<tgmath.h>");
     put_preamble(&author, driver->language);
     put_headers(&author, false);
     if (!link_fortran(&author, &driver->flags, err))
         return false;
-    if (target == UG_FOR_ANALYSIS)
-        put_users_macros(&author, &driver->flags);
     ug_put(&author.out, driver->flags.prologue);
     put_sources(&author, driver->flags.folders);
     put_headers(&author, true);
-    if (target == UG_FOR_ANALYSIS)
-        ug_put(&author.out, ug_containers_source);
     put_entry(&author);
     driver->text = ug_written(&author.out);
     return true;

@@ -1,12 +1,9 @@
 /* gpu/driver.h: the one source file that includes the user's and wraps the `run` block in
- * __ulp_run, whose contract is in base/lifted.h. */
+ * __ulp_run, whose contract is in base/job.h. */
 #pragma once
 #include "gpu/cache.h"
 #include "gpu/choices.h"
 #include "gpu/run_block.h"
-
-/* With this macro defined, the user's CUDA files take their paths for the host. */
-#define UG_HIDE_DEVICE "__ULP_HIDE_DEVICE"
 
 enum ug_language { UG_LANGUAGE_C, UG_LANGUAGE_CXX, UG_LANGUAGE_CUDA };
 
@@ -15,7 +12,6 @@ struct ug_driver {
     struct ug_choices flags;
     enum ug_language language;
     const char *text;
-    bool has_generic_math; /* C whose exp(x) of a float is expf, as in C++ */
 };
 
 bool ug_driver_make(struct ug_arena *arena, const struct ug_build *build, enum ug_target target,
@@ -29,7 +25,3 @@ struct ug_recipe ug_driver_recipe(struct ug_arena *arena, const struct ug_driver
 /* "-std=c++17", or a later one that the user asks for. */
 const char *ug_cxx_standard(struct ug_arena *arena, const struct ug_driver *driver,
                             const char *family);
-
-/* The driver with its headers, as the analysis build reads it; or NULL. */
-const char *ug_preprocess(struct ug_workshop *shop, const struct ug_driver *driver,
-                          bool hide_device, struct ug_error *err);

@@ -2,17 +2,16 @@
  */
 #pragma once
 
-extern const char ug_prelude_source[], ug_containers_source[], ug_cuda_calls_source[];
-extern const char ug_hide_source[];
-extern const char ug_element_source[], ug_exchange_source[];
+extern const char ug_hide_source[], ug_element_source[], ug_exchange_source[];
 extern const char ug_runner_source[], ug_host_source[], ug_device_source[];
 extern const char ug_probe_source[], ug_load_source[], ug_evaluate_source[], ug_filter_source[];
 
 /* gpu/plugin's files and base/hooks.h, as one C++ source. */
 extern const char ug_plugin_source[];
 
-/* A checksum of the code that lifts, so that the cache notices a new version of it. */
-extern const char ug_lifter_checksum[];
+/* A checksum of the code that rewrites the user's, so that the cache notices a new version of it.
+ */
+extern const char ug_rewriters_checksum[];
 
 /* The bytes of libulpgate-guest.so. */
 extern const char ug_guest_image[], ug_guest_image_end[];

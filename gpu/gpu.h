@@ -37,19 +37,13 @@ struct ug_build {
     struct ug_deadline deadline;
 };
 
-/* See base/lifted.h. The analysis build takes either side, the shipping build the port. */
-bool ug_lift_analysis(struct ug_arena *arena, const struct ug_build *build,
-                      struct ug_lifted *lifted, struct ug_error *err);
-bool ug_lift_shipping(struct ug_arena *arena, const struct ug_build *build,
-                      struct ug_lifted *lifted, struct ug_error *err);
-
 struct ug_native_options {
     const struct ug_device *device; /* NULL runs the original on the host */
     int repeat;                     /* at least 1; every run starts from the same inputs */
     bool load;                      /* keep the GPU busy with other work meanwhile */
     /* Starting CUDA takes longer than most runs, so repeats share a process if this is set. */
     bool is_stateless;
-    uint64_t stack;                 /* cudaLimitStackSize, or 0 for the default */
+    uint64_t stack; /* cudaLimitStackSize, or 0 for the default */
 };
 
 /* Compiles without running, so that the compile can overlap other work. */

@@ -1,30 +1,24 @@
-lifter = files(
-  'analysis.c', 'symbols.c',
-  'mark/arrays.c', 'mark/constants.c', 'mark/dialect.c', 'mark/library.c', 'mark/literals.c',
-  'mark/mark.c', 'mark/marker.c', 'mark/refusals.c', 'mark/repairs.c',
+# What these make of the user's text is cached, by their checksum.
+rewriters = files(
+  'mark/device.c', 'mark/literals.c', 'mark/locals.c', 'mark/marker.c',
   'source/declarations.c', 'source/lexer.c', 'source/shapes.c', 'source/tokens.c',
+  'sweep/source.c', 'sweep/widen.c',
+  'unit/constant.c', 'unit/describe.c', 'unit/device.c', 'unit/folded.c', 'unit/fortran.c',
+  'unit/numbers.c', 'unit/resources.c', 'unit/strip.c',
 )
-lifter += files(
-  'mark/device.c', 'mark/locals.c', 'resources.c', 
-  'unit/constant.c', 'unit/folded.c',
-  'unit/describe.c', 'unit/device.c', 'unit/fortran.c', 'unit/numbers.c', 'unit/strip.c',
-)
-lifter += files('sweep/source.c', 'sweep/widen.c')
-sources += lifter + files(
+sources += rewriters + files(
   'cache.c', 'choices.c', 'diagnostics.c', 'driver.c', 'fortran.c', 'native.c', 'paths.c', 'process.c',
-  'program.c', 'run_block.c', 'search.c', 'setup.c', 'shipping.c', 'signatures.c', 'steps.c',
-  'targets.c', 'toolchain.c', 'unguarded.c', 'words.c',
+  'program.c', 'run_block.c', 'search.c', 'setup.c', 'signatures.c', 'steps.c', 'targets.c',
+  'toolchain.c', 'unguarded.c', 'words.c',
 )
 subdir('twin')
 
 # Each of these becomes a C string, named as in embedded.h.
-texts = {'lifter_checksum': custom_target(input: [lifter, '../base/unit.c'], output: 'checksum', capture: true,
+texts = {'rewriters_checksum': custom_target(input: [rewriters, '../base/unit.c'], output: 'checksum', capture: true,
                                           command: ['sh', '-c', 'cat "$@" | cksum', 'sh', '@INPUT@'])}
-foreach path : ['runtime/containers.cuh', 'runtime/cuda_calls.cuh', 'runtime/device.cu',
-                'runtime/element.cuh', 'runtime/exchange.h', 'runtime/host.c', 'runtime/load.cu',
-                'runtime/hide.cuh',
-                'runtime/prelude.cuh', 'runtime/probe.c', 'runtime/runner.c', 'sweep/evaluate.cu',
-                'sweep/filter.cu']
+foreach path : ['runtime/device.cu', 'runtime/element.cuh', 'runtime/exchange.h', 'runtime/hide.cuh',
+                'runtime/host.c', 'runtime/load.cu', 'runtime/probe.c', 'runtime/runner.c',
+                'sweep/evaluate.cu', 'sweep/filter.cu']
   texts += {import('fs').stem(path) + '_source': path}
 endforeach
 subdir('plugin')

@@ -4,8 +4,7 @@
 #include "gpu/gpu.h"
 
 enum ug_target {
-    UG_FOR_ANALYSIS,
-    UG_FOR_DEVICE, /* the shipping build, and the program that runs on the GPU */
+    UG_FOR_DEVICE, /* the program that runs on the GPU */
     UG_FOR_HOST,
     UG_FOR_TWIN, /* of either side: gpu/twin.h */
 };

@@ -182,10 +182,29 @@ static void read_variables(struct ug_tokens *tokens, const struct ug_declaration
     }
 }
 
-static bool make_text(struct ug_workshop *shop, const void *driver, struct ug_error *err)
+static struct ug_strings preprocessor(struct ug_arena *arena, const struct ug_driver *driver)
 {
-    const char *text = ug_preprocess(shop, driver, false, err);
-    return text && ug_save(shop->arena, shop->folder, "text", text, err);
+    const struct ug_toolchain *tools = driver->build->tools;
+    if (driver->language == UG_LANGUAGE_CUDA)
+        return ug_nvcc_command(arena, tools, &driver->flags);
+    struct ug_strings command = {0};
+    if (driver->language == UG_LANGUAGE_C)
+        UG_ADD(arena, &command, tools->gcc, "-w", "-x", "c");
+    else
+        UG_ADD(arena, &command, tools->gxx, "-w", "-x", "c++", ug_cxx_standard(arena, driver, "c"));
+    ug_strings_join(arena, &command, driver->flags.preprocessor);
+    UG_ADD(arena, &command, "-idirafter", ug_format(arena, "%sinclude", tools->home));
+    return command;
+}
+
+static bool make_text(struct ug_workshop *shop, const void *context, struct ug_error *err)
+{
+    const struct ug_driver *driver = context;
+    struct ug_arena *arena = shop->arena;
+    const char *source = ug_save(arena, shop->scratch, "driver.cu", driver->text, err);
+    struct ug_strings command = preprocessor(arena, driver);
+    UG_ADD(arena, &command, "-E", "-o", ug_format(arena, "%s/text", shop->folder), source);
+    return source && ug_compile(shop, command, NULL, err);
 }
 
 bool ug_read_signatures(struct ug_arena *arena, const struct ug_toolchain *tools,

@@ -8,12 +8,12 @@
 
 #define ARITHMETIC "* / + -"
 
-static void own(struct ug_marker *marker, struct ug_item *item, int first, int last)
+static void own(struct ug_marker *marker, const struct ug_declaration *owner, int first, int last)
 {
-    if (ug_repair_for(marker, UG_KEEP_FUNCTION, item->declaration.first, item->declaration.last))
+    if (ug_repair_for(marker, UG_KEEP_FUNCTION, owner->first, owner->last))
         return;
     for (int at = first; at <= UG_MIN(last, marker->tokens->count); at++)
-        marker->owners[at] = item;
+        marker->owners[at] = owner;
 }
 
 /* The body of a lambda that is marked for the device at `attribute`, in host code. */
@@ -23,23 +23,27 @@ static void own_lambda(struct ug_marker *marker, int attribute)
     int body = ug_skip_to(tokens, attribute, "{ ; =");
     if (!ug_is(tokens, body, "{") || !ug_is(tokens, attribute - 1, "] ) mutable"))
         return;
-    struct ug_item lambda = {{UG_DECLARES_FUNCTION, attribute, attribute,
-                              ug_group_end(tokens, body), .name = attribute, .body = body,
-                              .spaces = ug_find(tokens, UG_MAX(attribute - 6, 1), body, "host")
+    struct ug_declaration lambda = {UG_DECLARES_FUNCTION,
+                                    attribute,
+                                    attribute,
+                                    ug_group_end(tokens, body),
+                                    .name = attribute,
+                                    .body = body,
+                                    .spaces =
+                                        ug_find(tokens, UG_MAX(attribute - 6, 1), body, "host")
                                             ? UG_ON_HOST | UG_ON_DEVICE
-                                            : UG_ON_DEVICE}};
-    own(marker, ug_copy(marker->arena, &lambda, sizeof lambda), body, lambda.declaration.last);
+                                            : UG_ON_DEVICE};
+    own(marker, ug_copy(marker->arena, &lambda, sizeof lambda), body, lambda.last);
 }
 
 /* A signature is left alone, since its expressions may be part of a mangled name. */
-static void own_function(struct ug_marker *marker, struct ug_item *item)
+static void own_function(struct ug_marker *marker, const struct ug_declaration *function)
 {
     const struct ug_tokens *tokens = marker->tokens;
-    const struct ug_declaration *function = &item->declaration;
     int start = ug_skip_to(tokens, ug_group_end(tokens, function->parameters) + 1, ": {");
     if (function->spaces & ~UG_ON_HOST || ug_specifier(tokens, function, "constexpr") ||
         ug_has_fact(tokens, function->name, UG_DEVICE_FUNCTION)) {
-        own(marker, item, UG_MIN(start, function->body), function->last);
+        own(marker, function, UG_MIN(start, function->body), function->last);
         return;
     }
     for (int at = function->body; at < function->last; at++)
@@ -47,26 +51,25 @@ static void own_function(struct ug_marker *marker, struct ug_item *item)
             own_lambda(marker, at);
 }
 
-/* Inner items come first in the list, so going backwards leaves each token to the innermost. */
+/* Inner ones come first in the list, so going backwards leaves each token to the innermost. */
 static void find_device_code(struct ug_marker *marker)
 {
     struct ug_tokens *tokens = marker->tokens;
-    marker->owners = UG_NEW(marker->arena, struct ug_item *, tokens->count + 2);
-    UG_EACH (item, marker->items) { /* a definition need not repeat its declaration's spaces */
-        const struct ug_declaration *declaration = &item->declaration;
+    marker->owners = UG_NEW(marker->arena, const struct ug_declaration *, tokens->count + 2);
+    /* A definition need not repeat its declaration's spaces. */
+    UG_EACH (declaration, marker->declarations) {
         if (declaration->kind == UG_DECLARES_FUNCTION && !declaration->body &&
             declaration->spaces & ~UG_ON_HOST)
             ug_token(tokens, declaration->name)->word->facts |= UG_DEVICE_FUNCTION;
     }
-    for (size_t k = marker->items.count; k-- > 0;) {
-        struct ug_item *item = &marker->items.items[k];
-        const struct ug_declaration *declaration = &item->declaration;
+    for (size_t k = marker->declarations.count; k-- > 0;) {
+        const struct ug_declaration *declaration = &marker->declarations.items[k];
         if (declaration->body)
-            own_function(marker, item);
+            own_function(marker, declaration);
         else if (declaration->in_class && !ug_specifier(tokens, declaration, "static"))
             UG_EACH (member, declaration->declarators)
                 if (member->initialiser && declaration->kind == UG_DECLARES_VARIABLES)
-                    own(marker, item, member->initialiser, member->end);
+                    own(marker, declaration, member->initialiser, member->end);
     }
 }
 
@@ -101,7 +104,7 @@ static void unfold_locals(struct ug_marker *marker)
         learn_constants(tokens, &variables);
         if (!ug_in_body(marker, at) || !computes(tokens, &variables))
             continue;
-        unsigned spaces = ug_owner(marker, at)->declaration.spaces;
+        unsigned spaces = ug_owner(marker, at)->spaces;
         if (!ug_specifier(tokens, &variables, "constexpr static") || !(spaces & UG_ON_HOST))
             ug_unfold_local(marker, &variables);
     }
@@ -167,7 +170,7 @@ bool ug_mark_device_code(struct ug_arena *arena, const char *text, const char *t
     struct ug_declarations declarations = ug_split(marker->tokens);
     UG_EACH (declaration, declarations)
         if (declaration->origin == UG_FROM_USER) {
-            UG_PUSH(arena, marker->items, (struct ug_item){*declaration});
+            UG_PUSH(arena, marker->declarations, *declaration);
             learn_constants(marker->tokens, declaration);
         }
     find_device_code(marker);
@@ -218,7 +221,7 @@ static void plan(struct ug_arena *arena, const struct ug_marker *marker,
     for (int at = repairs->count > before ? last + 1 : first; at <= last; at++)
         keep_constant(arena, marker, at, repairs);
     struct ug_place place = {ug_strdup(arena, error->place.file), error->place.line};
-    const struct ug_item *owner = ug_owner(marker, ug_owner(marker, last) ? last : first);
+    const struct ug_declaration *owner = ug_owner(marker, ug_owner(marker, last) ? last : first);
     if (repairs->count > before || !owner)
         return;
     bool is_new =

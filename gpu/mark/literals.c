@@ -5,17 +5,6 @@
 
 enum { LARGEST_EXACT_IN_FLOAT = 1 << 24, LONGEST_DIVISOR = 64 };
 
-/* Whether the arithmetic of a token's item runs as code, rather than in the compiler. */
-static bool is_computed(const struct ug_marker *marker, int at)
-{
-    const struct ug_item *owner = ug_owner(marker, at);
-    const struct ug_declaration *declaration = &owner->declaration;
-    if (declaration->kind == UG_DECLARES_FUNCTION || owner->is_late)
-        return true;
-    return declaration->kind == UG_DECLARES_VARIABLES && declaration->in_class &&
-           !ug_specifier(marker->tokens, declaration, "static");
-}
-
 static bool is_large_integer(const struct ug_tokens *tokens, int at)
 {
     const char *text = ug_spelling(tokens, at);
@@ -77,12 +66,9 @@ void ug_hide_literals(struct ug_marker *marker)
     for (int at = 1; at <= tokens->count; at++) {
         if (!ug_owner(marker, at))
             continue;
-        if (ug_token(tokens, at)->kind == UG_TOKEN_NUMBER)
-            UG_PUSH(marker->arena, marker->result->literals,
-                    (struct ug_literal){ug_spelling(tokens, at), ug_token_place(tokens, at)});
         bool is_number = ug_is_float_literal(tokens, at) || is_large_integer(tokens, at);
         if ((!is_number && !ug_is(tokens, at, "/")) || ug_token(tokens, at)->instead ||
-            !is_computed(marker, at) || ug_repair_for(marker, UG_KEEP_LINE, at, at))
+            ug_repair_for(marker, UG_KEEP_LINE, at, at))
             continue;
         if (is_number)
             ug_wrap(tokens, at, at, "__ulp_hide(", ")");

@@ -11,7 +11,7 @@ static bool has_float_literal(const struct ug_tokens *tokens, int first, int las
     return false;
 }
 
-bool ug_mentions(const struct ug_tokens *tokens, int first, int last, unsigned facts)
+static bool mentions(const struct ug_tokens *tokens, int first, int last, unsigned facts)
 {
     for (int at = first; at <= last; at++)
         if (ug_has_fact(tokens, at, facts) && !ug_is(tokens, at - 1, ". ->"))
@@ -23,10 +23,8 @@ bool ug_mentions(const struct ug_tokens *tokens, int first, int last, unsigned f
 static bool may_round(const struct ug_tokens *tokens, const struct ug_declarator *declarator)
 {
     int first = declarator->initialiser, last = declarator->end;
-    return first &&
-           (has_float_literal(tokens, first, last) || ug_find(tokens, first, last, "/") ||
-            ug_mentions(tokens, first + 1, last,
-                        UG_UNFOLDED | UG_MADE_FUNCTION | UG_USER_FUNCTION | UG_IS_RENAMED));
+    return first && (has_float_literal(tokens, first, last) || ug_find(tokens, first, last, "/") ||
+                     mentions(tokens, first + 1, last, UG_UNFOLDED));
 }
 
 bool ug_may_round(const struct ug_tokens *tokens, const struct ug_declaration *variables)
@@ -34,7 +32,7 @@ bool ug_may_round(const struct ug_tokens *tokens, const struct ug_declaration *v
     if (variables->kind != UG_DECLARES_VARIABLES || ug_declares_integer(tokens, variables) ||
         (ug_specifier(tokens, variables, "auto") &&
          !has_float_literal(tokens, variables->start, variables->last) &&
-         !ug_mentions(tokens, variables->start, variables->last, UG_UNFOLDED)))
+         !mentions(tokens, variables->start, variables->last, UG_UNFOLDED)))
         return false;
     UG_EACH (declarator, variables->declarators)
         if (may_round(tokens, declarator))
@@ -42,7 +40,7 @@ bool ug_may_round(const struct ug_tokens *tokens, const struct ug_declaration *v
     return false;
 }
 
-bool ug_any_must_stay(const struct ug_marker *marker, const struct ug_declaration *variables)
+static bool any_must_stay(const struct ug_marker *marker, const struct ug_declaration *variables)
 {
     UG_EACH (declarator, variables->declarators)
         if (ug_must_stay_constant(marker, declarator->name))
@@ -50,7 +48,7 @@ bool ug_any_must_stay(const struct ug_marker *marker, const struct ug_declaratio
     return false;
 }
 
-void ug_warn_if_rounded(struct ug_marker *marker, const struct ug_declaration *variables)
+static void warn_if_rounded(struct ug_marker *marker, const struct ug_declaration *variables)
 {
     const struct ug_tokens *tokens = marker->tokens;
     UG_EACH (declarator, variables->declarators)
@@ -73,7 +71,7 @@ static bool can_be_automatic(const struct ug_marker *marker, const struct ug_dec
     const struct ug_tokens *tokens = marker->tokens;
     if (variables->last - variables->start > LONGEST_LOCAL_TABLE)
         return false;
-    int end = ug_owner(marker, variables->start)->declaration.last;
+    int end = ug_owner(marker, variables->start)->last;
     UG_EACH (declarator, variables->declarators)
         for (int at = declarator->end; at < end; at++) {
             bool escapes = ug_is(tokens, declarator->name + 1, "[") ? !ug_is(tokens, at + 1, "[")
@@ -107,14 +105,14 @@ void ug_unfold_local(struct ug_marker *marker, const struct ug_declaration *vari
     int is_constexpr = ug_specifier(tokens, variables, "constexpr");
     if (!ug_may_round(tokens, variables) || variables->spaces ||
         ug_specifier(tokens, variables, "* &") ||
-        ug_specifier(tokens, &ug_owner(marker, variables->start)->declaration, "constexpr"))
+        ug_specifier(tokens, ug_owner(marker, variables->start), "constexpr"))
         return;
     bool is_constant = is_constexpr || ug_specifier(tokens, variables, "const");
-    if (!is_constant || ug_any_must_stay(marker, variables) ||
+    if (!is_constant || any_must_stay(marker, variables) ||
         (is_static && !can_be_automatic(marker, variables)) ||
         ug_repair_for(marker, UG_KEEP_LINE, variables->start, variables->last)) {
-        if (is_static || ug_any_must_stay(marker, variables))
-            ug_warn_if_rounded(marker, variables);
+        if (is_static || any_must_stay(marker, variables))
+            warn_if_rounded(marker, variables);
         return;
     }
     ug_replace(tokens, is_static, "");

@@ -3,12 +3,8 @@
 #pragma once
 #include "gpu/mark/marker.h"
 
-/* Whether a name in [first, last], other than a member's, has one of the facts. */
-bool ug_mentions(const struct ug_tokens *tokens, int first, int last, unsigned facts);
 /* Whether the compiler might round something while it evaluates an initialiser. */
 bool ug_may_round(const struct ug_tokens *tokens, const struct ug_declaration *variables);
-bool ug_any_must_stay(const struct ug_marker *marker, const struct ug_declaration *variables);
-void ug_warn_if_rounded(struct ug_marker *marker, const struct ug_declaration *variables);
 
 bool ug_starts_local_constant(const struct ug_tokens *tokens, int at);
 void ug_unfold_local(struct ug_marker *marker, const struct ug_declaration *variables);

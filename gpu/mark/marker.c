@@ -1,6 +1,6 @@
 #include "gpu/mark/marker.h"
 
-struct ug_item *ug_owner(const struct ug_marker *marker, int at)
+const struct ug_declaration *ug_owner(const struct ug_marker *marker, int at)
 {
     if (at < 1 || at > marker->tokens->count ||
         ug_token(marker->tokens, at)->file->origin != UG_FROM_USER)
@@ -10,20 +10,14 @@ struct ug_item *ug_owner(const struct ug_marker *marker, int at)
 
 bool ug_in_body(const struct ug_marker *marker, int at)
 {
-    const struct ug_item *owner = ug_owner(marker, at);
-    return owner && owner->declaration.body && at >= owner->declaration.body;
+    const struct ug_declaration *owner = ug_owner(marker, at);
+    return owner && owner->body && at >= owner->body;
 }
 
 bool ug_starts_statement(const struct ug_tokens *tokens, int at)
 {
     return ug_is(tokens, at - 1, "; { } :") ||
            (ug_is(tokens, at - 1, "(") && ug_is(tokens, at - 2, "for"));
-}
-
-bool ug_written_in_c(const struct ug_marker *marker, int at)
-{
-    const struct ug_source_file *file = ug_token(marker->tokens, at)->file;
-    return file->origin == UG_FROM_USER && (marker->is_c || file->is_c);
 }
 
 void ug_warn(struct ug_marker *marker, enum ug_cause cause, int at, const char *message,

@@ -85,7 +85,7 @@ bool ug_sweep_code(struct ug_arena *arena, const struct ug_toolchain *tools,
                                .folders = flags.folders,
                                .make = make_source,
                                .context = &draft};
-    UG_ADD(arena, &recipe.key, "sweep", ug_lifter_checksum, draft.text,
+    UG_ADD(arena, &recipe.key, "sweep", ug_rewriters_checksum, draft.text,
            with_filter ? ug_filter_source : "", flags.target.source, flags.prologue,
            flags.identity ? flags.identity : "");
     ug_strings_join(arena, &recipe.key, flags.preprocessor);

@@ -167,8 +167,8 @@ static const char *cached_contents(struct ug_arena *arena, struct ug_unit_source
                                .context = source,
                                .flags_place = build->code->flags_place};
     struct ug_strings command = preprocessor(arena, source);
-    UG_ADD(arena, &recipe.key, UG_VERSION, "unit", ug_lifter_checksum, ug_hide_source, source->path,
-           flags->prologue, flags->identity);
+    UG_ADD(arena, &recipe.key, UG_VERSION, "unit", ug_rewriters_checksum, ug_hide_source,
+           source->path, flags->prologue, flags->identity);
     ug_strings_join(arena, &recipe.key, command);
     UG_ADD(arena, &recipe.inputs, build->code->files.items[0]);
     const char *folder = ug_cached(arena, &recipe, err);

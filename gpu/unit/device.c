@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 #include "gpu/mark/device.h"
-#include "gpu/resources.h"
+#include "gpu/unit/resources.h"
 #include "gpu/unit/source.h"
 
 enum { MOST_ATTEMPTS = 6 };

@@ -46,7 +46,7 @@ struct ug_trial {
 
 struct ug_evidence {
     UG_LIST(const struct ug_trial *) trials;
-    struct ug_findings rounded_constants[UG_SIDE_COUNT]; /* that lifting could not unfold */
+    struct ug_findings rounded_constants[UG_SIDE_COUNT]; /* that the compiler folded */
     bool fast_math;                                      /* among the port's flags */
     double seconds_left;
 };

@@ -18,7 +18,7 @@ static void enlarge_stack(void)
     setrlimit(RLIMIT_STACK, &stack);
 }
 
-/* See base/lifted.h. */
+/* See base/job.h. */
 static uint64_t *place_slots(struct ug_emulator *device, const struct ug_job *job)
 {
     size_t buffers = job->buffers.count;

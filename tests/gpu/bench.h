@@ -1,6 +1,7 @@
-/* tests/gpu/bench.h: a case written into a temporary folder, ready to lift or run. */
+/* tests/gpu/bench.h: a case written into a temporary folder, ready to build or run. */
 #pragma once
-#include "gpu/gpu.h"
+#include "base/unit.h"
+#include "gpu/program.h"
 #include "harness/case/case.h"
 #include "tests/folder.h"
 
@@ -9,6 +10,8 @@ struct bench {
     struct ug_toolchain tools;
     struct ug_case loaded;
     struct ug_build builds[UG_SIDE_COUNT];
+    struct ug_twin twin; /* the latest */
+    struct ug_units units;
     struct ug_error err;
 };
 
@@ -50,11 +53,19 @@ static inline struct bench *open_original(struct folder *folder, const char *nam
                                        name, run));
 }
 
-static inline struct ug_lifted analysed(struct bench *bench, enum ug_side side)
+static inline bool build_twin(struct bench *bench, enum ug_side side)
 {
-    struct ug_lifted lifted = {""};
-    assert_done(bench, ug_lift_analysis(bench->arena, &bench->builds[side], &lifted, &bench->err));
-    return lifted;
+    const struct ug_build *build = &bench->builds[side];
+    bench->units = (struct ug_units){0};
+    return ug_twin_of_side(bench->arena, build, 1, &bench->twin, &bench->err) &&
+           ug_units_read(bench->arena, bench->twin.units, build->code->root, &bench->units,
+                         &bench->err);
+}
+
+static inline struct ug_unit unit_of(struct bench *bench, enum ug_side side)
+{
+    assert_done(bench, build_twin(bench, side));
+    return bench->units.count ? bench->units.items[0] : (struct ug_unit){0};
 }
 
 static inline struct ug_native_run run_original(struct bench *bench, int repeat)

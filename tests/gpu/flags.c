@@ -80,10 +80,7 @@ TEST(device_code_sees_the_macros_that_it_sees_under_nvcc)
         struct bench *bench = open_port(folder, probe, rows[k].flags, ";");
         const struct ug_build *build = &bench->builds[UG_PORT];
         const char *wanted = seen_by_nvcc(bench);
-        struct ug_lifted lifted;
-        assert_false(ug_lift_shipping(bench->arena, build, &lifted, &bench->err));
-        assert_string_equal(seen_in(bench->arena, bench->err.message), wanted);
-        assert_false(ug_lift_analysis(bench->arena, build, &lifted, &bench->err));
+        assert_false(build_twin(bench, UG_PORT));
         assert_string_equal(seen_in(bench->arena, bench->err.message), wanted);
         if (!rows[k].on_gpu)
             continue;
@@ -151,8 +148,7 @@ TEST(what_nvcc_refuses_is_an_error_in_its_words_on_the_line_of_the_flags)
     };
     for (size_t k = 0; k < UG_COUNT(rows); k++) {
         struct bench *bench = open_port(*state, "", rows[k][0], ";");
-        struct ug_lifted lifted;
-        assert_false(ug_lift_shipping(bench->arena, &bench->builds[UG_PORT], &lifted, &bench->err));
+        assert_false(build_twin(bench, UG_PORT));
         assert_says(&bench->err, rows[k][1]);
         assert_place(ug_error_place(&bench->err), "case.yaml", 6);
     }
@@ -170,15 +166,13 @@ TEST(rounding_options_arrive_and_neither_warnings_nor_a_shell_interfere)
         "--diag-error 177 --diag-suppress 550,20011 -std=c++14 -O2 -include tenth.h '-D_A=$(touch "
         "ran)' '-I`touch ran`'",
         "k<<<1, 1>>>(y);");
-    struct ug_lifted shipping = {""};
-    assert_done(bench,
-                ug_lift_shipping(bench->arena, &bench->builds[UG_PORT], &shipping, &bench->err));
+    struct ug_unit unit = unit_of(bench, UG_PORT);
+    struct ug_lifted shipping = unit.shipping;
     assert_non_null(strstr(shipping.ptx, "div.approx.f32"));
     assert_non_null(strstr(shipping.ptx, "sqrt.rn.f32"));
     assert_true(shipping.fast_math && shipping.no_contraction);
     bool has_literal = false;
-    struct ug_lifted analysis = analysed(bench, UG_PORT);
-    UG_EACH (literal, analysis.literals)
+    UG_EACH (literal, unit.analysis.literals)
         has_literal |= strcmp(literal->text, "0.1f") == 0;
     assert_true(has_literal);
     assert_int_not_equal(access(path_in(folder, "ran"), F_OK), 0);

@@ -1,5 +1,5 @@
 /* Originals as people write them. Each computes x / 3 in its own way, and is checked end to end
- * against one port: a pass needs the lifted code to equal both the port and its own native run. */
+ * against one port: a pass needs its twin to equal both the port and its own native run. */
 #include "harness/check/check.h"
 #include "tests/gpu/bench.h"
 
@@ -38,21 +38,7 @@ static void assert_passed(struct ug_result result)
         fail_msg("%s: %s", ug_verdict_name(result.verdict), result.findings.items[0].message);
 }
 
-/* Lifting refuses it, so it runs as a twin where gcc has the headers for that. */
-static void assert_left_to_twin(struct ug_result result, const char *file, int line,
-                                const char *way_round)
-{
-    if (result.verdict == UG_PASS)
-        return;
-    assert_non_null(strstr(result.findings.items[0].message, "plugin-dev"));
-    assert_int_equal(result.verdict, UG_ERROR);
-    assert_int_equal(result.findings.items[0].cause, UG_CAUSE_UNSUPPORTED);
-    assert_place(result.findings.items[0].place, file, line);
-    if (!strstr(result.findings.items[0].message, way_round))
-        fail_msg("%s", result.findings.items[0].message);
-}
-
-TEST(variable_length_arrays_are_lifted)
+TEST(variable_length_arrays_work)
 {
     assert_passed(check_original(
         *state, "rows.c",
@@ -74,7 +60,7 @@ TEST(variable_length_arrays_are_lifted)
         *state, "rows.cpp", F "{ float t[n]; " EACH "t[i] = x[i]; " EACH "y[i] = t[i] / 3; }\n"));
 }
 
-TEST(old_style_definitions_and_undeclared_calls_are_lifted)
+TEST(old_style_definitions_and_undeclared_calls_work)
 {
     assert_passed(check_original(*state, "old.c",
                                  "double part();\n"
@@ -120,7 +106,7 @@ TEST(globals_and_statics_are_initialised_by_running_code)
         "+ k::zeros[2]; }\n"));
 }
 
-TEST(virtual_functions_and_defaulted_destructors_are_lifted)
+TEST(virtual_functions_and_defaulted_destructors_work)
 {
     assert_passed(check_original(
         *state, "virtual.cpp",
@@ -136,7 +122,7 @@ TEST(a_port_may_include_the_exceptions_that_come_with_cub)
                         "third<<<1, n>>>(y, x);"));
 }
 
-TEST(static_members_are_lifted)
+TEST(static_members_work)
 {
     assert_passed(check_original(
         *state, "members.cpp",
@@ -148,7 +134,7 @@ TEST(static_members_are_lifted)
         "y[i] = Model().apply(x[i]) * w; y[0] *= Model::calls / n; }\n"));
 }
 
-TEST(complex_numbers_streams_and_exceptions_are_lifted)
+TEST(complex_numbers_streams_and_exceptions_work)
 {
     assert_passed(check_original(*state, "complex.cpp",
                                  "#include <complex>\n"
@@ -212,25 +198,13 @@ TEST(an_original_in_a_cuda_file_takes_its_host_branch)
                                  "{ " EACH "y[i] = part(x[i]); }\n"));
 }
 
-TEST(what_cannot_be_lifted_runs_as_a_twin)
-{
-    assert_left_to_twin(check_original(*state, "c99.c",
-                                       "#include <complex.h>\n" F "{ " EACH
-                                       "y[i] = cabs(x[i] * I) / 3; }\n"),
-                        "c99.c", 3, "std::complex");
-    assert_left_to_twin(check_original(*state, "order.c",
-                                       "struct pair { float a, b; };\n" F
-                                       "{\n  struct pair p = {.b = 3, .a = 1};\n  " EACH
-                                       "y[i] = x[i] / p.b; }\n"),
-                        "order.c", 4, "in the order");
-}
-
-TEST(what_cannot_be_lifted_matters_only_if_it_runs)
+TEST(c_has_its_own_complex_numbers_initialisers_and_jumps)
 {
     assert_passed(check_original(
-        *state, "unused.c",
-        "static int skip(int n) { if (n) goto end; int k = 3; n = k; end: return n; }\n" F "{ " EACH
-        "y[i] = x[i] / (n < 0 ? skip(n) : 3); }\n"));
+        *state, "c99.c",
+        "#include <complex.h>\nstruct pair { float a, b; };\n"
+        "static int skip(int n) { if (n) goto end; int k = 3; n = k; end: return n; }\n" F
+        "{ struct pair p = {.b = skip(0), .a = 1}; " EACH "y[i] = cabs(x[i] * I) / p.b; }\n"));
 }
 
 TEST(a_host_wrapper_is_examined_with_its_launch)
@@ -269,20 +243,19 @@ TEST(a_wrapper_may_ask_about_the_device_and_pass_objects_that_copy_themselves)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(variable_length_arrays_are_lifted),
-        cmocka_unit_test(old_style_definitions_and_undeclared_calls_are_lifted),
+        cmocka_unit_test(variable_length_arrays_work),
+        cmocka_unit_test(old_style_definitions_and_undeclared_calls_work),
         cmocka_unit_test(c_keeps_its_own_conversions),
         cmocka_unit_test(globals_and_statics_are_initialised_by_running_code),
-        cmocka_unit_test(virtual_functions_and_defaulted_destructors_are_lifted),
+        cmocka_unit_test(virtual_functions_and_defaulted_destructors_work),
         cmocka_unit_test(a_port_may_include_the_exceptions_that_come_with_cub),
-        cmocka_unit_test(static_members_are_lifted),
-        cmocka_unit_test(complex_numbers_streams_and_exceptions_are_lifted),
+        cmocka_unit_test(static_members_work),
+        cmocka_unit_test(complex_numbers_streams_and_exceptions_work),
         cmocka_unit_test(containers_keep_their_order_through_insertion_and_removal),
         cmocka_unit_test(several_files_keep_their_static_names_apart),
         cmocka_unit_test(files_may_share_a_header_that_has_no_guard),
         cmocka_unit_test(an_original_in_a_cuda_file_takes_its_host_branch),
-        cmocka_unit_test(what_cannot_be_lifted_runs_as_a_twin),
-        cmocka_unit_test(what_cannot_be_lifted_matters_only_if_it_runs),
+        cmocka_unit_test(c_has_its_own_complex_numbers_initialisers_and_jumps),
         cmocka_unit_test(a_host_wrapper_is_examined_with_its_launch),
         cmocka_unit_test(a_wrapper_may_ask_about_the_device_and_pass_objects_that_copy_themselves),
     };

@@ -133,11 +133,14 @@ TEST(the_cache_notices_a_header_that_appears_or_vanishes_wherever_it_was_sought)
 TEST(a_cached_result_needs_no_compiler_until_the_toolkit_changes)
 {
     struct bench *bench = open_original(*state, "b.c", "void f(float *y) { y[0] = 1; }", "f(y);");
-    struct ug_lifted first = analysed(bench, UG_ORIGINAL);
-    bench->tools.nvcc = bench->tools.gxx = bench->tools.gcc = "/absent";
-    assert_string_equal(analysed(bench, UG_ORIGINAL).ptx, first.ptx);
+    assert_done(bench, build_twin(bench, UG_ORIGINAL));
+    const char *first = bench->twin.program;
+    bench->tools.nvcc = bench->tools.gxx = "/absent";
+    assert_done(bench, build_twin(bench, UG_ORIGINAL));
+    assert_string_equal(bench->twin.program, first);
     bench->tools.identity = "another toolkit";
-    assert_false(ug_lift_analysis(bench->arena, &bench->builds[UG_ORIGINAL], &first, &bench->err));
+    bench->tools.gcc = "/absent";
+    assert_false(ug_native_prepare(bench->arena, &bench->builds[UG_ORIGINAL], NULL, &bench->err));
     assert_says(&bench->err, "cannot start /absent");
 }
 

@@ -1,4 +1,4 @@
-#include "gpu/resources.h"
+#include "gpu/unit/resources.h"
 
 #include <stdlib.h>
 #include <string.h>

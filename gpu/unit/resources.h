@@ -1,4 +1,4 @@
-/* gpu/resources.h: what ptxas -v says of each function. */
+/* gpu/unit/resources.h: what ptxas -v says of each function. */
 #pragma once
 #include "base/lifted.h"
 
