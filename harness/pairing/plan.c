@@ -20,11 +20,16 @@ void ug_plan_free(struct ug_plan *plan)
 struct ug_run_options ug_plan_options(const struct ug_plan *plan, enum ug_system system)
 {
     bool is_exact = system == UG_SYSTEM_MPFR;
+    const struct ug_twin_run *checked = &plan->twins[UG_PORT].checked;
+    bool has_no_race = checked->seconds > 0 && ug_visit_ended(checked) &&
+                       !checked->account.run.findings.count &&
+                       !plan->twins[UG_ORIGINAL].checked.account.run.findings.count;
     return (struct ug_run_options){
         system,
         plan->limits,
         plan->venue->means.deadline,
         .seed = plan->venue->program->seed << 8,
+        .threads = has_no_race && system != UG_SYSTEM_IEEE ? plan->venue->means.jobs : 1,
         .precision = is_exact ? UG_FIRST_PRECISION : 0,
         .tie_ulps = is_exact ? UG_TIE_ULPS : 0,
         .tie_type =

@@ -36,6 +36,7 @@ static bool execute(const struct ug_built *built, struct ug_trial *trial, struct
     const struct ug_trial *checked = request->checked;
     if (request->side == UG_PORT && ug_outputs_of(checked) && !checked->run.findings.count)
         request->options.threads = built->means.jobs;
+    request->options.host_doubles = checked && checked->run.facts.host_doubles;
     announce(built, request);
     if (!built->route->execute(built, trial, err))
         return false;

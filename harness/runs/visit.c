@@ -39,7 +39,6 @@ static void complete(const struct ug_venue *venue, enum ug_side side, struct ug_
     brief->pace = UG_MAX(brief->pace, 1);
     brief->has_foreign_code = twin->untwinned.count;
     brief->gpu_index = venue->means.options->gpu_index;
-    brief->options.threads = 1;
 }
 
 static bool explain_silence(const struct ug_venue *venue, enum ug_side side,
@@ -81,7 +80,7 @@ static bool run_in(const struct ug_venue *venue, enum ug_side side, const struct
     UG_ADD(arena, &process.arguments, executable ? executable : "./a.out");
     ug_strings_join(arena, &process.arguments, program->arguments);
     struct ug_deadline deadline = brief->options.deadline;
-    deadline.at += grace_seconds;
+    deadline.at += deadline.at > 0 ? grace_seconds : 0;
     double start = ug_now();
     if (!ug_make_folders(ug_format(arena, "%s/files", brief->folder), err) ||
         !ug_brief_write(path, brief, err) || !ug_process_run(arena, &process, deadline, err))
@@ -109,7 +108,11 @@ bool ug_pay_visit(const struct ug_venue *venue, enum ug_side side, struct ug_bri
     complete(venue, side, &brief);
     bool ran = run_in(venue, side, &brief, visit, err);
     ug_remove_tree(brief.folder);
-    return ran;
+    if (!ran || !visit->account.is_troubled)
+        return ran;
+    ug_arena_free(&visit->arena);
+    brief.options.threads = 1;
+    return ug_pay_visit(venue, side, brief, visit, err);
 }
 
 const struct ug_reading *ug_reading_of(const struct ug_twin_run *visit, uint64_t key)

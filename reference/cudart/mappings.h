@@ -15,8 +15,8 @@ struct ug_mapping {
     uint64_t changed_from, changed_to; /* addresses: the host has written only between them */
     /* mirrors.c */
     bool is_open;
-    uint64_t *written; /* a bit for each byte of the mirror */
-    uint64_t written_from, written_to;
+    _Atomic uint64_t *written; /* a bit for each byte of the mirror */
+    _Atomic uint64_t written_from, written_to;
 };
 
 /* Zeroed memory with no neighbours. `mirror` is a variable's address, or 0 for a new allocation.

@@ -1,6 +1,7 @@
 #include "reference/cudart/mirrors.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 
 #include "base/pages.h"
 #include "reference/cudart/registry.h"
@@ -18,29 +19,41 @@ static size_t written_bytes(const struct ug_mapping *mapping)
     return (mapping->size / WORD_BITS + 2) * sizeof *mapping->written;
 }
 
+static void note_written(struct ug_mapping *mapping, uint64_t from, uint64_t to)
+{
+    for (uint64_t old = mapping->written_from;
+         from < old && !atomic_compare_exchange_weak(&mapping->written_from, &old, from);)
+        continue;
+    for (uint64_t old = mapping->written_to;
+         to > old && !atomic_compare_exchange_weak(&mapping->written_to, &old, to);)
+        continue;
+    for (uint64_t count; from < to; from += count) {
+        count = UG_MIN(to - from, WORD_BITS - from % WORD_BITS);
+        uint64_t bits = UINT64_MAX >> (WORD_BITS - count) << from % WORD_BITS;
+        if (bits & ~mapping->written[from / WORD_BITS])
+            mapping->written[from / WORD_BITS] |= bits;
+    }
+}
+
 static void hear_access(UG_UNUSED void *self, const struct ug_access *access)
 {
     uint32_t id = access->area->id;
     struct ug_mapping *mapping = id < by_area.count ? by_area.items[id] : NULL;
     if (!mapping)
         return;
-    ug_rt.m->status.may_be_signalled |= ug_is_poll(access, ug_rt.m->now.insn);
-    if (!(access->kind & UG_WRITE))
+    if (!ug_crew_is_at_work(ug_rt.m))
+        ug_rt.m->status.may_be_signalled |= ug_is_poll(access, ug_rt.m->now.insn);
+    if (!(access->kind & UG_WRITE) || !access->mask || !mapping->written)
         return;
-    if (!mapping->written && !(mapping->written = ug_take_pages(written_bytes(mapping), 0))) {
-        ug_out_of_memory(&ug_rt.m->now);
-        return;
-    }
+    uint64_t from = access->offsets[__builtin_ctz(access->mask)], to = from;
     UG_EACH_LANE (lane, access->mask) {
-        uint64_t from = access->offsets[lane], to = from + access->size;
-        mapping->written_from = UG_MIN(mapping->written_from, from);
-        mapping->written_to = UG_MAX(mapping->written_to, to);
-        for (uint64_t count; from < to; from += count) {
-            count = UG_MIN(to - from, WORD_BITS - from % WORD_BITS);
-            mapping->written[from / WORD_BITS] |= UINT64_MAX >> (WORD_BITS - count)
-                                                                    << from % WORD_BITS;
+        if (access->offsets[lane] != to) {
+            note_written(mapping, from, to);
+            from = access->offsets[lane];
         }
+        to = access->offsets[lane] + access->size;
     }
+    note_written(mapping, from, to);
 }
 
 static void **slot_of(const struct ug_mapping *mapping)
@@ -67,13 +80,15 @@ static void refresh(struct ug_mapping *mapping)
 /* The copy is the host's doing, whatever thread of the kernel is running. */
 static void open_mirror(struct ug_mapping *mapping)
 {
-    static const struct ug_listener listener = {.access = hear_access};
+    static const struct ug_listener listener = {.access = hear_access, .is_thread_safe = true};
     struct ug_machine *m = ug_rt.m;
     if (!is_listening)
         ug_listen(&m->audience, &listener, NULL, NULL);
     is_listening = mapping->is_open = true;
     mapping->written_from = UINT64_MAX;
     mapping->written_to = 0;
+    if (!(mapping->written = ug_take_pages(written_bytes(mapping), 0)))
+        ug_out_of_memory(&m->now);
     *slot_of(mapping) = *UG_PUSH(&ug_rt.arena, open_mirrors, mapping);
     struct ug_now now = m->now;
     struct ug_warp *warp = m->warp;
@@ -89,7 +104,8 @@ static struct ug_region reach(uint64_t address)
 {
     static struct ug_storage freed;
     struct ug_mapping *mapping = ug_mapping_at(address);
-    if (!mapping)
+    /* Only a thread that is alone can open one. For a crew that is a fault, so it starts again. */
+    if (!mapping || (!mapping->is_open && ug_crew_is_at_work(ug_rt.m)))
         return (struct ug_region){0};
     if (mapping->is_freed) {
         freed =
@@ -114,6 +130,8 @@ static bool is_table_of_functions(uint64_t address)
 
 static const char *name_host_memory(uint64_t address, struct ug_fault *fault)
 {
+    if (ug_crew_is_at_work(ug_rt.m))
+        return NULL;
     const char *variable = ug_shadowed_name(address);
     if (variable) {
         fault->is_launchers = true;
@@ -173,7 +191,7 @@ void ug_mirrors_end_launch(void)
             ug_guest_download(ug_pointer(mapping->base + from), mapping->mirror + from, to - from,
                               true);
         }
-        ug_return_pages(mapping->written, written_bytes(mapping));
+        ug_return_pages((void *)mapping->written, written_bytes(mapping));
         mapping->written = NULL;
         mapping->is_open = false;
         *slot_of(mapping) = NULL;

@@ -116,6 +116,7 @@ struct ug_listener {
     void (*close)(void *self);
     /* It hears nothing but faults, so blocks may run on other threads where it does not listen. */
     bool may_miss_events;
+    bool is_thread_safe; /* blocks may run on other threads, and it is called on those too */
 };
 
 /* In IEEE, one listener may follow values by their marks (reference/number/tag.h). These are called
@@ -147,7 +148,7 @@ struct ug_audience {
     /* The events that cost something to announce. Those who hear accesses have the first seats. */
     size_t hears_accesses;
     bool hears_host_stores, hears_overflows;
-    bool must_hear_all;
+    bool must_hear_all, needs_one_thread;
 };
 
 /* Before any code runs. `follower` may be NULL. */
@@ -163,6 +164,7 @@ static inline void ug_listen(struct ug_audience *audience, const struct ug_liste
     audience->hears_host_stores |= listener->host_store != NULL;
     audience->hears_overflows |= listener->overflow != NULL;
     audience->must_hear_all |= !listener->may_miss_events;
+    audience->needs_one_thread |= !listener->may_miss_events && !listener->is_thread_safe;
     if (!follower)
         return;
     audience->follower = follower;

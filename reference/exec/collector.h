@@ -9,7 +9,8 @@ struct ug_collector {
     UG_LIST(struct ug_machine *) machines; /* the lead, then its workers */
     pthread_mutex_t lock;
     pthread_cond_t collected;
-    size_t running, waiting; /* workers: while any runs, the lead does not */
+    _Atomic size_t running; /* workers: while any runs, the lead does not */
+    size_t waiting;
     uint64_t collections;
     atomic_bool is_due;
     bool is_exhausted;

@@ -2,6 +2,8 @@
  * sound only for blocks that do not talk to each other, in a program known to have no race. */
 #include "reference/exec/crew.h"
 
+#include <signal.h>
+
 #include "reference/exec/block.h"
 #include "reference/exec/collector.h"
 #include "reference/exec/lifetime.h"
@@ -51,7 +53,18 @@ static bool start(struct ug_machine *lead, struct ug_worker *worker)
 {
     worker->machine.now.launch = lead->now.launch;
     worker->run.facts = (struct ug_run_facts){0};
-    return pthread_create(&worker->thread, NULL, work, worker) == 0;
+    worker->machine.audience = (struct ug_audience){0};
+    for (const struct ug_seat *seat = lead->audience.seats;
+         seat < lead->audience.seats + lead->audience.count; seat++)
+        if (seat->hears->is_thread_safe)
+            ug_listen(&worker->machine.audience, seat->hears, NULL, seat->self);
+    /* The handlers of a program that we are a guest in must not run on our threads. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    bool has_started = pthread_create(&worker->thread, NULL, work, worker) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return has_started;
 }
 
 static void hand_in(struct ug_run_facts *all, struct ug_worker *worker)
@@ -85,12 +98,17 @@ static void run_on_threads(struct ug_machine *m, struct ug_crew *crew, size_t co
     ug_make_room(m);
 }
 
+bool ug_crew_is_at_work(const struct ug_machine *m)
+{
+    return m->collector->running;
+}
+
 /* The first block runs alone, and shows what the others cost. */
 void ug_share_blocks(struct ug_machine *m, struct ug_crew *crew)
 {
     const struct ug_run_options *options = m->options;
     const struct ug_launch *launch = m->now.launch;
-    if (options->threads < 2 || m->audience.must_hear_all || options->record ||
+    if (options->threads < 2 || m->audience.needs_one_thread || options->record ||
         options->order != UG_ORDER_FORWARD || m->numbers->arith.depends_on_order ||
         launch->kernel->blocks_may_talk) {
         ug_run_blocks(m, 0, launch->block_count);
@@ -105,6 +123,7 @@ void ug_share_blocks(struct ug_machine *m, struct ug_crew *crew)
         ug_run_blocks(m, 1, launch->block_count);
         return;
     }
+    m->run->facts.blocks_shared += left;
     crew->next_block = 1;
     crew->claim = left / (count * CLAIMS_EACH) + 1;
     run_on_threads(m, crew, count);

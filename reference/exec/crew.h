@@ -12,5 +12,8 @@ struct ug_crew {
     atomic_bool is_troubled;
 };
 
+/* Whether the caller is one of several threads that run blocks. */
+bool ug_crew_is_at_work(const struct ug_machine *m);
+
 /* Runs the present launch's blocks, with as many threads as is sound and as their work is worth. */
 void ug_share_blocks(struct ug_machine *m, struct ug_crew *crew);

@@ -1,7 +1,11 @@
 #include "reference/guest/arithmetic.h"
 
+#include <float.h>
+
 #include "reference/exec/collector.h"
 #include "reference/number/function.h"
+
+enum { FINITE = UG_IS_ZERO | UG_IS_SUBNORMAL | UG_IS_NORMAL };
 
 /* The functions of the C library that are not here go by their names in ug_functions. */
 static const struct ug_host_operation operations[] = {
@@ -29,6 +33,9 @@ static const struct ug_host_operation operations[] = {
     {"unge", UG_DOES_COMPARISON, UG_GREATER | UG_EQUAL | UG_UNORDERED},
     {"uneq", UG_DOES_COMPARISON, UG_EQUAL | UG_UNORDERED},
     {"ltgt", UG_DOES_COMPARISON, UG_LESS | UG_GREATER},
+    {"isinf", UG_DOES_CLASSES, UG_IS_INFINITE},
+    {"finite", UG_DOES_CLASSES, FINITE},
+    {"isfinite", UG_DOES_CLASSES, FINITE},
     {"ordered", UG_DOES_QUESTION},
     {"unordered", UG_DOES_QUESTION},
     {"lrint", UG_DOES_ROUNDING, UG_FN_RINT},
@@ -80,8 +87,8 @@ static struct ug_host_operation operation_of(const struct ug_hook_site *site)
 static uint32_t new_id(void)
 {
     /* The last is shared by all that find no room, which only blurs whether a run has settled. */
-    return ug_guest.operations + 1 < ug_guest.program->float_insns ? ug_guest.operations++
-                                                                   : ug_guest.operations;
+    uint32_t end = ug_guest.program->float_insns + UG_HOST_OPERATIONS;
+    return ug_guest.operations + 1 < end ? ug_guest.operations++ : ug_guest.operations;
 }
 
 static struct ug_fpop function_op(int fn, enum ug_type type, enum ug_type from, uint32_t id)
@@ -118,12 +125,24 @@ void ug_read_operation(const struct ug_hook_site *site, struct ug_host_statement
     } else if (ug_is_float(type) && !ug_is_float(from)) {
         op->kind = UG_FP_FROM_INTEGER;
     }
+    if (has_floats)
+        ug_note_operation(op->kind == UG_FP_FUNCTION ? op->mode : UG_FN_CONVERT, type, from);
+}
 
-    ug_guest.account.run.facts.floats |= has_floats;
-    if (ug_guest.brief.job) {
-        ug_guest.account.run.facts.doubles |= type == UG_DOUBLE || from == UG_DOUBLE;
-        ug_guest.account.run.facts.narrow_floats |= type == UG_FLOAT || from == UG_FLOAT;
-    }
+/* A whole program's host code also times and checks its kernels, in types that say nothing of them.
+ */
+void ug_note_operation(int fn, enum ug_type type, enum ug_type from)
+{
+    struct ug_run_facts *facts = &ug_guest.account.run.facts;
+    bool rounds = fn < UG_FN_CONVERT || fn >= UG_FN_RSQRT;
+    facts->floats = true;
+    facts->host_doubles |=
+        rounds && type == UG_DOUBLE && (ug_guest.brief.job || !ug_guest.program->ptx_version);
+    if (!ug_guest.brief.job)
+        return;
+    facts->doubles |= type == UG_DOUBLE || from == UG_DOUBLE;
+    facts->narrow_floats |=
+        (ug_is_float(type) && type != UG_DOUBLE) || (ug_is_float(from) && from != UG_DOUBLE);
 }
 
 static struct ug_cell apply(const struct ug_fpop *op, const struct ug_cell x[3])
@@ -153,18 +172,56 @@ struct ug_cell ug_step_to_float(struct ug_host_statement *statement, struct ug_c
                       (struct ug_cell[3]){of_double});
 }
 
+/* Floats that are ordered by their bits, as in a radix sort: wide values settle a tie. */
+static uint64_t compare_bits(const struct ug_hook_site *site, int outcomes, uint64_t result,
+                             const struct ug_cell x[3])
+{
+    struct ug_numbers *n = ug_guest_machine()->numbers;
+    unsigned size = ug_size_of_hook(site->from);
+    if (x[0].bits != x[1].bits || x[0].tag <= UG_TAG_LITERAL || x[1].tag <= UG_TAG_LITERAL ||
+        !n->tagging->is_intact(n, x[0], size) || !n->tagging->is_intact(n, x[1], size))
+        return result;
+    return (outcomes & n->tagging->break_tie(n, x[0].tag, x[1].tag)) != 0;
+}
+
 static struct ug_cell on_integers(const struct ug_hook_site *site,
                                   const struct ug_host_operation *operation, uint64_t result,
                                   const struct ug_cell x[3])
 {
     struct ug_machine *m = ug_guest_machine();
     if (operation->kind == UG_DOES_COMPARISON)
-        return (struct ug_cell){result};
+        return (struct ug_cell){compare_bits(site, operation->mode, result, x)};
     struct ug_bit_work work = {operation->kind == UG_DOES_BITS ? operation->mode : UG_COMPUTES,
                                ug_size_of_hook(site->type), 2};
     ug_make_room(m);
     return (struct ug_cell){result,
                             m->numbers->tagging->through_integer(m->numbers, work, x, result)};
+}
+
+/* The classes that a statement asks for, or 0. gcc spells isinf and isfinite as quiet comparisons
+ * with the largest number, which a wide value may exceed and still be finite. */
+static int classes_asked(const struct ug_host_statement *statement, struct ug_cell bound)
+{
+    const struct ug_host_operation *operation = statement->operation;
+    enum ug_type from = statement->op.from;
+    if (operation->kind != UG_DOES_COMPARISON)
+        return operation->kind == UG_DOES_CLASSES ? operation->mode : 0;
+    if (!(operation->mode & UG_UNORDERED) ||
+        ug_value_of(from, bound.bits) != (from == UG_FLOAT ? FLT_MAX : DBL_MAX))
+        return 0;
+    return operation->mode == (UG_GREATER | UG_UNORDERED)           ? UG_IS_INFINITE | UG_IS_NAN
+           : operation->mode == (UG_LESS | UG_EQUAL | UG_UNORDERED) ? FINITE | UG_IS_NAN
+                                                                    : 0;
+}
+
+/* What is true as written keeps its value, such as isinf's sign. */
+static struct ug_cell classify(struct ug_fpop op, int classes, uint64_t as_written,
+                               const struct ug_cell x[3])
+{
+    op.kind = UG_FP_CLASSIFY;
+    op.mode = classes;
+    op.count = 1;
+    return (struct ug_cell){apply(&op, x).bits ? UG_MAX(as_written, 1) : 0};
 }
 
 static struct ug_cell unusually(const struct ug_hook_site *site,
@@ -176,6 +233,9 @@ static struct ug_cell unusually(const struct ug_hook_site *site,
     struct ug_cell x[] = {given[0], given[1], given[2]};
     if (!ug_is_float(op->type) && !ug_is_float(op->from))
         return on_integers(site, operation, as_written, x);
+    int classes = classes_asked(statement, x[1]);
+    if (classes && (operation->kind == UG_DOES_CLASSES || !signbit(ug_value_of(op->from, x->bits))))
+        return classify(*op, classes, as_written, x);
     if (operation->kind == UG_DOES_QUESTION)
         return (struct ug_cell){as_written};
     if (operation->kind == UG_DOES_UNKNOWN || operation->kind == UG_DOES_BITS)
@@ -189,9 +249,8 @@ static struct ug_cell unusually(const struct ug_hook_site *site,
     return apply(op, x);
 }
 
-struct ug_cell ug_operate_widely(const struct ug_hook_site *site,
-                                 struct ug_host_statement *statement, uint64_t as_written,
-                                 const struct ug_cell x[3])
+struct ug_cell ug_operate_anew(const struct ug_hook_site *site, struct ug_host_statement *statement,
+                               uint64_t as_written, const struct ug_cell x[3])
 {
     statement->op.site = ug_line_of(statement);
     if (ug_is_plain_operation(statement))

@@ -1,4 +1,4 @@
-/* reference/guest/arithmetic.h: the host's operations, in a wide number system. */
+/* reference/guest/arithmetic.h: the host's operations, done again in the run's number system. */
 #pragma once
 #include "reference/exec/collector.h"
 #include "reference/guest/statements.h"
@@ -9,6 +9,7 @@ enum ug_operation_kind {
     UG_DOES_COMPARISON, /* `mode` is the outcomes that make it true */
     UG_DOES_ROUNDING,   /* to an integer type, after function `mode` */
     UG_DOES_BITS,       /* `mode` is a kind of ug_bit_work */
+    UG_DOES_CLASSES,    /* `mode` is the classes that make it true */
     UG_DOES_QUESTION,   /* such as isnan, which the bits answer */
 };
 
@@ -45,7 +46,7 @@ UG_INLINE struct ug_cell ug_apply_on_host(const struct ug_fpop *op, struct ug_ce
     return (struct ug_cell){bits[3], tags[3] & -tagged[3]};
 }
 
-/* Whether ug_apply_on_host is all that ug_operate_widely would do. */
+/* Whether ug_apply_on_host is all that ug_operate_anew would do. */
 static inline bool ug_is_plain_operation(const struct ug_host_statement *statement)
 {
     const struct ug_host_operation *operation = statement->operation;
@@ -53,10 +54,22 @@ static inline bool ug_is_plain_operation(const struct ug_host_statement *stateme
            ug_is_float(statement->op.type);
 }
 
+/* Whether the run's direction changes it. A long double has digits to spare. */
+static inline bool ug_is_directed(const struct ug_hook_site *site,
+                                  const struct ug_host_statement *statement)
+{
+    const struct ug_host_operation *operation = statement->operation;
+    return ug_guest.is_directed && operation->kind == UG_DOES_FUNCTION &&
+           ug_is_float(statement->op.type) && site->type <= UG_HOOK_DOUBLE &&
+           (operation->mode < UG_FN_NEG || operation->mode >= UG_FN_RSQRT);
+}
+
+/* Enters an operation in the run's facts. */
+void ug_note_operation(int fn, enum ug_type type, enum ug_type from);
+
 /* `as_written` is what the host's own arithmetic gave. */
-struct ug_cell ug_operate_widely(const struct ug_hook_site *site,
-                                 struct ug_host_statement *statement, uint64_t as_written,
-                                 const struct ug_cell x[3]);
+struct ug_cell ug_operate_anew(const struct ug_hook_site *site, struct ug_host_statement *statement,
+                               uint64_t as_written, const struct ug_cell x[3]);
 
 /* One step of a statement that takes several: the function of this name, on floats of `type`. */
 struct ug_cell ug_step(struct ug_host_statement *statement, const char *function, enum ug_type type,

@@ -76,9 +76,10 @@ static struct ug_host_statement *prepare(struct ug_hook_site *site)
     ug_read_operation(site, statement);
     ug_find_taps(statement);
     bool has_floats = ug_is_float(statement->op.type) || ug_is_float(statement->op.from);
-    site->is_wanted = (ug_guest.is_wide && has_floats) || statement->reading || statement->test;
+    site->is_wanted = (ug_guest.is_wide && has_floats) || ug_is_directed(site, statement) ||
+                      statement->reading || statement->test;
     statement->is_quick = ug_guest.is_wide && ug_is_plain_operation(statement) && statement->line &&
-                          !statement->reading && !statement->test;
+                          !statement->reading && !statement->test && !ug_guest.brief.options.plain;
     statement->op.site = statement->line;
     statement->is_prepared = true;
     return statement;
@@ -90,7 +91,7 @@ static struct ug_cell operate_in_test(const struct ug_hook_site *site,
                                       const struct ug_cell x[3])
 {
     struct ug_run_facts before = ug_guest.account.run.facts;
-    struct ug_cell result = ug_operate_widely(site, statement, as_written, x);
+    struct ug_cell result = ug_operate_anew(site, statement, as_written, x);
     ug_guest.account.run.facts = before;
     return result;
 }
@@ -102,11 +103,12 @@ static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
     struct ug_host_statement *statement = prepare(site);
     struct ug_cell result = {as_written};
     bool surveys = ug_guest.brief.surveys;
+    if (ug_is_directed(site, statement))
+        result.bits = ug_operate_anew(site, statement, as_written, x).bits;
     if (ug_guest.is_wide) {
-        ug_set_user(ug_guest_machine()->numbers, UG_BY_HOST);
         result = statement->reading || statement->test
                      ? operate_in_test(site, statement, as_written, x)
-                     : ug_operate_widely(site, statement, as_written, x);
+                     : ug_operate_anew(site, statement, as_written, x);
     } else if (ug_guest.follows_marks) {
         result.tag = ug_marked_operation(site, statement, x);
     } else if (surveys && (ug_surveyed(x[0].tag) | ug_surveyed(x[1].tag) | ug_surveyed(x[2].tag))) {
@@ -125,11 +127,10 @@ static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
     return (ug_hook_result)result.tag << 64 | result.bits;
 }
 
-/* So that there is no lock to take, and nothing to switch or end. */
+/* So that there is no lock to take, and nothing to end. */
 static bool is_alone(void)
 {
-    const struct ug_machine *m = ug_guest_machine();
-    return __libc_single_threaded && m->numbers->user == UG_BY_HOST && !m->status.stopped;
+    return ug_is_only_thread() && !ug_guest_machine()->status.stopped;
 }
 
 ug_hook_result __ulp_operate(struct ug_hook_site *site, uint64_t result, uint64_t a, uint32_t a_tag,

@@ -6,9 +6,11 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <threads.h>
 
 static struct ug_surroundings given = {.pace = 1};
 static _Atomic bool is_surrounded;
+_Atomic bool ug_threads_are_ours;
 
 static __thread struct {
     int steps_outside;
@@ -101,6 +103,8 @@ static int create_thread(pthread_t *thread, const pthread_attr_t *attributes,
     if (!birth)
         return EAGAIN;
     bool is_outside = self.steps_outside > 0;
+    if (!is_outside)
+        ug_threads_are_ours = false;
     /* Our own threads differ from run to run, so they are not counted. */
     uint64_t lineage = is_outside ? 1 : ug_scramble(self.lineage, self.children++) | 1;
     *birth = (struct thread_birth){start, argument, is_outside, lineage};
@@ -110,3 +114,10 @@ static int create_thread(pthread_t *thread, const pthread_attr_t *attributes,
     return error;
 }
 UG_STANDS_FOR(create_thread, pthread_create);
+
+static int create_standard_thread(thrd_t *thread, thrd_start_t start, void *argument)
+{
+    ug_threads_are_ours = false;
+    return UG_LIBC(thrd_create)(thread, start, argument);
+}
+UG_STANDS_FOR(create_standard_thread, thrd_create);

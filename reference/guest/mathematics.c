@@ -1,9 +1,10 @@
 /* reference/guest/mathematics.c: libm's functions with several results, or with complex numbers.
- * In a wide run each is made of the number system's own. */
+ * In a wide or directed run each is made of the number system's own. */
 #include "reference/guest/arithmetic.h"
 #include "reference/guest/call.h"
 #include "reference/guest/shadow.h"
 #include "reference/guest/survey.h"
+#include "reference/number/function.h"
 
 struct complex {
     struct ug_cell re, im;
@@ -40,16 +41,22 @@ static void store(const struct ug_host_call *call, uint32_t k, struct ug_cell ce
     ug_shadow_store(at, ug_size_of_hook(call->x[0].type), cell);
 }
 
+/* Whether it is to be made again, of functions that round. */
+static bool is_redone(const struct ug_host_call *call)
+{
+    ug_note_operation(UG_FN_SIN, type_of(call), type_of(call));
+    return ug_guest.is_wide || (ug_guest.is_directed && call->x->type <= UG_HOOK_DOUBLE);
+}
+
 static void after_sincos(const struct ug_host_call *call)
 {
     struct ug_cell x = ug_cell_in(call->x);
     for (uint32_t k = 1; k <= 2; k++)
-        store(
-            call, k,
-            ug_guest.is_wide
-                ? one(call, k == 1 ? "sin" : "cos", x)
-                : (struct ug_cell){ug_shadow_value(ug_pointer_in(&call->x[k]), call->x->type).bits,
-                                   ug_surveyed(x.tag)});
+        store(call, k,
+              is_redone(call) ? one(call, k == 1 ? "sin" : "cos", x)
+                              : (struct ug_cell){
+                                    ug_shadow_value(ug_pointer_in(&call->x[k]), call->x->type).bits,
+                                    ug_surveyed(x.tag)});
 }
 
 /* In a survey a result comes from the GPU if an operand does. */
@@ -150,7 +157,7 @@ static void after_complex(const struct ug_host_call *call)
 {
     if (call->variant == ABS && ug_guest.brief.surveys) {
         call->result->tag = ug_survey_magnitude(call->x[0].tag, call->x[1].tag);
-    } else if (!only_follows(call)) {
+    } else if (is_redone(call) || !only_follows(call)) {
         struct complex result = evaluate(call);
         ug_put_cell(&call->result[0], result.re);
         ug_put_cell(&call->result[1], result.im);

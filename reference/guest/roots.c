@@ -57,6 +57,10 @@ static void prepare(void)
 void ug_know_thread(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static atomic_bool is_second;
+    /* libc starts some by itself, as for a timer. */
+    if (atomic_exchange(&is_second, true))
+        ug_threads_are_ours = false;
     ug_guest_thread.is_known = true;
     if (!ug_guest.is_wide)
         return;

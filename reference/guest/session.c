@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#include <xmmintrin.h>
 
 #include "reference/exec/collector.h"
 #include "reference/guest/marks.h"
@@ -13,22 +14,25 @@
 #include "reference/guest/surroundings.h"
 #include "reference/guest/survey.h"
 #include "reference/guest/watch.h"
-#include "reference/number/literals.h"
 #include "reference/number/system.h"
 
 enum { SIGNAL_STACK = 1 << 20, FIRST_OWN_DESCRIPTOR = 200 };
+/* In MXCSR: round to nearest, keep subnormals, and trap nothing. */
+enum { PLAIN_ARITHMETIC = _MM_MASK_MASK };
 
 static __thread unsigned calls_inside __attribute__((tls_model("initial-exec")));
+/* How the program has set up its own arithmetic, which is nothing to a GPU. */
+static __thread unsigned hosts_arithmetic __attribute__((tls_model("initial-exec")));
 
 static const char *own_file(const char *name)
 {
     return ug_format(&ug_guest.arena, "%s/%s", ug_guest.brief.folder, name);
 }
 
-__attribute__((noreturn)) static void leave_account(void)
+__attribute__((noreturn)) static void leave_account(const struct ug_account *account)
 {
     struct ug_error error;
-    bool written = ug_account_write(own_file("account"), &ug_guest.account, &error);
+    bool written = ug_account_write(own_file("account"), account, &error);
     if (!written)
         dprintf(STDERR_FILENO, "%s: %s\n", error.file, error.message);
     for (;;)
@@ -39,9 +43,7 @@ static void close_device(void)
 {
     struct ug_run *run = &ug_guest.account.run;
     struct ug_numbering *numbering = &ug_guest.device.numbering;
-    numbering->sites.count = ug_guest.lines;
-    numbering->operations = UG_MIN(ug_guest.operations + 1, numbering->operations);
-    run->activity.count = UG_MIN(run->activity.count, numbering->operations);
+    run->activity.count = UG_MIN(run->activity.count, ug_guest.operations + 1);
     if (ug_numbers_record(ug_guest_machine()->numbers)) {
         run->tape = UG_NEW(&run->arena, struct ug_tape, 1);
         *run->tape = (struct ug_tape){.sites = numbering->sites.items, numbering->sites.count};
@@ -58,8 +60,11 @@ void ug_end_run(int status, int signal)
     ug_step_outside();
     /* What is left may be too damaged to close. */
     if (has_ended)
-        leave_account();
+        leave_account(&ug_guest.account);
     has_ended = true;
+    _mm_setcsr(PLAIN_ARITHMETIC);
+    if (ug_guest.device.crew.is_troubled || ug_crew_is_at_work(ug_guest_machine()))
+        leave_account(&(struct ug_account){.is_troubled = true});
     account->is_stopped = ug_guest_machine()->status.stopped;
     account->status = status;
     account->signal = signal;
@@ -75,7 +80,7 @@ void ug_end_run(int status, int signal)
         ug_guest.tenant.ends(signal ? 128 + signal : status);
     ug_close_survey();
     close_device();
-    leave_account();
+    leave_account(&ug_guest.account);
 }
 
 static void end_by_exit(int status, UG_UNUSED void *context)
@@ -131,7 +136,7 @@ static void redirect(int descriptor, const char *path, int flags)
     if (opened < 0 || dup2(opened, descriptor) < 0) {
         ug_error_set(&ug_guest.account.error, UG_CAUSE_MACHINE, (struct ug_place){path},
                      "cannot open: %m");
-        leave_account();
+        leave_account(&ug_guest.account);
     }
     close(opened);
 }
@@ -143,7 +148,7 @@ static void load_program(void)
     struct ug_error *err = &ug_guest.account.error;
     if (!ug_units_read(&ug_guest.arena, brief->units, brief->root, &ug_guest.units, err) ||
         !(ug_guest.program = ug_program_of_units(&ug_guest.arena, ug_guest.units, err)))
-        leave_account();
+        leave_account(&ug_guest.account);
     UG_EACH (unit, ug_guest.units) {
         ug_guest.account.fast_math |= unit->shipping.fast_math;
         UG_EACH (warning, unit->analysis.warnings)
@@ -152,11 +157,10 @@ static void load_program(void)
     struct ug_places *sites = &ug_guest.program->sites;
     struct ug_place *all = UG_NEW(&ug_guest.arena, struct ug_place, sites->count + UG_HOST_LINES);
     memcpy(all, sites->items, sites->count * sizeof *all);
-    ug_guest.lines = (uint32_t)sites->count;
     *sites = (struct ug_places){all, sites->count + UG_HOST_LINES, sites->count + UG_HOST_LINES};
     ug_guest.account.device_operations = ug_guest.program->float_insns;
     ug_guest.operations = ug_guest.program->float_insns + 1;
-    ug_guest.program->float_insns += UG_HOST_OPERATIONS;
+    ug_guest.program->host_operations = UG_HOST_OPERATIONS;
 }
 
 static bool taps_loads(void)
@@ -179,11 +183,13 @@ static void open_device(void)
     }
     ug_emulator_open(&ug_guest.device, ug_guest.program, given.items, given.count, &brief->options,
                      &ug_guest.account.run, &ug_guest.account.error);
+    ug_guest.device.numbering.sites.count -= UG_HOST_LINES;
     m->now.insn = &ug_guest.line;
     m->now.frame = &ug_guest.frame;
     m->collector->mark_others = ug_mark_hosts_values;
     ug_guest.is_wide = m->numbers->arith.digits;
-    ug_set_user(m->numbers, UG_BY_HOST);
+    ug_guest.is_directed = !ug_guest.is_wide && brief->options.direction;
+    m->numbers->user = UG_BY_HOST;
     ug_guest.follows_marks = brief->job && m->audience.follower;
     ug_open_shadow(ug_guest.is_wide         ? m->numbers->tagging
                    : ug_guest.follows_marks ? &ug_host_mark_tagging
@@ -230,6 +236,8 @@ void ug_open_guest(void)
     open_device();
     watch_for_the_end();
     ug_surround(&(struct ug_surroundings){own_file("files"), brief->seed, brief->pace, refuse});
+    ug_threads_are_ours =
+        __libc_single_threaded && brief->options.threads > 1 && !brief->real_runtime;
     ug_guest.is_open = true;
 }
 
@@ -244,14 +252,20 @@ struct ug_emulator *ug_guest_enter(void)
     ug_begin_hook();
     ug_step_outside();
     ug_guest.line.site = ug_callers_line();
-    calls_inside++;
-    ug_set_user(ug_guest_machine()->numbers, UG_BY_KERNELS);
+    if (!calls_inside++) {
+        hosts_arithmetic = _mm_getcsr();
+        _mm_setcsr(PLAIN_ARITHMETIC);
+        ug_guest_machine()->numbers->user = UG_BY_KERNELS;
+    }
     return &ug_guest.device;
 }
 
 void ug_guest_leave(void)
 {
-    calls_inside--;
+    if (!--calls_inside) {
+        _mm_setcsr(hosts_arithmetic);
+        ug_guest_machine()->numbers->user = UG_BY_HOST;
+    }
     ug_guest_machine()->now.insn = &ug_guest.line;
     ug_guest_machine()->now.frame = &ug_guest.frame;
     ug_step_inside();

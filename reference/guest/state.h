@@ -6,6 +6,7 @@
 
 #include "base/hooks.h"
 #include "reference/guest/guest.h"
+#include "reference/guest/surroundings.h"
 #include "reference/ptx/load.h"
 #include "reference/run/visit.h"
 
@@ -14,6 +15,7 @@ enum { UG_HOST_LINES = 1 << 16, UG_HOST_OPERATIONS = 1 << 18 };
 
 struct ug_guest {
     bool is_open, is_wide;
+    bool is_directed;   /* IEEE, with the run's `direction` */
     bool follows_marks; /* see marks.h */
     struct ug_brief brief;
     struct ug_account account;
@@ -21,10 +23,10 @@ struct ug_guest {
     struct ug_units units;
     struct ug_program *program;
     struct ug_emulator device;
-    struct ug_insn line;        /* stands for the host's present line, in the device's `now` */
-    struct ug_frame frame;      /* and for the call that it is in */
-    uint32_t lines, operations; /* that are in use, the device's included */
-    int input;                  /* shares its position with the program's standard input */
+    struct ug_insn line;   /* stands for the host's present line, in the device's `now` */
+    struct ug_frame frame; /* and for the call that it is in */
+    uint32_t operations;   /* that are in use, the device's included */
+    int input;             /* shares its position with the program's standard input */
     struct ug_hook_site *last_site;
     struct ug_guest_tenant tenant;
     void (*hears_touch)(const void *address, uint64_t size,
@@ -46,9 +48,15 @@ static inline struct ug_machine *ug_guest_machine(void)
     return &ug_guest.device.machine;
 }
 
+/* The threads of a launch take no lock: the one that started them is inside, and waits. */
+static inline bool ug_is_only_thread(void)
+{
+    return __libc_single_threaded || ug_threads_are_ours;
+}
+
 static inline void ug_lock_guest(void)
 {
-    if (!ug_guest_thread.depth++ && (ug_guest_thread.has_lock = !__libc_single_threaded))
+    if (!ug_guest_thread.depth++ && (ug_guest_thread.has_lock = !ug_is_only_thread()))
         pthread_mutex_lock(&ug_guest.lock);
 }
 

@@ -42,9 +42,10 @@ static uint32_t number_line(const struct ug_hook_site *site)
     struct ug_place place = {true_path(site), (int)site->line};
     const char *key = ug_format(&ug_guest.arena, "%s:%d", place.file, place.line);
     uint32_t *line = ug_dictionary_at(&ug_guest.arena, &line_numbers, key, strlen(key));
-    if (*line || ug_guest.lines == ug_guest.program->sites.count)
+    size_t *in_use = &ug_guest.device.numbering.sites.count;
+    if (*line || *in_use == ug_guest.program->sites.count)
         return *line;
-    *line = ug_guest.lines++;
+    *line = (uint32_t)(*in_use)++;
     ug_guest.program->sites.items[*line] = place;
     UG_EACH (promoted, ug_guest.brief.options.promoted)
         ug_guest_machine()->numbers->promoted[*line] |= ug_same_place(*promoted, place);

@@ -4,6 +4,7 @@
  * tags, literals, losses and the tape are the same for all, and are wide.c's. */
 #pragma once
 #include <math.h>
+#include <stdatomic.h>
 
 #include "base/lifted.h"
 #include "reference/number/fpop.h"
@@ -58,6 +59,7 @@ struct ug_numbering {
     struct ug_places sites;
     uint32_t operations; /* one more than the highest ug_fpop.id */
     bool computes_in_double;
+    uint32_t host_operations; /* ids after those, which only the lead may meet */
     UG_LIST(struct ug_literal) spellings;
 };
 
@@ -65,7 +67,7 @@ enum { UG_MAX_LIMBS = 256, UG_RECENT_BITS = 11 };
 
 struct ug_known_literal {
     uint64_t bits;
-    enum ug_type type;
+    uint8_t type, users;
     ug_tag exact, used;
 };
 
@@ -84,10 +86,11 @@ struct ug_numbers {
     struct ug_known_literal recent[1 << UG_RECENT_BITS];
     struct ug_literal_uses literal_uses;
     struct ug_constant *derived; /* by operation: its first result from literals alone */
-    bool *promoted, *lost_at;    /* by site */
-    struct ug_tape tape;         /* its nodes are NULL unless the run is being recorded */
-    uint64_t draws;              /* of noise */
-    uint8_t user;                /* of the literals in `recent`: see ug_constant.users */
+    bool *promoted;              /* by site, and shared with the lead, as is the next */
+    atomic_bool *lost_at;
+    struct ug_tape tape; /* its nodes are NULL unless the run is being recorded */
+    uint64_t draws;      /* of noise */
+    uint8_t user;        /* whose operations these are: see ug_constant.users */
 
     /* Workspace. */
     uint64_t operands[3][1 + UG_MAX_LIMBS];

@@ -74,7 +74,7 @@ static void learn(struct ug_numbers *n, enum ug_type type, uint64_t bits, uint32
     UG_EACH (substitute, n->options->substitutes)
         if (substitute->type == type && substitute->bits == bits && n->arith.keeps_history)
             meaning = substitute;
-    struct ug_known_literal known = {bits, type, make_entry(n, constant, meaning, false)};
+    struct ug_known_literal known = {bits, type, .exact = make_entry(n, constant, meaning, false)};
     bool rounds = n->arith.rounds_literals && !n->options->exact_literals;
     known.used = rounds ? make_entry(n, constant, meaning, true) : known.exact;
     UG_PUSH(&run->arena, literals->known, known);
@@ -94,7 +94,7 @@ struct ug_known_literal ug_learn_literal(struct ug_numbers *n, enum ug_type type
         *number = (uint32_t)literals->known.count;
     }
     struct ug_known_literal known = literals->known.items[*number - 1];
-    n->lead->run->constants.items[*number - 1].users |= n->user;
+    known.users = n->lead->run->constants.items[*number - 1].users |= n->user;
     pthread_mutex_unlock(&literals->lock);
     return known;
 }

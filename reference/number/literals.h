@@ -15,17 +15,9 @@ UG_INLINE ug_tag ug_literal_entry(struct ug_numbers *n, enum ug_type type, uint6
 {
     struct ug_known_literal *recent =
         &n->recent[bits * 0x9e3779b97f4a7c15U >> (64 - UG_RECENT_BITS)];
-    if (recent->bits != bits || recent->type != type)
+    if (recent->bits != bits || recent->type != type || !(recent->users & n->user))
         *recent = ug_learn_literal(n, type, bits, site);
     return n->promoted[site] ? recent->exact : recent->used;
-}
-
-/* Says whose operations follow. */
-static inline void ug_set_user(struct ug_numbers *n, uint8_t user)
-{
-    if (n->user != user && n->arith.keeps_history)
-        memset(n->recent, 0, sizeof n->recent);
-    n->user = user;
 }
 
 /* Keeps a result that depends on literals alone, as a constant that the other side may spell. */

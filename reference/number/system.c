@@ -24,14 +24,17 @@ static void open_wide(struct ug_numbers *n)
                                                                n->arith.digits->size(n->precision)};
     n->arith.apply = options->plain || options->ties ? ug_wide_apply : n->arith.apply;
     n->draws = options->seed * 0xd1342543de82ef95U;
-    n->promoted = UG_NEW(&run->arena, bool, program->sites.count);
-    n->lost_at = UG_NEW(&run->arena, bool, program->sites.count);
-    n->derived = UG_NEW(&run->arena, struct ug_constant, program->operations);
-    for (size_t site = 1; site < program->sites.count; site++)
-        UG_EACH (line, options->promoted)
+    bool is_lead = n->lead == n;
+    n->promoted = is_lead ? UG_NEW(&run->arena, bool, program->sites.count) : n->lead->promoted;
+    n->lost_at =
+        is_lead ? UG_NEW(&run->arena, atomic_bool, program->sites.count) : n->lead->lost_at;
+    UG_EACH (line, options->promoted)
+        for (size_t site = 1; is_lead && site < program->sites.count; site++)
             n->promoted[site] |= ug_same_place(*line, program->sites.items[site]);
-    run->activity.items = UG_NEW(&run->arena, struct ug_activity, program->operations);
-    run->activity.count = run->activity.capacity = program->operations;
+    size_t operations = program->operations + (is_lead ? program->host_operations : 0);
+    n->derived = UG_NEW(&run->arena, struct ug_constant, operations);
+    run->activity.items = UG_NEW(&run->arena, struct ug_activity, operations);
+    run->activity.count = run->activity.capacity = operations;
     ug_literals_open(n);
     if (ug_numbers_record(n))
         ug_tape_start(&n->tape);
@@ -42,7 +45,8 @@ struct ug_numbers *ug_numbers_open(const struct ug_numbering *program,
                                    struct ug_numbers *lead)
 {
     const struct ug_arith *arith = systems[options->system];
-    bool has_twin = arith->for_floats && !program->computes_in_double && !options->record;
+    bool has_twin = arith->for_floats && !program->computes_in_double && !options->host_doubles &&
+                    !options->record;
     struct ug_numbers *n = UG_NEW(&run->arena, struct ug_numbers, 1);
     n->arith = has_twin ? *arith->for_floats : *arith;
     n->tagging = &ug_mark_tagging;
@@ -50,6 +54,7 @@ struct ug_numbers *ug_numbers_open(const struct ug_numbering *program,
     n->options = options;
     n->run = run;
     n->lead = lead ? lead : n;
+    n->user = UG_BY_KERNELS;
     /* With no digits to keep, it is never short of entries. */
     n->pool.free_count = SIZE_MAX;
     if (arith->digits)
@@ -74,8 +79,6 @@ void ug_numbers_hand_in(struct ug_numbers *worker)
             lead->derived[id].text = ug_strdup(&lead->run->arena, worker->derived[id].text);
         }
     }
-    for (size_t site = 0; site < worker->program->sites.count; site++)
-        lead->lost_at[site] |= worker->lost_at[site];
     for (size_t k = 0; k <= UG_MIN(lead->run->constants.count, UINT16_MAX); k++)
         lead->literal_uses.uses[k] |= worker->literal_uses.uses[k];
 }
@@ -98,7 +101,7 @@ static void list_findings(struct ug_numbers *n)
     }
     if (run->constants.count && !n->options->record)
         qsort(run->constants.items, run->constants.count, sizeof *run->constants.items, by_value);
-    for (size_t id = 0; id < n->program->operations; id++)
+    for (size_t id = 0; id < run->activity.count; id++)
         if (n->derived[id].text)
             UG_PUSH(&run->arena, run->derived, n->derived[id]);
     for (size_t site = 1; site <= n->program->sites.count; site++)

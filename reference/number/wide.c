@@ -6,7 +6,8 @@
 static void count_loss(struct ug_numbers *n, uint32_t site, struct ug_wide *number)
 {
     number->history.traits = UG_TAINTED;
-    n->lost_at[site] = true;
+    if (!n->lost_at[site])
+        n->lost_at[site] = true;
 }
 
 /* The entry whose narrow magnitude this is. Shifts and masks lose track of which half of a pair a

@@ -185,8 +185,9 @@ struct ug_program {
     UG_LIST(const char *) local_names;
     struct ug_dictionary site_numbers, local_numbers, name_numbers;
     uint32_t float_insns;
-    uint32_t ptx_version;    /* 90 for 9.0; 0 if it has no device code */
-    bool computes_in_double; /* beyond converting to it */
+    uint32_t host_operations; /* the room that a run leaves after those, for native host code */
+    uint32_t ptx_version;     /* 90 for 9.0; 0 if it has no device code */
+    bool computes_in_double;  /* beyond converting to it */
     bool too_large;
     struct ug_findings warnings;
 };

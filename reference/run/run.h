@@ -44,6 +44,7 @@ struct ug_run_options {
     /* Above 0, a launch of more blocks than this runs only a seeded sample of them, the first and
      * last included. What the others would have written keeps UG_UNWRITTEN or its old value. */
     uint64_t block_sample;
+    bool host_doubles; /* as a checked run found: UG_SYSTEM_NOISE then needs more than a double */
     /* Leaves out every fast path. The results are the same, which is what tests use it to show. */
     bool plain;
     /* Lifted host code may launch and wait, and any other use of the runtime is unsupported. */
@@ -76,6 +77,7 @@ struct ug_activity {
 struct ug_run_facts {
     bool floats, doubles; /* any float operation ran; any on doubles */
     bool narrow_floats;   /* any on a type narrower than double */
+    bool host_doubles;    /* native host code rounds doubles, and that bears on the outputs */
     bool atomics, float_atomics;
     bool approximations;   /* .approx or .ftz forms */
     bool out_of_range;     /* UG_SYSTEM_ROUNDED: a result overflowed or underflowed its type */
@@ -87,6 +89,7 @@ struct ug_run_facts {
     bool used_files;       /* host code named one */
     uint64_t steps;        /* instructions, summed over warps */
     uint64_t launches, blocks, blocks_run;
+    uint64_t blocks_shared; /* of those, among threads */
     uint64_t
         stack_limit; /* the largest that was in force: from the limits, or cudaDeviceSetLimit */
 };

@@ -103,6 +103,7 @@ struct ug_account {
     struct ug_run run;     /* with no outputs, but for a job's */
     struct ug_error error; /* with a cause, if it could not be run */
     bool is_stopped;       /* by a fault or an error, before its end */
+    bool is_troubled;      /* see ug_crew. The rest is then empty */
     int status, signal;
     bool died_inside; /* the signal came in a call of the CUDA runtime */
     struct ug_place last_line;

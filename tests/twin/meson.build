@@ -8,6 +8,8 @@ twin_env = command_env + {
   'ULPGATE_IDLE_GUEST': idle_guest.full_path(),
   'ULPGATE_GUEST': guest.full_path(),
 }
+test('twin-options', executable('test-run-options', 'options.c', dependencies: test_deps),
+     env: test_env, timeout: 300, suite: 'twin')
 foreach name : ['sources', 'stand_ins', 'systems']
   test('twin-' + name, python, args: files('test_' + name + '.py'), env: twin_env,
        depends: [ulpgate, print_twin, idle_guest], timeout: 600,
