@@ -3,7 +3,7 @@
 #include "gpu/gpu.h"
 
 /* Where errors and findings place the expression. It lies outside the cache, so that it counts as
- * the user's code and its literals are lifted. */
+ * the user's code and its literals are raised. */
 #define UG_SWEEP_FILE "/ulpgate/expression"
 
 struct ug_sweep_text {

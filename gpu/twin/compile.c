@@ -197,6 +197,9 @@ const char *ug_compile_twin(struct ug_arena *arena, const struct ug_build *build
     if (source->kind != UG_ASSEMBLY &&
         !ug_hook_flags(arena, build, source->compiler, source->unit, choices->host, &hooks, err))
         return NULL;
+    /* Our own -O must not show in the macros. */
+    if (is_nvccs && !choices->optimises)
+        UG_ADD(arena, &hooks, "-U__OPTIMIZE__");
     /* nvcc puts its own -O after all that it passes on. */
     UG_EACH (flag, hooks)
         if (is_nvccs && !ug_starts_with(*flag, "-O"))

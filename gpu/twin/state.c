@@ -25,7 +25,7 @@ static bool host_has_variables(struct ug_arena *arena, const char *program)
     return found;
 }
 
-/* Those with a $ in their names are the compiler's. */
+/* Those whose names have a $, or start with __, are the compiler's. */
 static bool device_has_variables(struct ug_arena *arena, const char *ptx)
 {
     char *rest = ug_strdup(arena, ptx);
@@ -37,7 +37,7 @@ static bool device_has_variables(struct ug_arena *arena, const char *ptx)
         const char *name = "";
         for (const char *word; (word = strsep(&line, " "));)
             name = *word ? word : name;
-        if (!strchr(name, '$') && (strstr(rest, ug_format(arena, ", %s;", name)) ||
+        if (!strchr(name, '$') && !ug_starts_with(name, "__") && (strstr(rest, ug_format(arena, ", %s;", name)) ||
                                    strstr(rest, ug_format(arena, "[%s", name)) ||
                                    strstr(rest, ug_format(arena, "(%s)", name))))
             return true;

@@ -51,7 +51,7 @@ const struct ug_envelope *ug_envelope(const struct ug_grounds *given, struct ug_
     const struct ug_comparison *sides = given->known.sides;
     struct ug_envelope envelope = {sides, given->known.checked[side], UG_ORDERS,
                                    UG_NEW(ruling->arena, struct ug_reach, sides->count)};
-    /* Beside a gap, the original's envelope only guards against a gross fault of the lifting. */
+    /* Beside a gap, the original's envelope only guards against a gross fault of its twin. */
     for (size_t k = 0; k < sides->count; k++)
         envelope.outputs[k].pooled = side == UG_ORIGINAL && sides->gap.count;
     add(given, ruling, &envelope, envelope.checked->run.outputs);

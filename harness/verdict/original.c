@@ -62,13 +62,13 @@ void ug_rule_faulty_original(const struct ug_grounds *given, struct ug_ruling *r
     }
 }
 
-/* The native run must be no further from the lifted one than rounding explains. */
-void ug_rule_unfaithful_lifting(const struct ug_grounds *given, struct ug_ruling *ruling)
+/* The native run must be no further from the twin's than rounding explains. */
+void ug_rule_unfaithful_twin(const struct ug_grounds *given, struct ug_ruling *ruling)
 {
     const struct ug_comparison *sides = given->known.sides;
     const struct ug_array *cpu = ug_outputs_of(sides->native);
-    const struct ug_array *lifted = ug_outputs_of(given->known.checked[UG_ORIGINAL]);
-    if (!sides->original_in_doubt || !cpu || !lifted || !ug_outputs_of(sides->exact[UG_ORIGINAL]) ||
+    const struct ug_array *twins = ug_outputs_of(given->known.checked[UG_ORIGINAL]);
+    if (!sides->original_in_doubt || !cpu || !twins || !ug_outputs_of(sides->exact[UG_ORIGINAL]) ||
         ug_same_outputs(sides, cpu, lifted))
         return;
     const struct ug_envelope *envelope =
@@ -79,10 +79,10 @@ void ug_rule_unfaithful_lifting(const struct ug_grounds *given, struct ug_ruling
     size_t k = outside.output, i = outside.index;
     struct ug_finding *finding =
         UG_FIND(ruling, UG_CAUSE_REFERENCE, given->subject->code[UG_ORIGINAL].run_place,
-                "the lifted original does not reproduce the native one, so it is no reference");
-    UG_NOTE(ruling, finding, "values", UG_NOWHERE, "%s is %.9g natively and %.9g when lifted",
+                "the original gives other values under ulpgate than in its own build, so it is no reference");
+    UG_NOTE(ruling, finding, "values", UG_NOWHERE, "%s is %.9g natively and %.9g under ulpgate",
             ug_point_at(ruling, finding, &sides->checks[k], i), ug_array_at(&cpu[k], i),
-            ug_array_at(&lifted[k], i));
+            ug_array_at(&twins[k], i));
     finding->hint = "look for code that depends on the compiler (#ifdef, undefined behaviour, the "
                     "clock); without it, or with a `golden` array, the case can be decided";
 }

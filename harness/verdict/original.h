@@ -1,4 +1,4 @@
-/* harness/verdict/original.h: whether the lifted original can serve as the reference. */
+/* harness/verdict/original.h: whether the original can serve as the reference. */
 #pragma once
 #include "harness/verdict/rule.h"
 

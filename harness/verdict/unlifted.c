@@ -33,11 +33,11 @@ void ug_rule_unlifted_budget(const struct ug_grounds *given, struct ug_ruling *r
         const struct ug_element *worst = errors.worst.items;
         struct ug_finding *finding =
             UG_FIND(ruling, UG_CAUSE_REFERENCE, target->check->place,
-                    "%zu of %zu elements of %s are over budget, and without lifting drift cannot "
+                    "%zu of %zu elements of %s are over budget, and with lift: false drift cannot "
                     "be told from a bug",
                     errors.over_budget, errors.compared, target->check->name);
         UG_NOTE(ruling, finding, "worst", UG_NOWHERE, "%s is %s on the GPU, and should be %s",
                 ug_point_at(ruling, finding, target->check, worst->index), worst->got, worst->want);
-        finding->hint = "a case for the kernels that can be lifted would settle it for them";
+        finding->hint = "a case for the kernels that the executor can run would settle it for them";
     }
 }

@@ -169,7 +169,7 @@ TEST(a_faulty_original_is_no_reference)
     assert_blamed(CHECK(FAULTY_ORIGINAL), "undecided/reference", "overrun");
 }
 
-TEST(a_lifted_original_must_reproduce_the_native_one)
+TEST(the_twin_of_an_original_must_reproduce_its_native_run)
 {
     const struct ug_result *result = CHECK(TWO_FACED_ORIGINAL);
     assert_verdict(result, "undecided/reference");
@@ -248,7 +248,7 @@ int main(void)
         cmocka_unit_test(a_tolerance_excuses_no_other_difference),
         cmocka_unit_test(a_reference_of_nans_proves_nothing),
         cmocka_unit_test(a_faulty_original_is_no_reference),
-        cmocka_unit_test(a_lifted_original_must_reproduce_the_native_one),
+        cmocka_unit_test(the_twin_of_an_original_must_reproduce_its_native_run),
         cmocka_unit_test(a_wrong_sign_is_repaired_whatever_the_structure),
         cmocka_unit_test(n_for_n_minus_one_is_repaired_by_their_ratio),
         cmocka_unit_test(a_wrong_index_is_named_by_the_input_that_it_reads),

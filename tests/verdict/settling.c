@@ -106,10 +106,10 @@ TEST(the_original_is_checked_only_when_it_is_in_doubt)
     ENDS("error/case by fault_when_exact", SEEN(stops), .allowed = UG_CAUSE_UNSETTLED);
 }
 
-TEST(the_native_original_must_lie_within_the_rounding_of_the_lifted_one)
+TEST(the_native_original_must_lie_within_the_rounding_of_its_twin)
 {
     struct seen native = {"native", ORIGINAL, 1e-3};
-    ENDS("undecided/reference by unfaithful_lifting",
+    ENDS("undecided/reference by unfaithful_twin",
          SEEN(native, {"directed", ORIGINAL, 1.2e-4}, {EVERY, PORT, 0.1}));
     ENDS("pass", SEEN(native, {"directed", ORIGINAL, 1.3e-4}));
 }
@@ -149,7 +149,7 @@ int test_settling(void)
         cmocka_unit_test(a_masked_weight_that_rounds_to_zero_is_no_gap),
         cmocka_unit_test(method_bounds_the_gap),
         cmocka_unit_test(the_original_is_checked_only_when_it_is_in_doubt),
-        cmocka_unit_test(the_native_original_must_lie_within_the_rounding_of_the_lifted_one),
+        cmocka_unit_test(the_native_original_must_lie_within_the_rounding_of_its_twin),
         cmocka_unit_test(an_unsettled_original_whose_noise_covers_the_gap_is_no_reference),
         cmocka_unit_test(a_small_element_settles_by_its_own_digits),
         cmocka_unit_test(method_cannot_vouch_for_an_element_that_it_swallows),

@@ -1,5 +1,6 @@
 #include <float.h>
 #include <math.h>
+#include <time.h>
 
 #include "scenarios.h"
 
@@ -95,12 +96,8 @@ static double element(int which, int i, struct data a)
         return fmax(-DBL_MAX, -x);
     case FAULTY_ORIGINAL:
         return a.x[i + 1]; /* [overrun] */
-    case TWO_FACED_ORIGINAL:
-#ifdef __OPTIMIZE__
-        return 2 * x;
-#else
-        return x;
-#endif
+    case TWO_FACED_ORIGINAL: /* only a twin's clock is still in January 2024 */
+        return time(NULL) > 1706745600 ? 2 * x : x;
     case POLYNOMIAL:
         return x * exp((0.75 * x * x + 1.25 * x - 2.5) / 8);
     case VARIANCE:
