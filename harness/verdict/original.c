@@ -69,7 +69,7 @@ void ug_rule_unfaithful_twin(const struct ug_grounds *given, struct ug_ruling *r
     const struct ug_array *cpu = ug_outputs_of(sides->native);
     const struct ug_array *twins = ug_outputs_of(given->known.checked[UG_ORIGINAL]);
     if (!sides->original_in_doubt || !cpu || !twins || !ug_outputs_of(sides->exact[UG_ORIGINAL]) ||
-        ug_same_outputs(sides, cpu, lifted))
+        ug_same_outputs(sides, cpu, twins))
         return;
     const struct ug_envelope *envelope =
         given->progress ? given->progress : ug_envelope(given, ruling, UG_ORIGINAL, NULL);
