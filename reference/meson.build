@@ -1,4 +1,4 @@
-foreach part : ['run', 'number', 'ptx', 'events', 'observe', 'exec', 'device', 'host', 'trace',
+foreach part : ['run', 'number', 'ptx', 'events', 'observe', 'exec', 'device', 'trace',
                 'guest', 'cudart']
   subdir(part)
 endforeach

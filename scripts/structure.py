@@ -27,12 +27,10 @@ MAY_INCLUDE = {
     "reference/observe": "reference/events reference/run",
     "reference/exec": "reference/events reference/number",
     "reference/device": "reference/exec reference/observe reference/number",
-    "reference/host": "reference/device reference/exec reference/number reference/reference.h",
     "reference/guest": "reference/run reference/device reference/exec reference/number "
     "reference/ptx/load.h reference/ptx/mangling.h",
     "reference/cudart/": "reference/guest/guest.h reference/guest/surroundings.h "
     "reference/device reference/exec reference/observe reference/ptx/load.h",
-    "reference": "reference/ptx/load.h reference/run",
     "gpu/": "",
     "reports": "",
     "harness/measure": "",

@@ -4,8 +4,31 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "reference/reference.h"
+#include "tests/alone.h"
 #include "tests/test.h"
+
+/* With a `kernel`, that is launched alone, from `program`. Without, the side's twin runs. */
+struct subject {
+    struct side *side;
+    const char *title, *kernel;
+    const struct ug_program *program;
+};
+
+static inline void open_or_fail(struct side *side, const char *path, enum ug_side which)
+{
+    struct ug_error err;
+    if (!open_side(side, path, which, &err))
+        fail_msg("%s:%d: %s", err.file, err.line, err.message);
+}
+
+static inline const struct ug_program *decode_or_fail(struct side *side, const char *left_out)
+{
+    struct ug_error err;
+    const struct ug_program *program = decode_side(side, left_out, &err);
+    if (!program)
+        fail_msg("%s", err.message);
+    return program;
+}
 
 /* A promotion is not seen by the run: it is a pattern in the propagated code. */
 static inline void print_findings(FILE *out, const struct ug_findings *findings)
@@ -17,15 +40,21 @@ static inline void print_findings(FILE *out, const struct ug_findings *findings)
 }
 
 /* All that a run shows, a fact a line. The caller frees it. */
-static inline char *outcome(const struct ug_program *program, const struct ug_job *job,
-                            struct ug_run_options options, uint64_t *steps)
+static inline char *outcome(struct subject subject, struct ug_run_options options, uint64_t *steps)
 {
+    const struct ug_job *job = subject.side->job;
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
     struct ug_run run;
     struct ug_error err;
-    if (!ug_execute(program, job, &options, &run, &err))
+    bool ran = subject.kernel ? launch_alone(subject.side, subject.program, subject.kernel, options,
+                                             &run, &err)
+                              : run_side(subject.side, options, &run, &err);
+    /* Or two runs that could not start would be equal. */
+    if (!ran && !subject.kernel)
+        fail_msg("%s: %s", subject.title, err.message);
+    if (!ran)
         fprintf(out, "error on line %d: %s\n", err.line, err.message);
     print_findings(out, &run.findings);
     print_findings(out, &run.warnings);

@@ -91,13 +91,10 @@ static void open_mirror(struct ug_mapping *mapping)
         ug_out_of_memory(&m->now);
     *slot_of(mapping) = *UG_PUSH(&ug_rt.arena, open_mirrors, mapping);
     struct ug_now now = m->now;
-    struct ug_warp *warp = m->warp;
     m->now.launch = NULL;
-    m->warp = &m->host;
     refresh(mapping);
     ug_make_room(m);
     m->now = now;
-    m->warp = warp;
 }
 
 static struct ug_region reach(uint64_t address)

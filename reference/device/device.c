@@ -1,6 +1,6 @@
 #include "reference/device/device.h"
 
-#include "reference/device/libc.h"
+#include "reference/device/services.h"
 #include "reference/exec/copy.h"
 #include "reference/exec/faults.h"
 #include "reference/exec/grid.h"
@@ -31,9 +31,8 @@ void ug_emulator_open(struct ug_emulator *device, const struct ug_program *progr
         UG_NEW(&m->arena, struct ug_kernel_settings, program->functions.count)};
     UG_PUSH(&m->arena, m->externs.libraries, ug_output_library(&device->output));
     device->nested.heap = &device->settings.heap;
-    if (!program->run)
-        UG_PUSH(&m->arena, m->externs.libraries, ug_nested_library(&device->nested));
-    UG_PUSH(&m->arena, m->externs.libraries, ug_libc(&m->arena, &device->settings.heap));
+    UG_PUSH(&m->arena, m->externs.libraries, ug_nested_library(&device->nested));
+    UG_PUSH(&m->arena, m->externs.libraries, ug_services(&device->settings.heap));
     ug_seat_checkers(&device->log, &m->audience);
 }
 

@@ -1,6 +1,6 @@
 #include "reference/device/heap.h"
 
-#include "reference/exec/storage.h"
+#include "reference/exec/copy.h"
 
 /* Blocks run one at a time here, so the heap is fuller on a GPU. Its own bookkeeping also takes up
  * to half: an H200 gave 3.7 MiB of its 8 in pieces of 1 KiB, and 7.4 in pieces of 16 KiB. */
@@ -41,11 +41,12 @@ uint64_t ug_heap_allocate(struct ug_machine *m, struct ug_device_heap *heap, uin
     return address;
 }
 
-void ug_heap_return(struct ug_machine *m, struct ug_device_heap *heap, uint64_t address)
+void ug_heap_free(struct ug_machine *m, struct ug_device_heap *heap, uint64_t address)
 {
     const struct ug_storage *storage = ug_allocation_at(m, address);
-    if (!storage || !storage->is_of_heap)
-        return;
-    heap->used -= storage->size;
-    heap->held_by_warp -= UG_MIN(storage->size, heap->held_by_warp);
+    if (storage && storage->is_of_heap) {
+        heap->used -= storage->size;
+        heap->held_by_warp -= UG_MIN(storage->size, heap->held_by_warp);
+    }
+    ug_free_memory(m, address);
 }

@@ -14,5 +14,5 @@ struct ug_device_heap {
 
 /* 0 if the heap is full. */
 uint64_t ug_heap_allocate(struct ug_machine *m, struct ug_device_heap *heap, uint64_t size);
-/* Call before an allocation is freed, whether it is the heap's or not. */
-void ug_heap_return(struct ug_machine *m, struct ug_device_heap *heap, uint64_t address);
+/* Of any allocation, whether it is the heap's or not. */
+void ug_heap_free(struct ug_machine *m, struct ug_device_heap *heap, uint64_t address);

@@ -72,8 +72,13 @@ static uint64_t run_malloc(const struct ug_call *call)
 static uint64_t run_free(const struct ug_call *call)
 {
     struct ug_nested_launches *nested = call->state;
-    ug_heap_return(call->m, nested->heap, call->x[0]);
-    return ug_extern_free(call);
+    ug_heap_free(call->m, nested->heap, call->x[0]);
+    return 0;
+}
+
+static uint64_t run_nothing(UG_UNUSED const struct ug_call *call)
+{
+    return 0;
 }
 
 /* A launch that would fail is a finding, so there is never an error to get. */
@@ -81,9 +86,9 @@ static const struct ug_extern rows[] = {
     {"cudaGetParameterBufferV2", run_prepare},
     {"cudaLaunchDeviceV2*", run_launch},
     {"cudaStreamCreateWithFlags", run_create_stream},
-    {"cudaStreamDestroy", ug_extern_constant},
-    {"cudaGetLastError", ug_extern_constant},
-    {"cudaPeekAtLastError", ug_extern_constant},
+    {"cudaStreamDestroy", run_nothing},
+    {"cudaGetLastError", run_nothing},
+    {"cudaPeekAtLastError", run_nothing},
     {"cudaMalloc", run_malloc},
     {"cudaFree", run_free},
     {0},

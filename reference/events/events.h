@@ -69,7 +69,7 @@ enum ug_fault_kind {
     UG_FAULT_TOO_MANY_STEPS,    /* at[0] */
     UG_FAULT_ENDLESS_LOOP,      /* at[0] */
     UG_FAULT_CONDITION,         /* condition */
-    UG_FAULT_ABORT,             /* text: a failed assert, a trap, or exit() */
+    UG_FAULT_ABORT,             /* text: a failed assert, or a trap */
     UG_FAULT_LAUNCH,            /* launch, text, hint */
 };
 

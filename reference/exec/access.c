@@ -14,19 +14,19 @@ struct aimed_lanes {
 };
 
 UG_INLINE uint32_t strays(struct aimed_lanes *target, const uint64_t *bases, uint64_t size,
-                          const int width, const struct ug_insn *insn)
+                          const struct ug_insn *insn)
 {
-    uint64_t misalignment = width == 1 || (insn->flags & UG_UNALIGNED) ? 0 : size - 1;
+    uint64_t misalignment = size - 1;
     uint64_t aligned_at = -target->region.skew & misalignment;
     uint64_t kept = insn->flags & UG_SHARED ? UINT32_MAX : UINT64_MAX, added = insn->offset;
     uint64_t base = target->region.base & kept, last = target->region.size - size;
     uint64_t outside = 0, scattered = 0, first = ((bases[0] + added) & kept) - base;
-    for (uint64_t lane = 0; lane < (uint64_t)width; lane++) {
+    for (uint64_t lane = 0; lane < UG_LANES; lane++) {
         uint64_t offset = target->offsets[lane] = ((bases[lane] + added) & kept) - base;
         outside |= (uint64_t)((offset > last) | ((offset & misalignment) != aligned_at)) << lane;
         scattered |= offset ^ (first + lane * size);
     }
-    target->in_a_row = !scattered && !outside && width > 1 && !target->region.stride;
+    target->in_a_row = !scattered && !outside && !target->region.stride;
     return (uint32_t)outside;
 }
 
@@ -43,7 +43,7 @@ UG_INLINE bool is_in_wrong_space(const struct ug_machine *m, const struct ug_reg
     const struct ug_insn *insn = m->now.insn;
     if (insn->flags & UG_GLOBAL)
         return region->storage && (region->stride || region->storage->area.is_shared);
-    return insn->op == UG_OP_ATOMIC && region->stride && m->now.launch;
+    return insn->op == UG_OP_ATOMIC && region->stride;
 }
 
 /* Takes from `*left` the lanes that use the same object as its first. False if that lane is at
@@ -53,7 +53,7 @@ UG_INLINE bool aim(struct ug_machine *m, uint32_t *left, uint64_t size, bool wri
 {
     const struct ug_insn *insn = m->now.insn;
     const struct ug_frame *frame = m->now.frame;
-    const uint64_t *bases = frame->file.bits + (size_t)insn->a * frame->file.width;
+    const uint64_t *bases = frame->file.bits + (size_t)insn->a * UG_LANES;
     uint32_t first = __builtin_ctz(*left);
     uint64_t address = bases[first] + insn->offset;
     if (insn->flags & UG_SHARED)
@@ -67,9 +67,7 @@ UG_INLINE bool aim(struct ug_machine *m, uint32_t *left, uint64_t size, bool wri
         return false;
     }
     if (target->region.storage && size <= target->region.size)
-        target->mask =
-            *left & ~(frame->file.width == 1 ? strays(target, bases, size, 1, insn)
-                                             : strays(target, bases, size, UG_LANES, insn));
+        target->mask = *left & ~strays(target, bases, size, insn);
     UG_EACH_LANE (lane, ug_marked(m, frame->file.tagged[insn->a]) & *left)
         UG_FOLLOW(m->audience, matters, lane, ug_get(frame, insn->a, lane).tag,
                   "is used in an address");
@@ -105,8 +103,7 @@ UG_INLINE void announce(struct ug_machine *m, const struct aimed_lanes *target, 
 /* Whether the access can be done for the whole warp at once. */
 UG_INLINE bool is_in_words(const struct ug_machine *m, unsigned size)
 {
-    return size >= 4 && m->now.frame->file.width > 1 && !(m->now.insn->flags & UG_UNALIGNED) &&
-           !m->options->plain;
+    return size >= 4 && !m->options->plain;
 }
 
 static struct ug_cell load_lane(struct ug_machine *m, const struct aimed_lanes *target,

@@ -35,7 +35,6 @@ static struct ug_block *start_block(struct ug_machine *m, uint64_t ordinal)
         uint32_t lanes = UG_MIN(launch->threads - k * UG_LANES, UG_LANES);
         warp->block = block;
         warp->index = k;
-        warp->width = UG_LANES;
         ug_start_warp(m, warp, launch->kernel, UINT32_MAX >> (UG_LANES - lanes), launch->params);
     }
     UG_ANNOUNCE(m->audience, block_begins);

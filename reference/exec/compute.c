@@ -103,7 +103,6 @@ static void compute_floats(struct ug_machine *m, uint32_t mask)
 {
     struct ug_frame *frame = m->now.frame;
     struct ug_fpop *op = ug_fpop_at(m, frame, m->now.insn);
-    op->on_host = !m->now.launch;
     const uint32_t *tagged = frame->file.tagged, *reg = op->sources;
     uint32_t marked = ug_marked(m, tagged[reg[0]] | tagged[reg[1]] | tagged[reg[2]]) & mask;
     ug_tag marks[UG_LANES];
@@ -147,8 +146,7 @@ static struct ug_cell float_update(struct ug_machine *m, uint32_t lane, const st
                          fn,
                          insn->rounding,
                          2,
-                         .on_host = !m->now.launch,
-                         insn->type == UG_FLOAT && !is_shared ? UG_FTZ : 0,
+                         .flags = insn->type == UG_FLOAT && !is_shared ? UG_FTZ : 0,
                          insn->id,
                          ug_site_now(&m->now),
                          .result = 1,

@@ -8,10 +8,9 @@
 
 static struct ug_library find(const struct ug_machine *m, const char *name)
 {
-    /* Lifted launches go through the device-side runtime, which spells cudaMalloc its own way. */
+    /* The device-side runtime spells cudaMalloc its own way. */
     static const char device_side[] = "__cudaCDP2";
     char spelt[128];
-    name = ug_library_name(name);
     if (strncmp(name, device_side, strlen(device_side)) == 0) {
         snprintf(spelt, sizeof spelt, "cuda%s", name + strlen(device_side));
         name = spelt;
@@ -28,19 +27,10 @@ static struct ug_library find(const struct ug_machine *m, const char *name)
 static void refuse(struct ug_machine *m, const char *name)
 {
     bool is_runtimes = strncmp(name, "cuda", 4) == 0 || strncmp(name, "__cuda", 6) == 0;
-    if (m->heap->host_memory)
-        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
-                   is_runtimes ? "a kernel calls %s, which is not supported in device code"
-                               : "a kernel calls %s, whose code is not among the program's",
-                   name);
-    else if (is_runtimes)
-        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
-                   "%s is not supported; `lift: false` compares by budget alone", name);
-    else
-        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
-                   "%s is called, and its code is not among the sources: add the file that defines "
-                   "it, or move the call to `setup`; for a closed library use `lift: false`",
-                   name);
+    ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
+               is_runtimes ? "a kernel calls %s, which is not supported in device code"
+                           : "a kernel calls %s, whose code is not among the program's",
+               name);
 }
 
 void ug_call_extern(struct ug_machine *m, const struct ug_function *function, uint32_t mask)
@@ -50,11 +40,11 @@ void ug_call_extern(struct ug_machine *m, const struct ug_function *function, ui
     if (!bound->rows)
         *bound = find(m, function->name);
     if (!bound->rows) {
-        refuse(m, ug_library_name(function->title));
+        refuse(m, function->title);
         return;
     }
     UG_EACH_LANE (lane, mask) {
-        struct ug_call call = {m, lane, .variant = bound->rows->variant, bound->state};
+        struct ug_call call = {m, lane, .state = bound->state};
         for (size_t k = 0; k < UG_MIN(insn->src_count - 1U, UG_EXTERN_ARGUMENTS); k++)
             call.x[k] = ug_get(m->now.frame, ug_sources(insn)[k], lane).bits;
         uint64_t result = m->status.stopped ? 0 : bound->rows->run(&call);
@@ -89,15 +79,4 @@ void ug_call_write(const struct ug_call *call, uint64_t address, unsigned size, 
     struct ug_reached span = ug_reach(call->m, call->lane, address, size, true);
     if (span.storage)
         ug_poke(call->m, span.storage, span.at, size, (struct ug_cell){bits});
-}
-
-uint64_t ug_extern_constant(const struct ug_call *call)
-{
-    return call->variant;
-}
-
-uint64_t ug_extern_free(const struct ug_call *call)
-{
-    ug_free_memory(call->m, call->x[0]);
-    return 0;
 }

@@ -9,14 +9,12 @@ struct ug_call {
     struct ug_machine *m;
     uint32_t lane;
     uint64_t x[UG_EXTERN_ARGUMENTS];
-    uint64_t variant; /* from the function's row */
-    void *state;      /* its library's */
+    void *state; /* its library's */
 };
 
 struct ug_extern {
     const char *name; /* one that ends in * is a prefix */
     uint64_t (*run)(const struct ug_call *call);
-    uint64_t variant;
 };
 
 void ug_call_extern(struct ug_machine *m, const struct ug_function *function, uint32_t mask);
@@ -25,8 +23,3 @@ void ug_call_extern(struct ug_machine *m, const struct ug_function *function, ui
 uint64_t ug_call_read(const struct ug_call *call, uint64_t address, unsigned size);
 const char *ug_call_string(const struct ug_call *call, uint64_t address);
 void ug_call_write(const struct ug_call *call, uint64_t address, unsigned size, uint64_t bits);
-
-/* Returns the row's variant, for functions whose effect does not matter here. */
-uint64_t ug_extern_constant(const struct ug_call *call);
-/* Frees argument 0. */
-uint64_t ug_extern_free(const struct ug_call *call);

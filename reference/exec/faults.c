@@ -28,13 +28,6 @@ void ug_raise_bad_access(struct ug_machine *m, uint32_t lane, uint64_t address, 
     struct ug_region region = ug_resolve(m, address, writes);
     struct ug_area area;
     uint64_t number = address >> UG_ALLOCATION_SHIFT;
-    if (!m->now.launch && region.storage && number < m->now.program->variables.count &&
-        !region.size && region.storage->area.object.name) {
-        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
-                   "this uses %s, a library's variable that lifted code does not have",
-                   region.storage->area.object.name);
-        return;
-    }
     if (insn && ug_op_is(insn, UG_ACCESSES) &&
         ug_marked(m, ug_get(m->now.frame, insn->a, lane).tag)) {
         fault.kind = UG_FAULT_GARBAGE;
@@ -48,8 +41,6 @@ void ug_raise_bad_access(struct ug_machine *m, uint32_t lane, uint64_t address, 
     } else if (number && number < m->heap->allocations.count) {
         fault.kind = UG_FAULT_FORBIDDEN;
         fault.area = &m->heap->allocations.items[number].area;
-    } else if (address >> UG_KIND_SHIFT == UG_AT_HOST_STACK) {
-        fault.kind = UG_FAULT_FORBIDDEN;
     }
     ug_raise(m, &fault);
 }

@@ -8,15 +8,14 @@
 enum {
     ROW_ALIGNMENT = 64,
     MAX_DEVICE_STACK = 512 << 10,
-    /* A frame takes at least 16 bytes of that, and the host's stack is 8 MiB. */
+    /* A frame takes at least 16 bytes of that. */
     MAX_DEVICE_DEPTH = MAX_DEVICE_STACK / 16,
-    MAX_HOST_DEPTH = 1 << 18,
     MAX_FRAME_MEBIBYTES = 512,
 };
 
 static void fill_row(struct ug_frame *frame, uint32_t reg, struct ug_cell cell)
 {
-    for (uint32_t lane = 0; lane < frame->file.width; lane++)
+    for (uint32_t lane = 0; lane < UG_LANES; lane++)
         ug_set(frame, reg, lane, cell);
 }
 
@@ -39,16 +38,15 @@ static void note_arithmetic(struct ug_machine *m, const struct ug_function *func
     }
 }
 
-static struct ug_frame *new_frame(struct ug_machine *m, const struct ug_function *function,
-                                  uint32_t width)
+static struct ug_frame *new_frame(struct ug_machine *m, const struct ug_function *function)
 {
     const struct ug_body *body = &function->laid_out;
-    size_t cells = body->values.count * width;
+    size_t cells = body->values.count * UG_LANES;
     char *rows = ug_alloc(&m->arena, cells * sizeof(uint64_t) + ROW_ALIGNMENT);
     struct ug_frame *frame = UG_NEW(&m->arena, struct ug_frame, 1);
     *frame = (struct ug_frame){{(uint64_t *)(rows + -(uintptr_t)rows % ROW_ALIGNMENT),
                                 UG_NEW(&m->arena, ug_tag, cells),
-                                UG_NEW(&m->arena, uint32_t, body->values.count), width},
+                                UG_NEW(&m->arena, uint32_t, body->values.count), UG_LANES},
                                .function = function,
                                .stack_start = UINT64_MAX};
     m->frames.bytes += cells * (sizeof(uint64_t) + sizeof(ug_tag));
@@ -68,9 +66,8 @@ static bool grow_stack(struct ug_machine *m, struct ug_warp *warp, uint64_t need
     struct ug_storage old = warp->stack, *stack = &warp->stack;
     uint64_t stride = UG_MAX(needed, 2 * warp->stack_stride);
     *stack = (struct ug_storage){0};
-    bool provided =
-        ug_provide(m, stack, stride * warp->width) && (!old.tags || ug_own_tags(m, stack));
-    for (uint64_t lane = 0; provided && old.bytes && lane < warp->width; lane++) {
+    bool provided = ug_provide(m, stack, stride * UG_LANES) && (!old.tags || ug_own_tags(m, stack));
+    for (uint64_t lane = 0; provided && old.bytes && lane < UG_LANES; lane++) {
         memcpy(stack->bytes + lane * stride, old.bytes + lane * warp->stack_stride,
                warp->stack_stride);
         if (old.tags)
@@ -101,10 +98,9 @@ static bool place_locals(struct ug_machine *m, struct ug_frame *frame, uint64_t 
         if (value.kind != UG_VALUE_LOCAL)
             continue;
         struct ug_slot slot = body->slots.items[value.slot];
-        enum ug_address_kind kind = warp->block ? UG_AT_LOCAL : UG_AT_HOST_STACK;
-        fill_row(frame, reg,
-                 (struct ug_cell){ug_local_address(kind, slot.object, start + slot.position) +
-                                  value.bits});
+        fill_row(
+            frame, reg,
+            (struct ug_cell){ug_local_address(slot.object, start + slot.position) + value.bits});
     }
     frame->stack_start = start;
     if (m->audience.marks && function->stack_bytes && ug_own_tags(m, &warp->stack))
@@ -112,12 +108,6 @@ static bool place_locals(struct ug_machine *m, struct ug_frame *frame, uint64_t 
             ug_fill_tags(m, &warp->stack, lane * warp->stack_stride + start, function->stack_bytes,
                          UG_MARKED_WORD);
     return true;
-}
-
-static struct ug_frame **spare_frames(struct ug_machine *m, const struct ug_function *function,
-                                      uint32_t width)
-{
-    return &m->frames.spare[2 * function->index + (width > 1)];
 }
 
 static bool is_recursing(const struct ug_frame *frame)
@@ -133,19 +123,17 @@ static bool is_recursing(const struct ug_frame *frame)
  * frames; any build can tell that a recursion does not end. */
 static bool stack_allows(struct ug_machine *m, const struct ug_frame *frame)
 {
-    bool on_device = m->warp->block;
     uint64_t locals = frame->caller->stack_start + frame->caller->function->stack_bytes;
-    bool is_endless = frame->depth > (on_device ? MAX_DEVICE_DEPTH : MAX_HOST_DEPTH) ||
+    bool is_endless = frame->depth > MAX_DEVICE_DEPTH ||
                       (frame->depth > 1024 && (m->frames.bytes >> 20 > MAX_FRAME_MEBIBYTES ||
-                                               (on_device && locals > 4 * MAX_DEVICE_STACK)));
+                                               locals > 4 * MAX_DEVICE_STACK));
     if (is_endless) {
         ug_raise(m, &(struct ug_fault){UG_FAULT_ENDLESS_RECURSION, .at[0].frame = frame});
         return false;
     }
     /* The driver provides whatever ptxas can work out, which is all but recursion. A call a few
      * bytes deeper than the last one reported would not change the advice. */
-    if (on_device &&
-        frame->device_stack > UG_MAX(m->now.launch->stack_limit, m->frames.deepest_stack) &&
+    if (frame->device_stack > UG_MAX(m->now.launch->stack_limit, m->frames.deepest_stack) &&
         is_recursing(frame)) {
         m->frames.deepest_stack = frame->device_stack + frame->device_stack / 1024;
         ug_raise(m, &(struct ug_fault){UG_FAULT_STACK_OVERFLOW, .at[0].frame = frame});
@@ -156,14 +144,14 @@ static bool stack_allows(struct ug_machine *m, const struct ug_frame *frame)
 struct ug_frame *ug_push_frame(struct ug_machine *m, const struct ug_function *function,
                                struct ug_frame *caller, uint32_t lanes)
 {
-    struct ug_frame **spare = spare_frames(m, function, m->warp->width), *frame = *spare;
+    struct ug_frame **spare = &m->frames.spare[function->index], *frame = *spare;
     if (frame) {
         *spare = frame->caller;
         /* A spare frame's entries may have been collected. */
         size_t first = function->first_variable, count = function->laid_out.values.count;
         memset(frame->file.tagged + first, 0, (count - first) * sizeof *frame->file.tagged);
     } else {
-        frame = new_frame(m, function, m->warp->width);
+        frame = new_frame(m, function);
     }
     for (uint32_t reg = 1; reg <= function->laid_out.param_count; reg++)
         frame->file.tagged[reg] = 0;
@@ -172,8 +160,7 @@ struct ug_frame *ug_push_frame(struct ug_machine *m, const struct ug_function *f
     frame->call = caller ? m->now.insn : NULL;
     frame->site = caller           ? ug_site_now(&m->now)
                   : function->site ? function->site
-                  : m->now.launch  ? m->now.launch->site
-                                   : 0;
+                                   : m->now.launch->site;
     frame->depth = caller ? caller->depth + 1 : 0;
     frame->device_stack = (caller ? caller->device_stack : 0) + function->resources.frame_bytes;
     if (caller && !stack_allows(m, frame))
@@ -189,11 +176,11 @@ uint64_t ug_allocate_on_stack(struct ug_machine *m, uint32_t lane, uint64_t size
     static const struct ug_condition fits = {
         UG_CAUSE_STACK, "alloca takes more than the stack that a thread has",
         "raise cudaLimitStackSize before the launch, or use an array of a fixed size"};
-    if (m->now.launch && size > m->now.launch->stack_limit) {
+    if (size > m->now.launch->stack_limit) {
         ug_violate(m, lane, &fits);
         return 0;
     }
-    uint64_t address = ug_allocate(m, size, m->now.launch ? UG_ON_DEVICE : UG_ON_HOST);
+    uint64_t address = ug_allocate(m, size, UG_ON_DEVICE);
     if (address)
         UG_PUSH(&m->arena, m->frames.allocas, (struct ug_alloca){m->now.frame, address});
     return address;
@@ -215,7 +202,7 @@ void ug_leave_frame(struct ug_machine *m, struct ug_frame *frame, uint32_t lanes
         return;
     if (frame->function->has_alloca)
         free_allocas(m, frame);
-    struct ug_frame **spare = spare_frames(m, frame->function, frame->file.width);
+    struct ug_frame **spare = &m->frames.spare[frame->function->index];
     frame->caller = *spare;
     *spare = frame;
 }

@@ -57,5 +57,4 @@ void ug_run_grid(struct ug_machine *m, struct ug_crew *crew, struct ug_launch *l
     free(launch->sequence);
     m->status.stopped |= m->status.faulted;
     m->now = host;
-    m->warp = &m->host;
 }

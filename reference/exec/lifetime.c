@@ -8,14 +8,9 @@ static void open_any(struct ug_machine *m, const struct ug_program *program,
                      const struct ug_run_options *options, struct ug_run *run, struct ug_error *err)
 {
     *run = (struct ug_run){.facts.stack_limit = options->limits.stack};
-    *m = (struct ug_machine){options,
-                             run,
-                             .status.err = err,
-                             .now = {program, &m->status},
-                             .host.width = 1,
-                             .warp = &m->host,
+    *m = (struct ug_machine){options, run, .status.err = err, .now = {program, &m->status},
                              .turns.random = options->seed};
-    m->frames.spare = UG_NEW(&m->arena, struct ug_frame *, 2 * program->functions.count);
+    m->frames.spare = UG_NEW(&m->arena, struct ug_frame *, program->functions.count);
     m->frames.fpops = UG_NEW(&m->arena, struct ug_fpop, program->float_insns);
     m->externs.bindings = UG_NEW(&m->arena, struct ug_library, program->functions.count);
 }

@@ -1,5 +1,5 @@
-/* reference/exec/machine.h: what one thread of ours needs to run warps. The host is a warp of one
- * lane. Each piece is changed by the file that its comment names. */
+/* reference/exec/machine.h: what one thread of ours needs to run warps. Each piece is changed by
+ * the file that its comment names. */
 #pragma once
 #include "reference/events/events.h"
 #include "reference/number/arith.h"
@@ -32,8 +32,8 @@ struct ug_group {
 
 struct ug_warp {
     struct ug_group groups[UG_LANES];
-    uint32_t group_count, width, live, index;
-    struct ug_block *block; /* NULL for the host */
+    uint32_t group_count, live, index;
+    struct ug_block *block;
     struct ug_storage stack;
     uint64_t stack_stride;
     uint64_t steps, pause_at, lane_steps[UG_LANES];
@@ -67,7 +67,7 @@ struct ug_machine {
     struct ug_audience audience;
     struct ug_numbers *numbers;
     struct ug_now now;
-    struct ug_warp host, *warp; /* the second is that of `now` */
+    struct ug_warp *warp; /* that of `now`, during a launch */
 
     /* Workers share their lead's. */
     struct ug_heap *heap;           /* storage.c */
@@ -75,7 +75,7 @@ struct ug_machine {
 
     struct { /* frame.c */
         UG_LIST(struct ug_frame *) all;
-        struct ug_frame **spare; /* by function, then host or device */
+        struct ug_frame **spare; /* by function */
         struct ug_fpop *fpops;   /* by ug_insn.id, of the functions that have a frame */
         uint64_t bytes, deepest_stack;
         UG_LIST(struct ug_alloca) allocas;
@@ -121,8 +121,8 @@ static inline void ug_enter_warp(struct ug_machine *m, struct ug_warp *warp)
 {
     m->warp = warp;
     m->now.warp = warp->index;
-    m->now.block = warp->block ? warp->block->ordinal : 0;
-    m->now.slot = warp->block ? warp->block->slot : 0;
+    m->now.block = warp->block->ordinal;
+    m->now.slot = warp->block->slot;
 }
 
 /* Moves some of a group's lanes to a new group at the same place. */

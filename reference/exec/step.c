@@ -12,11 +12,9 @@ static uint64_t special(const struct ug_machine *m, uint32_t lane, uint32_t mask
     const struct ug_launch *launch = m->now.launch;
     const struct ug_warp *warp = m->warp;
     uint32_t bit = 1U << lane, axis = (uint32_t)m->now.insn->offset;
-    if (m->now.insn->mode == UG_SPECIAL_CLOCK)
-        return (uint32_t)warp->steps;
-    if (!warp->block)
-        return 0;
     switch (m->now.insn->mode) {
+    case UG_SPECIAL_CLOCK:
+        return (uint32_t)warp->steps;
     case UG_SPECIAL_THREAD:
         return launch->thread_index[axis][warp->index * UG_LANES + lane];
     case UG_SPECIAL_BLOCK_SIZE:
@@ -113,17 +111,14 @@ UG_VECTORISED void ug_step_lanes(struct ug_machine *m, uint32_t mask)
         ug_access_atomic(m, mask);
         break;
     case UG_OP_FENCE:
-        if (m->now.launch)
-            UG_ANNOUNCE(m->audience, fence, mask);
+        UG_ANNOUNCE(m->audience, fence, mask);
         break;
     case UG_OP_COMMIT:
-        if (m->now.launch)
-            UG_ANNOUNCE(m->audience, copies_committed, mask);
+        UG_ANNOUNCE(m->audience, copies_committed, mask);
         break;
     case UG_OP_AWAIT:
-        if (m->now.launch)
-            UG_ANNOUNCE(m->audience, copies_awaited, mask, (uint32_t)m->now.insn->offset,
-                        m->now.insn->flags & UG_ASYNC);
+        UG_ANNOUNCE(m->audience, copies_awaited, mask, (uint32_t)m->now.insn->offset,
+                    m->now.insn->flags & UG_ASYNC);
         break;
     case UG_OP_ALLOCA:
         UG_EACH_LANE (lane, mask)

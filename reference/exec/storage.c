@@ -133,7 +133,6 @@ void ug_release(struct ug_machine *m, struct ug_storage *storage)
 void ug_each_private_storage(struct ug_machine *m,
                              void (*visit)(struct ug_machine *, struct ug_storage *))
 {
-    visit(m, &m->host.stack);
     UG_EACH (block, m->blocks.all) {
         for (size_t k = 0; k < m->now.program->shared.count; k++)
             visit(m, &(*block)->shared[k]);
@@ -165,7 +164,7 @@ static struct ug_region resolve_allocation(struct ug_machine *m, uint64_t addres
     if (!number || number >= m->heap->allocations.count)
         return (struct ug_region){0};
     struct ug_storage *storage = &m->heap->allocations.items[number];
-    if (m->warp->block &&
+    if (m->now.launch &&
         (!(storage->owner & UG_ON_DEVICE) || (writes && storage->area.is_constant)))
         return (struct ug_region){0};
     if (writes && __atomic_load_n(&storage->is_borrowed, __ATOMIC_ACQUIRE) &&
@@ -203,7 +202,7 @@ static struct ug_region resolve_shared(struct ug_machine *m, uint64_t address)
 {
     struct ug_block *block = m->warp->block;
     uint64_t variable = (address - ug_kind_bits(UG_AT_SHARED)) >> UG_SHARED_SHIFT;
-    if (!block || !variable || variable >= m->now.program->shared.count)
+    if (!variable || variable >= m->now.program->shared.count)
         return (struct ug_region){0};
     struct ug_storage *storage = &block->shared[variable];
     if (!block->shared_in_use[variable] && !start_shared(m, storage, variable))
@@ -224,7 +223,7 @@ static struct ug_region resolve_local(struct ug_machine *m, uint64_t address)
         return (struct ug_region){0};
     return (struct ug_region){&warp->stack,
                               &m->now.program->locals.items[object],
-                              ug_local_address(address >> UG_KIND_SHIFT, object, position),
+                              ug_local_address(object, position),
                               m->now.program->locals.items[object].size,
                               position,
                               warp->stack_stride};
@@ -235,9 +234,9 @@ struct ug_region ug_resolve(struct ug_machine *m, uint64_t address, bool writes)
     uint64_t kind = address >> UG_KIND_SHIFT;
     if (kind == UG_AT_ALLOCATION)
         return resolve_allocation(m, address, writes);
-    if (kind == UG_AT_SHARED)
+    if (kind == UG_AT_SHARED && m->now.launch)
         return resolve_shared(m, address);
-    if (kind == (m->warp->block ? UG_AT_LOCAL : UG_AT_HOST_STACK))
+    if (kind == UG_AT_LOCAL && m->now.launch)
         return resolve_local(m, address);
     return (struct ug_region){0};
 }

@@ -13,7 +13,7 @@ struct ug_heap {
     size_t next_reuse;
     _Atomic uint64_t bytes;
     uint64_t most_bytes;
-    const struct ug_host_memory *host_memory; /* NULL unless host code runs natively */
+    const struct ug_host_memory *host_memory; /* NULL with no CUDA runtime */
     pthread_mutex_t lock; /* around changes that neighbouring blocks might make at once */
 };
 

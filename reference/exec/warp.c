@@ -41,8 +41,8 @@ void ug_start_warp(struct ug_machine *m, struct ug_warp *warp, const struct ug_f
     warp->live = frame ? lanes : 0;
     warp->group_count = frame != NULL;
     warp->groups[0] = (struct ug_group){frame, kernel->laid_out.code.items, lanes};
-    for (uint32_t lane = 0; frame && lane < frame->file.width; lane++)
-        frame->file.bits[frame->file.width + lane] = params;
+    for (uint32_t lane = 0; frame && lane < UG_LANES; lane++)
+        frame->file.bits[UG_LANES + lane] = params;
 }
 
 static void remove_group(struct ug_warp *warp, struct ug_group *group)
@@ -118,10 +118,8 @@ static const struct ug_function *find_callee(struct ug_machine *m, struct ug_gro
         "that with cudaMemcpyFromSymbol"};
     if (ug_is_on_host(m, address) && m->heap->host_memory->name(address, &(struct ug_fault){0}))
         ug_violate(m, first, &host_function);
-    ug_give_up(
-        &m->now, UG_CAUSE_UNSUPPORTED,
-        "a call goes through a pointer that is no function's: either it is null or unset, or "
-        "the function could not be lifted");
+    ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
+               "a call goes through a pointer that is no function's: it may be null or unset");
     return NULL;
 }
 
@@ -183,12 +181,8 @@ static void control(struct ug_machine *m, struct ug_group *group)
     else if (op == UG_OP_VIOLATION)
         ug_violate(m, __builtin_ctz(group->mask), m->now.insn->condition);
     else if (op == UG_OP_UNSUPPORTED)
-        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED, "the PTX instruction `%s` is not supported%s",
-                   m->now.insn->text,
-                   m->now.program->run ? "; `lift: false` compares by budget alone" : "");
-    else if (!m->warp->block)
-        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,
-                   "host code reaches a barrier or a warp operation");
+        ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED, "the PTX instruction `%s` is not supported",
+                   m->now.insn->text);
     else if (op == UG_OP_BARRIER)
         ug_reach_barrier(m, group);
     else
@@ -200,7 +194,7 @@ static void count_steps(struct ug_machine *m, struct ug_group *group, uint64_t s
     struct ug_warp *warp = m->warp;
     uint64_t limit = m->options->limits.steps;
     m->run->facts.steps += steps;
-    if (!warp->block || warp->steps < limit / LANE_COUNTING_SHARE)
+    if (warp->steps < limit / LANE_COUNTING_SHARE)
         return;
     UG_EACH_LANE (lane, group->mask)
         if ((warp->lane_steps[lane] += steps) > limit && !m->status.stopped)
@@ -224,7 +218,7 @@ static bool should_yield(struct ug_machine *m, struct ug_warp *warp)
         yields |=
             warp->idle_polls >= IDLE_POLLS_BEFORE_YIELD || ++warp->polls % POLLS_BEFORE_YIELD == 0;
     }
-    return yields && warp->block && !m->turns.patient;
+    return yields && !m->turns.patient;
 }
 
 /* With nothing ready, lanes that wait at different instructions may still complete each other. */

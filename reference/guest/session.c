@@ -146,8 +146,9 @@ static void load_program(void)
 {
     const struct ug_brief *brief = &ug_guest.brief;
     struct ug_error *err = &ug_guest.account.error;
+    struct ug_pass_options passes = {brief->options.left_out_pass};
     if (!ug_units_read(&ug_guest.arena, brief->units, brief->root, &ug_guest.units, err) ||
-        !(ug_guest.program = ug_program_of_units(&ug_guest.arena, ug_guest.units, err)))
+        !(ug_guest.program = ug_program_of_units(&ug_guest.arena, ug_guest.units, passes, err)))
         leave_account(&ug_guest.account);
     UG_EACH (unit, ug_guest.units) {
         ug_guest.account.fast_math |= unit->shipping.fast_math;

@@ -14,14 +14,14 @@ static struct ug_finding *report_forbidden(struct ug_log *log, const struct ug_f
         if (fault->is_launchers && log->now->launch && log->now->launch->site)
             finding->place = ug_place_of(log->now, log->now->launch->site);
         finding->hint = fault->hint;
-    } else if (area && area->is_constant) {
+    } else if (area->is_constant) {
         finding = ug_report(log, UG_CAUSE_OUT_OF_BOUNDS, site,
                             "%s is constant memory, and a kernel writes to it", area->object.name);
         finding->hint = "set it from the host with cudaMemcpyToSymbol, or make it __device__";
     } else {
         finding =
             ug_report(log, UG_CAUSE_OUT_OF_BOUNDS, site, "%s is host memory, and is %s by a kernel",
-                      area ? ug_name_area(log, area) : "a local variable of the host", verb);
+                      ug_name_area(log, area), verb);
         finding->hint = "copy it to memory from cudaMalloc, and pass the kernel that pointer";
     }
     return finding;

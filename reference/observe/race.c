@@ -326,7 +326,7 @@ UG_INLINE void check_access(struct ug_race_finder *finder, const struct ug_acces
     const uint64_t *offsets = access->offsets;
     uint64_t boundaries = access->size | 1U << MAX_CELL_SHIFT;
     uint32_t mask = access->mask, barrier = ug_block_order(ordering)->barrier;
-    UG_EACH_LANE (lane, access->is_copy || (flags & UG_UNALIGNED) ? mask : 0)
+    UG_EACH_LANE (lane, access->is_copy ? mask : 0)
         boundaries |= offsets[lane];
     int kind = (access->kind & UG_WRITE ? UG_STORES : 0) | special_kind(access, flags);
     struct ug_visit visit = {finder,

@@ -11,13 +11,7 @@
 #pragma once
 #include <stdint.h>
 
-enum ug_address_kind {
-    UG_AT_ALLOCATION,
-    UG_AT_SHARED,
-    UG_AT_LOCAL,
-    UG_AT_HOST_STACK,
-    UG_AT_FUNCTION
-};
+enum ug_address_kind { UG_AT_ALLOCATION, UG_AT_SHARED, UG_AT_LOCAL, UG_AT_FUNCTION };
 
 enum {
     UG_KIND_SHIFT = 60,
@@ -50,9 +44,8 @@ static inline uint64_t ug_shared_address(uint64_t variable)
     return variable << UG_SHARED_SHIFT | 1U << (UG_SHARED_SHIFT - 1);
 }
 
-static inline uint64_t ug_local_address(enum ug_address_kind kind, uint64_t object,
-                                        uint64_t position)
+static inline uint64_t ug_local_address(uint64_t object, uint64_t position)
 {
-    return ug_kind_bits(kind) | object << UG_OBJECT_SHIFT | position / 16 << UG_POSITION_SHIFT |
-           UG_LOCAL_BIAS;
+    return ug_kind_bits(UG_AT_LOCAL) | object << UG_OBJECT_SHIFT |
+           position / 16 << UG_POSITION_SHIFT | UG_LOCAL_BIAS;
 }

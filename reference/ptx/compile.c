@@ -54,7 +54,6 @@ const struct ug_pass_info ug_passes[] = {
     {"tidy", ug_tidy_flow, .only_optimises = true},
     {"undefined", ug_mark_undefined},
     {"propagate", ug_propagate, .only_optimises = true},
-    {"copies", ug_open_short_copies, .only_optimises = true},
     {"dead", ug_remove_dead, .only_optimises = true},
     {"scalarise", ug_scalarise, .only_optimises = true},
 

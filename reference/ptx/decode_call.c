@@ -333,8 +333,7 @@ static bool is_users(const struct ug_function *function)
 {
     struct ug_lexer lexer = ug_lex(function->first_location ? function->first_location : "");
     uint64_t file = ug_take_integer(&lexer);
-    return !function->module->all_lines &&
-           ug_dictionary_get(&function->module->file_numbers, &file, sizeof file);
+    return ug_dictionary_get(&function->module->file_numbers, &file, sizeof file);
 }
 
 /* "(" name { "," name } ")" */
@@ -371,11 +370,10 @@ bool ug_decode_call(struct ug_decoder *d, const struct ug_statement *s)
     if (ug_accept(&d->lexer, ","))
         ug_take(&d->lexer);
     struct ug_function *callee = symbol ? symbol->function : NULL;
-    /* Lifting renames a user's own round() along with the library's. */
-    bool is_own = callee && callee->source &&
-                  (ug_library_name(callee->name) != callee->name || is_users(callee));
+    /* The user may have a round() of their own. */
+    bool is_own = callee && callee->source && is_users(callee);
     if (callee && !is_own && !returns_struct && !d->module->analysis &&
-        decode_math_call(d, ug_library_name(callee->name), regs[0], count, arguments))
+        decode_math_call(d, callee->name, regs[0], count, arguments))
         return true;
     if (callee && count + returns_struct == 2 && !d->module->analysis &&
         decode_half_call(d, callee->name, regs[!returns_struct], arguments[count - 1]))

@@ -51,10 +51,6 @@
 
 /* These have no result: their cases are written out. */
 #define UG_FAST_CONTROL_FORMS(X) \
-    X(LOAD32,  LOAD,   size == 4 && operands == 2, ) \
-    X(LOAD64,  LOAD,   size == 8 && operands == 2, ) \
-    X(STORE32, STORE,  size == 4 && operands == 2, ) \
-    X(STORE64, STORE,  size == 8 && operands == 2, ) \
     X(JUMP,    BRANCH, operands == 0, ) \
     X(BRANCH,  BRANCH, operands == 1, )
 

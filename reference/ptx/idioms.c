@@ -4,31 +4,6 @@
 
 enum { MAX_POLLING_LOOP = 256 }; /* instructions */
 
-void ug_open_short_copies(struct ug_pass *pass)
-{
-    struct ug_body *body = pass->body;
-    struct ug_insns code = ug_take_code(body);
-    ug_expect_code(pass->arena, body, code.count);
-    UG_EACH (insn, code) {
-        bool copies = insn->op == UG_OP_EXTERN && insn->src_count == 4 &&
-                      strcmp(ug_library_name(insn->callee->name), "memcpy") == 0;
-        struct ug_value size = body->values.items[copies ? ug_sources(insn)[2] : 0];
-        if (size.kind != UG_VALUE_CONSTANT ||
-            (size.bits != 2 && size.bits != 4 && size.bits != 8)) {
-            UG_PUSH(pass->arena, body->code, *insn);
-            continue;
-        }
-        uint32_t to = ug_sources(insn)[0], value = ug_new_register(pass->arena, body);
-        struct ug_insn step = {UG_OP_LOAD, ug_unsigned_type(size.bits), .flags = UG_UNALIGNED,
-                               .site = insn->site};
-        ug_append(pass->arena, body, step, 1, 1, (uint32_t[]){value, ug_sources(insn)[1]});
-        step.op = UG_OP_STORE;
-        ug_append(pass->arena, body, step, 0, 2, (uint32_t[]){to, value});
-        if (insn->dst_count)
-            ug_append_move(pass, insn->regs[0], to, 0);
-    }
-}
-
 /* The sources, as bits, that a compare-and-swap expects; or else those that become the result. */
 static uint64_t handed_on(const struct ug_insn *insn, bool to_swap)
 {

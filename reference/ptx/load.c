@@ -30,7 +30,7 @@ static bool is_stateless(const struct ug_function *library_function)
 {
     static const char *const names[] = {"memcpy", "memset", "vprintf", "__assertfail"};
     for (size_t k = 0; k < UG_COUNT(names); k++)
-        if (strcmp(ug_library_name(library_function->name), names[k]) == 0)
+        if (strcmp(library_function->name, names[k]) == 0)
             return true;
     return false;
 }
@@ -119,19 +119,13 @@ static void survey_kernel(struct ug_program *program, struct ug_function *kernel
 }
 
 static struct ug_module *open_module(struct ug_program *program, const struct ug_lifted *lifted,
-                                     struct ug_module *analysis, bool plain)
+                                     struct ug_module *analysis)
 {
     struct ug_module *module = UG_NEW(program->arena, struct ug_module, 1);
     *module = (struct ug_module){.program = program, .lifted = lifted, .analysis = analysis};
-    module->all_lines = plain && !lifted->user_files.count;
     ug_module_scan(module);
     ug_module_read_debug(module);
     return module;
-}
-
-static struct ug_symbol *find(const struct ug_module *module, const char *name)
-{
-    return ug_module_find(module, (struct ug_lexeme){name, strlen(name)});
 }
 
 static struct ug_function *reach_function(struct ug_symbol *symbol)
@@ -162,13 +156,12 @@ static void pair_kernels(const struct ug_module *analysis, const struct ug_modul
     }
 }
 
-static struct ug_program *new_program(struct ug_arena *arena, const struct ug_lifted *analysis,
-                                      size_t first_allocation)
+static struct ug_program *new_program(struct ug_arena *arena, const struct ug_lifted *analysis)
 {
     struct ug_program *program = UG_NEW(arena, struct ug_program, 1);
     *program = (struct ug_program){.arena = arena, .analysis = analysis};
     UG_PUSH(arena, program->sites, UG_NOWHERE);
-    while (program->variables.count < first_allocation)
+    while (program->variables.count < UG_FIRST_UNIT_ALLOCATION)
         UG_PUSH(arena, program->variables, (struct ug_variable){0});
     for (int k = 0; k <= UG_RESERVED_SHARED; k++)
         UG_PUSH(arena, program->shared,
@@ -184,29 +177,9 @@ static struct ug_program *finish(struct ug_program *program, struct ug_error *er
             "the program is too large to interpret: the limits are 1 GiB a variable, "
             "1,000 shared and 65,536 local variables, and 2 million registers a function");
     UG_EACH (function, program->functions)
-        if ((*function)->is_kernel && *function != program->run)
+        if ((*function)->is_kernel)
             survey_kernel(program, *function);
     return program;
-}
-
-struct ug_program *ug_program_load_with(struct ug_arena *arena, const struct ug_lifted *analysis,
-                                        const struct ug_lifted *shipping,
-                                        struct ug_load_options options, struct ug_error *err)
-{
-    struct ug_program *program = new_program(arena, analysis, 1);
-    struct ug_module *module = open_module(program, analysis, NULL, options.plain);
-    program->module = module;
-    if (options.plain)
-        reach_kernels_and_variables(module);
-    else if (!(program->run = reach_function(find(module, "__ulp_run"))) ||
-             !program->run->is_kernel)
-        return ug_fail_null(err, UG_CAUSE_COMPILE, UG_NOWHERE, "the lifted code has no run block");
-    compile_reached(program, 0, &options.passes);
-    size_t compiled = program->reached.count;
-    if (shipping)
-        pair_kernels(module, open_module(program, shipping, module, options.plain));
-    compile_reached(program, compiled, &options.passes);
-    return finish(program, err);
 }
 
 static const struct ug_lifted *join_sources(struct ug_arena *arena, struct ug_units units)
@@ -225,34 +198,26 @@ static const struct ug_lifted *join_sources(struct ug_arena *arena, struct ug_un
 }
 
 struct ug_program *ug_program_of_units(struct ug_arena *arena, struct ug_units units,
-                                       struct ug_error *err)
+                                       struct ug_pass_options passes, struct ug_error *err)
 {
-    static const struct ug_pass_options options = {0};
-    struct ug_program *program =
-        new_program(arena, join_sources(arena, units), UG_FIRST_UNIT_ALLOCATION);
+    struct ug_program *program = new_program(arena, join_sources(arena, units));
     UG_EACH (unit, units) {
         if (!unit->analysis.ptx)
             continue;
-        struct ug_module *analysis = open_module(program, &unit->analysis, NULL, false);
-        struct ug_module *shipping = open_module(program, &unit->shipping, analysis, false);
+        struct ug_module *analysis = open_module(program, &unit->analysis, NULL);
+        struct ug_module *shipping = open_module(program, &unit->shipping, analysis);
         UG_PUSH(arena, program->units,
                 (struct ug_linked_unit){unit->name, analysis, shipping, unit->is_relocatable});
     }
     ug_link_units(program);
     UG_EACH (unit, program->units)
         reach_kernels_and_variables(unit->analysis);
-    compile_reached(program, 0, &options);
+    compile_reached(program, 0, &passes);
     size_t compiled = program->reached.count;
     UG_EACH (unit, program->units)
         pair_kernels(unit->analysis, unit->shipping);
-    compile_reached(program, compiled, &options);
+    compile_reached(program, compiled, &passes);
     return finish(program, err);
-}
-
-struct ug_program *ug_program_load(struct ug_arena *arena, const struct ug_lifted *analysis,
-                                   const struct ug_lifted *shipping, struct ug_error *err)
-{
-    return ug_program_load_with(arena, analysis, shipping, (struct ug_load_options){0}, err);
 }
 
 static const struct ug_function *as_kernel(const struct ug_symbol *symbol)
@@ -268,17 +233,6 @@ static bool as_variable(const struct ug_symbol *symbol, uint64_t *address, uint6
     *address = symbol->address;
     *size = symbol->declaration.size;
     return true;
-}
-
-const struct ug_function *ug_program_kernel(const struct ug_program *program, const char *name)
-{
-    return as_kernel(find(program->module, name));
-}
-
-bool ug_program_variable(const struct ug_program *program, const char *name, uint64_t *address,
-                         uint64_t *size)
-{
-    return as_variable(find(program->module, name), address, size);
 }
 
 const struct ug_function *ug_unit_kernel(const struct ug_program *program, const char *unit,

@@ -213,7 +213,7 @@ static void scan_file(struct ug_module *module, struct ug_lexer *lexer)
     struct ug_arena *arena = module->program->arena;
     uint64_t number = ug_take_integer(lexer);
     const char *path = unquote(arena, ug_take(lexer));
-    bool gives_sites = module->all_lines;
+    bool gives_sites = false;
     UG_EACH (file, module->lifted->user_files)
         gives_sites |= strcmp(*file, path) == 0;
     if (!gives_sites)
@@ -333,7 +333,7 @@ static uint64_t place_variable(struct ug_module *module, const struct ug_symbol 
     return ug_shared_address(program->shared.count - 1) + object.skew;
 }
 
-/* Host code, which always comes from the analysis build, must reach the same variable. */
+/* The runtime finds a variable in the analysis build, so both builds must share it. */
 static struct ug_symbol *twin_of(const struct ug_module *module, const struct ug_symbol *symbol)
 {
     const struct ug_declared *declaration = &symbol->declaration;

@@ -1,5 +1,5 @@
 /* reference/ptx/module.h: the top level of one PTX text. Bodies and initialisers are read only once
- * something reaches them, since most of a lifted file is the standard library. */
+ * something reaches them, since most of a file is the standard library. */
 #pragma once
 #include "reference/ptx/lex.h"
 #include "reference/ptx/program.h"
@@ -51,7 +51,6 @@ struct ug_module {
     struct ug_dictionary symbol_numbers; /* from 1 */
     /* Kernels and global variables by their names without nvcc's hashes; from 1. */
     struct ug_dictionary plain_numbers;
-    bool all_lines;                    /* every file gives sites, and not only the user's */
     UG_LIST(const char *) files;       /* that give sites */
     struct ug_dictionary file_numbers; /* .file number to files, from 1 */
     const char *debug_abbrev, *debug_info;

@@ -50,9 +50,6 @@ void ug_tidy_flow(struct ug_pass *pass);
 void ug_mark_undefined(struct ug_pass *pass);
 /* Copies, constants, repeated integer work, and address arithmetic. */
 void ug_propagate(struct ug_pass *pass);
-/* A short memcpy is how C reads a float's bits: as a load and a store, the passes see through it.
- */
-void ug_open_short_copies(struct ug_pass *pass);
 /* Locals whose address is only ever used in place become registers. */
 void ug_scalarise(struct ug_pass *pass);
 void ug_remove_dead(struct ug_pass *pass);

@@ -44,18 +44,15 @@ static void print_modifiers(FILE *out, const struct ug_insn *insn)
     static const struct {
         uint32_t flag;
         const char *name;
-    } flags[] = {{UG_NEGATED, "not"},       {UG_FTZ, "ftz"},
-                 {UG_APPROX, "approx"},     {UG_SATURATE, "sat"},
-                 {UG_FUSIBLE, "fusible"},   {UG_SHARED, "shared"},
-                 {UG_VOLATILE, "volatile"}, {UG_STRONG, "strong"},
-                 {UG_RELEASE, "release"},   {UG_BLOCK_SCOPE, "cta"},
-                 {UG_ALIGNED, "aligned"},   {UG_MAKES_FLOAT, "to-float"},
-                 {UG_TENSOR, "tensor"},     {UG_FULL_RANGE, "full"},
-                 {UG_TIES_AWAY, "rna"},     {UG_OBSERVED, "observed"},
-                 {UG_UNALIGNED, "memcpy"},  {UG_ACQUIRE, "acquire"},
-                 {UG_READ_ONLY, "nc"},      {UG_UNCACHED, "cg"},
-                 {UG_ASYNC, "async"},       {UG_STARTS_SWAP, "starts-swap"},
-                 {UG_GLOBAL, "global"}};
+    } flags[] = {
+        {UG_NEGATED, "not"},       {UG_FTZ, "ftz"},         {UG_APPROX, "approx"},
+        {UG_SATURATE, "sat"},      {UG_FUSIBLE, "fusible"}, {UG_SHARED, "shared"},
+        {UG_VOLATILE, "volatile"}, {UG_STRONG, "strong"},   {UG_RELEASE, "release"},
+        {UG_BLOCK_SCOPE, "cta"},   {UG_ALIGNED, "aligned"}, {UG_MAKES_FLOAT, "to-float"},
+        {UG_TENSOR, "tensor"},     {UG_FULL_RANGE, "full"}, {UG_TIES_AWAY, "rna"},
+        {UG_OBSERVED, "observed"}, {UG_ACQUIRE, "acquire"}, {UG_READ_ONLY, "nc"},
+        {UG_UNCACHED, "cg"},       {UG_ASYNC, "async"},     {UG_STARTS_SWAP, "starts-swap"},
+        {UG_GLOBAL, "global"}};
     bool has_from =
         ug_op_is(insn, UG_ON_FLOATS) || insn->op == UG_OP_RESIZE || insn->op == UG_OP_INDEX;
     if (!ug_op_is(insn, UG_TYPELESS))

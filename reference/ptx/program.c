@@ -64,12 +64,3 @@ uint32_t ug_new_slot(struct ug_program *program, struct ug_body *body, struct ug
     UG_PUSH(program->arena, body->slots, (struct ug_slot){.object = *number - 1});
     return (uint32_t)body->slots.count - 1;
 }
-
-const char *ug_library_name(const char *name)
-{
-    static const char *const prefixes[] = {"__ulp_b_", "__ulp_", "__builtin_", "__nv_"};
-    for (size_t i = 0; i < UG_COUNT(prefixes); i++)
-        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
-            name += strlen(prefixes[i]);
-    return name;
-}

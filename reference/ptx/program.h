@@ -26,7 +26,6 @@ enum {
                                  operation, at one instruction */
     UG_MAKES_FLOAT = 1 << 11, /* integer arithmetic whose result is then read as a float */
     UG_OBSERVED = 1 << 16,    /* an atomic whose result is used */
-    UG_UNALIGNED = 1 << 15,   /* an access that stands for a memcpy */
     UG_ACQUIRE = 1 << 17,
     UG_READ_ONLY = 1 << 18, /* a load through the read-only cache */
     UG_UNCACHED = 1 << 19,  /* a load that passes the multiprocessor's own cache */
@@ -130,7 +129,7 @@ struct ug_function {
     const char *first_location;  /* the text of its first .loc, or NULL */
     enum { UG_UNSEEN, UG_COMPILING, UG_COMPILED } state;
     bool is_kernel;
-    bool is_librarys; /* it stands in a header that is not the user's; known in units alone */
+    bool is_librarys; /* it stands in a header that is not the user's */
     uint32_t index, site;
     struct ug_body inlinable; /* simplified, with labels */
     struct ug_body laid_out;  /* what runs: constants come after the parameters, then variables */
@@ -164,7 +163,7 @@ struct ug_variable {
     bool is_constant;
 };
 
-/* A translation unit of a whole program that has device code. */
+/* A translation unit that has device code. */
 struct ug_linked_unit {
     const char *name;
     struct ug_module *analysis, *shipping;
@@ -174,8 +173,6 @@ struct ug_linked_unit {
 struct ug_program {
     struct ug_arena *arena;
     const struct ug_lifted *analysis;
-    const struct ug_module *module; /* of the analysis build; NULL in a program of units */
-    const struct ug_function *run;  /* NULL in plain PTX */
     UG_LIST(struct ug_linked_unit) units;
     UG_LIST(struct ug_symbol *) reached; /* in the order first named */
     UG_LIST(struct ug_function *) functions;
@@ -218,5 +215,3 @@ static inline bool ug_is_variable(const struct ug_body *body, uint32_t reg)
 
 /* The result of an integer operation on zero-extended operands. */
 uint64_t ug_integer_result(const struct ug_insn *insn, const uint64_t x[4]);
-/* A function's name without the prefix that lifting gave it. */
-const char *ug_library_name(const char *name);

@@ -47,8 +47,7 @@ struct ug_run_options {
     bool host_doubles; /* as a checked run found: UG_SYSTEM_NOISE then needs more than a double */
     /* Leaves out every fast path. The results are the same, which is what tests use it to show. */
     bool plain;
-    /* Lifted host code may launch and wait, and any other use of the runtime is unsupported. */
-    bool only_launches;
+    const char *left_out_pass; /* likewise, as in ug_pass_options; may be NULL */
 
     /* IEEE only. */
     bool check;                 /* look for races and for uses of unwritten data */
@@ -79,15 +78,14 @@ struct ug_run_facts {
     bool narrow_floats;   /* any on a type narrower than double */
     bool host_doubles;    /* native host code rounds doubles, and that bears on the outputs */
     bool atomics, float_atomics;
-    bool approximations;   /* .approx or .ftz forms */
-    bool out_of_range;     /* UG_SYSTEM_ROUNDED: a result overflowed or underflowed its type */
-    bool near_ties;        /* UG_SYSTEM_MPFR: a result may depend on bits beyond the precision */
-    bool close_calls;      /* UG_SYSTEM_MPFR: something was within `tie_ulps` of a tie */
-    bool rounded_ties;     /* UG_SYSTEM_COMPILED: rounding decided one of those otherwise */
-    bool recursion;        /* a kernel's calls are recursive */
-    bool failed_in_launch; /* of lifted code: the run's error is not the host code's */
-    bool used_files;       /* host code named one */
-    uint64_t steps;        /* instructions, summed over warps */
+    bool approximations; /* .approx or .ftz forms */
+    bool out_of_range;   /* UG_SYSTEM_ROUNDED: a result overflowed or underflowed its type */
+    bool near_ties;      /* UG_SYSTEM_MPFR: a result may depend on bits beyond the precision */
+    bool close_calls;    /* UG_SYSTEM_MPFR: something was within `tie_ulps` of a tie */
+    bool rounded_ties;   /* UG_SYSTEM_COMPILED: rounding decided one of those otherwise */
+    bool recursion;      /* a kernel's calls are recursive */
+    bool used_files;     /* host code named one */
+    uint64_t steps;      /* instructions, summed over warps */
     uint64_t launches, blocks, blocks_run;
     uint64_t blocks_shared; /* of those, among threads */
     uint64_t

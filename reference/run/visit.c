@@ -63,6 +63,7 @@ static void walk_brief(struct ug_stream *stream, void *root)
             ug_transfer_text(stream, text);
     }
     brief->options.deadline.cancel = NULL;
+    ug_transfer_text(stream, &brief->options.left_out_pass);
     ug_transfer_places(stream, &brief->options.promoted);
     ug_transfer_constants(stream, &brief->options.substitutes);
     transfer_taps(stream, &brief->taps);

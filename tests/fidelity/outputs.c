@@ -2,9 +2,7 @@
  * Writes the bytes of the port's first output, from the GPU or from one build on the executor. */
 #include <stdio.h>
 
-#include "gpu/gpu.h"
-#include "harness/case/case.h"
-#include "reference/reference.h"
+#include "tests/side.h"
 
 enum { SKIPPED = 77 };
 
@@ -19,29 +17,24 @@ static const struct ug_array *on_gpu(struct ug_arena *arena, const struct ug_bui
     return run.message ? NULL : run.outputs;
 }
 
-static const struct ug_array *on_executor(struct ug_case *loaded, const struct ug_build *build,
-                                          bool ships, struct ug_error *err)
+static const struct ug_array *on_executor(struct side *port, bool ships, struct ug_error *err)
 {
-    struct ug_arena *arena = &loaded->arena;
-    struct ug_lifted analysis = {0}, shipping = {0};
-    struct ug_run_options options = {.limits = loaded->limits, .check = !ships, .shipping = ships};
-    const struct ug_program *program;
     struct ug_run run;
-    if (!ug_lift_analysis(arena, build, &analysis, err) ||
-        (ships && !ug_lift_shipping(arena, build, &shipping, err)) ||
-        !(program = ug_program_load(arena, &analysis, ships ? &shipping : NULL, err)))
+    if (!open_loaded_side(port, UG_PORT, err))
         return NULL;
-    bool ran = ug_execute(program, build->job, &options, &run, err);
-    ug_arena_adopt(arena, &run.arena);
+    bool ran =
+        run_side(port, (struct ug_run_options){.check = !ships, .shipping = ships}, &run, err);
+    ug_arena_adopt(&port->loaded.arena, &run.arena);
     if (ran && run.findings.count)
         ug_error_set(err, run.findings.items->cause, run.findings.items->place, "%s",
                      run.findings.items->message);
     return ran && !run.findings.count ? run.outputs : NULL;
 }
 
-static const struct ug_array *output_of(struct ug_case *loaded, const char *path, const char *where,
+static const struct ug_array *output_of(struct side *port, const char *path, const char *where,
                                         struct ug_error *err)
 {
+    struct ug_case *loaded = &port->loaded;
     struct ug_toolchain tools;
     struct ug_device device;
     struct ug_build build = {&tools, &loaded->code[UG_PORT], &loaded->jobs[UG_PORT]};
@@ -49,7 +42,7 @@ static const struct ug_array *output_of(struct ug_case *loaded, const char *path
         !ug_toolchain_find(&loaded->arena, &tools, err))
         return NULL;
     if (strcmp(where, "gpu") != 0)
-        return on_executor(loaded, &build, strcmp(where, "shipping") == 0, err);
+        return on_executor(port, strcmp(where, "shipping") == 0, err);
     if (!ug_device_find(&loaded->arena, &tools, 0, &device, err))
         return NULL;
     fprintf(stderr, "%s, driver %s, %s\n", device.name, device.driver, tools.version);
@@ -58,15 +51,15 @@ static const struct ug_array *output_of(struct ug_case *loaded, const char *path
 
 int main(int argc, char **argv)
 {
-    struct ug_case loaded;
+    struct side port = {0};
     struct ug_error err = {0};
     if (argc != 3)
         return 2;
-    const struct ug_array *output = output_of(&loaded, argv[1], argv[2], &err);
+    const struct ug_array *output = output_of(&port, argv[1], argv[2], &err);
     if (output)
         fwrite(output->data, ug_types[output->type].size, output->count, stdout);
     else
         fprintf(stderr, "%s:%d: %s\n", err.file, err.line, err.message);
-    ug_arena_free(&loaded.arena);
+    close_side(&port);
     return output ? 0 : err.cause == UG_CAUSE_NO_GPU ? SKIPPED : 1;
 }

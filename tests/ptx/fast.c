@@ -6,8 +6,8 @@
 #include "reference/exec/frame.h"
 #include "reference/number/function.h"
 #include "reference/number/ieee.h"
-#include "reference/ptx/load.h"
 #include "reference/ptx/program.h"
+#include "tests/ptx/text.h"
 #include "tests/test.h"
 
 enum { RANDOM_TRIALS = 2000 };
@@ -134,15 +134,15 @@ static void try_instructions(const char *code)
 {
     struct ug_arena arena = {0};
     struct ug_error err;
-    struct ug_lifted lifted = {ug_format(&arena,
-                                         ".entry k() { .reg .b64 a, b, c, d, e; ld.v2.b64 {a, b}, "
-                                         "[0]; ld.b64 c, [0]; %s; st.b64 [0], d; }",
-                                         code)};
+    const char *ptx = ug_format(&arena,
+                                ".entry k() { .reg .b64 a, b, c, d, e; ld.v2.b64 {a, b}, "
+                                "[0]; ld.b64 c, [0]; %s; st.b64 [0], d; }",
+                                code);
     /* Without the passes a form keeps its own spelling, and with them it may become another. */
     for (int optimised = 0; optimised < 2; optimised++) {
-        struct ug_load_options options = {true, {.leave_out = optimised ? NULL : "all"}};
-        const struct ug_function *kernel =
-            ug_program_kernel(ug_program_load_with(&arena, &lifted, NULL, options, &err), "k");
+        struct ug_pass_options passes = {.leave_out = optimised ? NULL : "all"};
+        const struct ug_function *kernel = ug_unit_kernel(
+            ug_program_of_units(&arena, unit_of_text(&arena, ptx, false), passes, &err), NULL, "k");
         UG_EACH (insn, kernel->laid_out.code) {
             assert_int_not_equal(insn->op, UG_OP_UNSUPPORTED);
             bool is_routine = insn->op == UG_OP_MOV || insn->op == UG_OP_EXTRACT;

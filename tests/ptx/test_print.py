@@ -158,8 +158,8 @@ class Print(unittest.TestCase):
             r10 = load-param.uint64_t r1
             r11 = load.unsigned.strong.starts-swap r10
             r12 = load.unsigned r10 offset 4
-            r6 = call r11, 0x4000000000000004 (same)
-            call r10, r6, r12, 0x4000000000000005 (swap)
+            r6 = call r11, 0x3000000000000004 (same)
+            call r10, r6, r12, 0x3000000000000005 (swap)
             return
             """,
             "shipping",
@@ -182,14 +182,14 @@ class Print(unittest.TestCase):
 
     def test_a_pass_that_comes_several_times_is_printed_each_time(self):
         headings = list(listings("scalarise", ""))
-        self.assertEqual(headings, [f"k after pass {n}, scalarise" for n in (10, 15)])
+        self.assertEqual(headings, [f"k after pass {n}, scalarise" for n in (9, 14)])
 
-    def test_each_side_of_a_case(self):
+    def test_each_build_of_a_port(self):
         case = Path(os.environ["ULPGATE_SOURCE"], "cases/softmax")
-        self.assertIn("= shuffle.bfly", run("layout", case, "port").stdout)
-        original = run("layout", case, "original").stdout
-        self.assertIn("= apply(exp).double", original)
-        self.assertNotIn("shuffle", original)
+        analysis = run("layout", case).stdout
+        self.assertIn("= shuffle.bfly", analysis)
+        self.assertIn("= apply(exp).float", analysis)
+        self.assertNotIn("(shipping)", analysis)
         self.assertIn("(shipping) after", run("layout", case, "shipping").stdout)
 
     def test_an_unknown_pass_gets_the_list_and_a_missing_file_its_name(self):

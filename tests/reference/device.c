@@ -4,13 +4,13 @@
 #include <math.h>
 
 #include "reference/device/arrays.h"
-#include "reference/ptx/load.h"
+#include "tests/ptx/text.h"
 #include "tests/test.h"
 
 enum { COUNT = 100, BYTES = COUNT * sizeof(float), DIVIDE_LINE = 12, STORE_LINE = 13 };
 
 /* y[i / stride] = x[i] / divisor, for each thread i below n. */
-static const struct ug_lifted divide = {
+static const char divide[] =
     ".version 9.0\n.target sm_90\n.address_size 64\n"
     ".visible .entry divide(.param .u64 y, .param .u64 x, .param .f32 divisor, .param .u32 n,\n"
     "                       .param .u32 stride) {\n"
@@ -29,7 +29,7 @@ static const struct ug_lifted divide = {
     "done:\n"
     "  ret;\n"
     "}\n"
-    ".file 1 \"/src/divide.cu\"\n"};
+    ".file 1 \"/src/divide.cu\"\n";
 
 static struct ug_arena arena;
 static struct ug_run_options options;
@@ -42,10 +42,9 @@ static uint64_t x, y;
 /* x[i] is i + 1, and y is unwritten. */
 static void open_device(struct ug_run_options chosen)
 {
-    const struct ug_program *program =
-        ug_program_load_with(&arena, &divide, NULL, (struct ug_load_options){.plain = true}, &err);
+    const struct ug_program *program = load_text(&arena, divide, &err);
     assert_non_null(program);
-    kernel = ug_program_kernel(program, "divide");
+    kernel = ug_unit_kernel(program, NULL, "divide");
     options = chosen;
     options.limits = (struct ug_limits){{65535, 65535, 65535}, 1024, 1024, 1000};
     ug_emulator_open(&device, program, NULL, 0, &options, &run, &err);

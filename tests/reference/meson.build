@@ -16,6 +16,12 @@ if get_option('b_sanitize') == 'none'
     widths += executable('twins-v' + level, 'narrow.c', objects: twins.extract_objects('twins.c'),
                          c_args: '-DLEVEL=' + level, dependencies: test_deps,
                          link_args: '-Wl,--wrap=__cpu_indicator_init')
+    widths += shared_library('guest-v' + level, 'narrow.c', c_args: '-DLEVEL=' + level,
+                             objects: guest.extract_all_objects(recursive: false),
+                             link_with: engine, include_directories: root,
+                             dependencies: [libraries, dependency('dl')],
+                             gnu_symbol_visibility: 'hidden',
+                             link_args: '-Wl,--wrap=__cpu_indicator_init')
   endforeach
   test('reference-widths', python, args: [files('test_widths.py'), widths], suite: 'reference',
        env: test_env, timeout: 600)

@@ -3,13 +3,10 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "gpu/gpu.h"
-#include "harness/case/case.h"
+#include "tests/side.h"
 
 struct runner {
-    struct ug_case loaded;
-    struct ug_lifted analysis, shipping;
-    const struct ug_program *program;
+    struct side port;
     const char *source;
     UG_LIST(struct ug_run *) runs;
     struct ug_error err;
@@ -18,21 +15,11 @@ struct runner {
 int compile_kernels(void **state)
 {
     struct runner *runner = *state = calloc(1, sizeof *runner);
-    struct ug_arena *arena = &runner->loaded.arena, names = {0};
-    const char *folder = ug_format(&names, "%s/tests/reference/data", getenv("ULPGATE_SOURCE"));
+    struct ug_arena *arena = &runner->port.loaded.arena;
     struct ug_error *err = &runner->err;
-    struct ug_toolchain tools;
-    struct ug_build build = {&tools, &runner->loaded.code[UG_PORT], &runner->loaded.jobs[UG_PORT]};
-    bool ready =
-        ug_case_load(&runner->loaded, ug_format(&names, "%s/kernels.yaml", folder),
-                     &(struct ug_case_choice){0}, err) &&
-        (runner->source =
-             ug_file_read(arena, ug_format(&names, "%s/kernels.cu", folder), 1 << 20, NULL, err)) &&
-        ug_toolchain_find(arena, &tools, err) &&
-        ug_lift_analysis(arena, &build, &runner->analysis, err) &&
-        ug_lift_shipping(arena, &build, &runner->shipping, err) &&
-        (runner->program = ug_program_load(arena, &runner->analysis, &runner->shipping, err));
-    ug_arena_free(&names);
+    bool ready = open_side(&runner->port, "tests/reference/data/kernels.yaml", UG_PORT, err) &&
+                 (runner->source = ug_file_read(
+                      arena, runner->port.loaded.code[UG_PORT].files.items[0], 1 << 20, NULL, err));
     if (!ready)
         print_error("%s:%d: %s\n", err->file, err->line, err->message);
     return ready ? 0 : -1;
@@ -43,7 +30,7 @@ int free_kernels(void **state)
     struct runner *runner = *state;
     UG_EACH (run, runner->runs)
         ug_run_free(*run);
-    ug_arena_free(&runner->loaded.arena);
+    close_side(&runner->port);
     free(runner);
     return 0;
 }
@@ -56,18 +43,17 @@ static uint64_t size_or(int given, int usual)
 const struct ug_run *run_kernel(void *state, struct request request)
 {
     struct runner *runner = state;
-    struct ug_job *job = &runner->loaded.jobs[UG_PORT];
+    struct ug_job *job = runner->port.job;
     uint64_t params[] = {request.which, size_or(request.blocks, 2), size_or(request.threads, 64),
                          (uint64_t)request.v};
     for (size_t k = 0; k < UG_COUNT(params); k++)
         job->params.items[k].bits = params[k];
-    request.options.limits = runner->loaded.limits;
-    request.options.limits.steps = request.steps ? request.steps : 1000000;
+    runner->port.loaded.limits.steps = request.steps ? request.steps : 1000000;
     request.options.precision = 127;
-    struct ug_arena *arena = &runner->loaded.arena;
+    struct ug_arena *arena = &runner->port.loaded.arena;
     struct ug_run *run = *UG_PUSH(arena, runner->runs, UG_NEW(arena, struct ug_run, 1));
     runner->err = (struct ug_error){0};
-    if (!ug_execute(runner->program, job, &request.options, run, &runner->err) && !request.may_fail)
+    if (!run_side(&runner->port, request.options, run, &runner->err) && !request.may_fail)
         fail_msg("line %d: %s", runner->err.line, runner->err.message);
     return run;
 }
@@ -80,7 +66,8 @@ const struct ug_error *last_error(void *state)
 int line_of(void *state, const char *name)
 {
     struct runner *runner = state;
-    const char *mark = strstr(runner->source, ug_format(&runner->loaded.arena, "// [%s]", name));
+    const char *mark =
+        strstr(runner->source, ug_format(&runner->port.loaded.arena, "// [%s]", name));
     assert_non_null(mark);
     int line = 1;
     for (const char *at = runner->source; at < mark; at++)

@@ -1,6 +1,6 @@
 /* tests/reference/runner.h: runs one kernel of data/kernels.cu, which is compiled once. */
 #pragma once
-#include "reference/reference.h"
+#include "reference/run/run.h"
 #include "tests/reference/data/kernels.h"
 #include "tests/test.h"
 

@@ -125,7 +125,7 @@ static const struct ug_job *job_of(const struct rule_row *row)
 
 static int line_of(const char *name)
 {
-    const char *mark = strstr(source, ug_format(&loaded.arena, "// [%s]", name));
+    const char *mark = strstr(source, ug_format(&port.loaded.arena, "// [%s]", name));
     assert_non_null(mark);
     int line = 1;
     for (const char *at = source; at < mark; at++)
@@ -148,11 +148,11 @@ static bool holds(const struct rule_row *row, enum ug_order order)
 {
     const struct ug_finding *first = NULL;
     struct ug_run runs[2] = {0};
+    job_of(row);
     for (int ships = 0; ships < 2 && !first; ships++) {
-        struct ug_run_options options = {
-            .limits = loaded.limits, .order = order, .check = !ships, .shipping = ships};
+        struct ug_run_options options = {.order = order, .check = !ships, .shipping = ships};
         struct ug_error err;
-        if (!ug_execute(program, job_of(row), &options, &runs[ships], &err))
+        if (!run_side(&port, options, &runs[ships], &err))
             fail_msg("%s(%#x): line %d: %s", row->name, row->v, err.line, err.message);
         first =
             runs[ships].findings.count ? runs[ships].findings.items : runs[ships].warnings.items;
@@ -198,17 +198,17 @@ TEST(a_gpu_still_answers_as_recorded)
     struct ug_device device;
     struct ug_error err;
     int wrong = 0;
-    assert_true(ug_toolchain_find(&loaded.arena, &tools, &err));
-    if (!ug_device_find(&loaded.arena, &tools, 0, &device, &err) ||
+    assert_true(ug_toolchain_find(&port.loaded.arena, &tools, &err));
+    if (!ug_device_find(&port.loaded.arena, &tools, 0, &device, &err) ||
         strcmp(device.arch, "sm_90") != 0)
         skip();
     for (const struct rule_row *row = rows; row < rows + UG_COUNT(rows); row++) {
         if (row->gpu == MAY_HANG)
             continue;
-        struct ug_build build = {&tools, &loaded.code[UG_PORT], job_of(row)};
+        struct ug_build build = {&tools, &port.loaded.code[UG_PORT], job_of(row)};
         struct ug_native_run run;
-        if (!ug_native_run(&loaded.arena, &build, &(struct ug_native_options){&device, 1}, &run,
-                           &err))
+        if (!ug_native_run(&port.loaded.arena, &build, &(struct ug_native_options){&device, 1},
+                           &run, &err))
             fail_msg("%s", err.message);
         wrong += run.code != row->gpu;
         if (run.code != row->gpu)

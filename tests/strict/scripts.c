@@ -1,6 +1,7 @@
 /* tests/strict/scripts.c: random programs of accesses, fences, flags and barriers. The race checker
  * must agree with a plain one, which has a vector clock a thread and forgets no access. */
 #include "reference/number/lanes.h"
+#include "tests/alone.h"
 #include "tests/strict/compiled.h"
 
 enum { SCRIPTS = 600, STEPS = 100, CELLS = 3, SCOPES = 2 };
@@ -129,15 +130,16 @@ TEST(a_race_is_found_exactly_where_plain_vector_clocks_have_one)
 {
     static struct script script;
     int racy = 0;
+    struct ug_error err;
+    const struct ug_program *program = decode_side(&port, NULL, &err);
+    assert_non_null(program);
     for (int number = 0; number < SCRIPTS; number++) {
         bool races = write_script(&script, number % 2);
         struct ug_job *job = job_for(KERNEL_script, 2, 96, script.count);
-        struct ug_run_options options = {
-            .limits = loaded.limits, .order = number / 2 % 3, .seed = number, .check = true};
+        struct ug_run_options options = {.order = number / 2 % 3, .seed = number, .check = true};
         struct ug_run run;
-        struct ug_error err;
         job->buffers.items[2].bytes = &script;
-        assert_true(ug_execute(program, job, &options, &run, &err));
+        assert_true(launch_alone(&port, program, "script", options, &run, &err));
         if (races != (run.findings.count > 0) ||
             (races && run.findings.items->cause != UG_CAUSE_RACE))
             fail_msg("script %d: %s", number,

@@ -2,8 +2,8 @@
 
 #include "harness/sweep/points.h"
 #include "harness/sweep/sweep.h"
-#include "reference/reference.h"
 #include "tests/folder.h"
+#include "tests/side.h"
 
 static const struct ug_interval everything = {-INFINITY, INFINITY};
 
@@ -177,16 +177,14 @@ TEST(the_filter_finds_the_input_that_mpfr_finds)
                                    .bytes = ug_alloc(arena, count * size)});
         UG_PUSH(arena, job.outputs, (struct ug_view){b, type, 0, size, count});
     }
-    struct ug_lifted analysis, shipping;
-    struct ug_build build = {&tools, &code, &job};
-    const struct ug_program *program = NULL;
+    struct side port = {.loaded = {.code = {[UG_PORT] = code},
+                                   .jobs = {[UG_PORT] = job},
+                                   .limits = {{65536, 1, 1}, 1024, 4096, 1000000}}};
     struct ug_run result = {0};
-    struct ug_run_options options = {.limits = {{65536, 1, 1}, 1024, 4096, 1000000},
-                                     .shipping = true};
-    if (!ug_lift_analysis(arena, &build, &analysis, &err) ||
-        !ug_lift_shipping(arena, &build, &shipping, &err) ||
-        !(program = ug_program_load(arena, &analysis, &shipping, &err)) ||
-        !ug_execute(program, &job, &options, &result, &err) || !result.outputs) {
+    bool ran = open_loaded_side(&port, UG_PORT, &err) &&
+               run_side(&port, (struct ug_run_options){.shipping = true}, &result, &err);
+    close_side(&port);
+    if (!ran || !result.outputs) {
         fail_msg("%s:%d: %s", err.file, err.line, err.message);
         return;
     }

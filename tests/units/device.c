@@ -12,7 +12,8 @@ enum { RESULTS = 8 };
 
 static const struct ug_program *load(struct folder *folder, struct ug_units units)
 {
-    const struct ug_program *program = ug_program_of_units(&folder->arena, units, &err);
+    const struct ug_program *program =
+        ug_program_of_units(&folder->arena, units, (struct ug_pass_options){0}, &err);
     assert_done(program);
     return program;
 }

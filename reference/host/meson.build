@@ -1,1 +1,0 @@
-sources += files('attributes.c', 'cuda.c', 'execute.c')
