@@ -3,8 +3,6 @@
 #include "base/array.h"
 #include "base/result.h"
 
-enum ug_side { UG_PORT, UG_ORIGINAL, UG_SIDE_COUNT };
-
 /* What a whole program's results are compared with. A case has none of these. */
 enum ug_paired { UG_PAIRED_WITH_ORIGINAL = 1, UG_PAIRED_WITHIN, UG_PAIRED_WITH_ITSELF };
 

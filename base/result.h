@@ -1,6 +1,7 @@
 /* base/result.h: everything that a check found out about one case. Reports read only this.
  */
 #pragma once
+#include "base/coverage.h"
 #include "base/finding.h"
 #include "base/text.h"
 #include "base/type.h"
@@ -60,6 +61,7 @@ struct ug_errors {
     struct ug_map map;
 };
 
+enum ug_side { UG_PORT, UG_ORIGINAL, UG_SIDE_COUNT };
 enum ug_path { UG_PATH_GPU, UG_PATH_CPU, UG_PATH_DOUBLE, UG_PATH_COUNT };
 
 /* One point of the picture of error against precision: the port run with `bits` of significand. */
@@ -101,6 +103,7 @@ struct ug_result {
     struct ug_findings warnings;
     UG_LIST(struct ug_output) outputs;
     UG_LIST(const char *) remarks; /* what was and was not examined; who is closer to the truth */
+    struct ug_coverage coverage[UG_SIDE_COUNT]; /* of the checked runs */
     double seconds;
     bool logic_compared;
     /* Of a whole program, as far as they are known; otherwise NULL. */

@@ -45,6 +45,19 @@ static void transfer_tape(struct ug_stream *stream, struct ug_tape *tape)
     tape->outputs = NULL;
 }
 
+static void transfer_coverage(struct ug_stream *stream, struct ug_coverage *coverage)
+{
+    ug_transfer_text(stream, &coverage->partial);
+    UG_TRANSFER_LIST(stream, coverage->files);
+    UG_EACH (file, coverage->files) {
+        ug_transfer_text(stream, &file->path);
+        UG_TRANSFER_LIST(stream, file->lines);
+        UG_TRANSFER_LIST(stream, file->directions);
+        UG_EACH (direction, file->directions)
+            ug_transfer_text(stream, &direction->outcome);
+    }
+}
+
 void ug_transfer_run(struct ug_stream *stream, struct ug_run *run, size_t output_count)
 {
     run->arena = (struct ug_arena){0};
@@ -68,6 +81,7 @@ void ug_transfer_run(struct ug_stream *stream, struct ug_run *run, size_t output
     ug_transfer_constants(stream, &run->derived);
     ug_transfer_places(stream, &run->wraps);
     ug_transfer_places(stream, &run->losses);
+    transfer_coverage(stream, &run->coverage);
     if (UG_TRANSFER(stream, run->tape, 1))
         transfer_tape(stream, run->tape);
 }

@@ -1,5 +1,6 @@
 /* reference/run/run.h: what a run is asked to do, and what it leaves. Plain data. */
 #pragma once
+#include "base/coverage.h"
 #include "base/deadline.h"
 #include "base/error.h"
 #include "base/job.h"
@@ -101,8 +102,9 @@ struct ug_run {
     UG_LIST(struct ug_activity) activity; /* double and MPFR runs */
     struct ug_constants constants;        /* MPFR: the literals that were used */
     struct ug_constants derived;          /* MPFR: values computed from literals alone */
-    struct ug_places wraps;  /* recorded runs: where signed int arithmetic overflowed */
-    struct ug_places losses; /* where a float made from bits entered arithmetic */
+    struct ug_places wraps;      /* recorded runs: where signed int arithmetic overflowed */
+    struct ug_places losses;     /* where a float made from bits entered arithmetic */
+    struct ug_coverage coverage; /* checked runs */
     /* Checked runs with `record`: [output][element], the line that last stored it. */
     struct ug_place **stores;
     /* Checked runs with `block_sample`: [output][element], whether a block stored it. */
