@@ -21,7 +21,8 @@ if get_option('b_sanitize') == 'none'
                              link_with: engine, include_directories: root,
                              dependencies: [libraries, dependency('dl')],
                              gnu_symbol_visibility: 'hidden',
-                             link_args: '-Wl,--wrap=__cpu_indicator_init')
+                             link_args: ['-Wl,--wrap=__cpu_indicator_init',
+                                         '-Wl,-soname,libulpgate-guest.so'])
   endforeach
   test('reference-widths', python, args: [files('test_widths.py'), widths], suite: 'reference',
        env: test_env, timeout: 600)
