@@ -1,5 +1,6 @@
 /* tests/reference/narrow.c: hides the processor's vector units above x86-64-vLEVEL from the code
- * that chooses a function's clone, and prints the level that is left. Linked with --wrap. */
+ * that chooses a function's clone, and prints the level that is left. Linked with --wrap, into a
+ * test and into its guest. */
 #include <stdio.h>
 
 #include "reference/number/lanes.h"
