@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* Stands in every site, so that a program built for other hooks is refused. */
-enum { UG_HOOKS_VERSION = 1 };
+enum { UG_HOOKS_VERSION = 2 };
 
 /* The first twelve are those of enum ug_type. */
 enum ug_hook_type {
@@ -38,6 +38,7 @@ struct ug_hook_site {
     uint8_t version;
     uint8_t type, from; /* of the result, and of the first operand */
     uint8_t result_is_unused;
+    uint8_t decides; /* a comparison that a branch is taken on */
     uint32_t line;
     /* With `line`, the innermost place in the user's own files, through any inlining; NULL if the
      * statement is wholly a library's. Absolute, or relative to where the compiler ran. */
@@ -69,6 +70,37 @@ enum {
     UG_HOOK_PAGES = 1 << 22, /* an address's byte is (address >> shift) % this */
 };
 
+/* What each aligned word holds until something writes it. A load of that always has its hook, and
+ * so has a store that may leave it in a word. No text holds its bytes, and as a float it is tiny.
+ */
+#define UG_HOOK_FILLER 0x8df9f5c1U
+
+/* A variable, or a block of the heap: what an access through a pointer must stay within. */
+struct ug_hook_object {
+    uint64_t start, end;
+    const char *name;      /* may be NULL */
+    uint64_t element_size; /* 0 unless it is a variable */
+};
+
+/* The addresses of a zone are parted into slots of 2^shift bytes, with one object each. */
+struct ug_hook_zone {
+    void *objects;
+    uint32_t shift;
+};
+
+enum {
+    UG_HOOK_ZONE_SHIFT = 40,
+    UG_HOOK_ZONES = 128, /* an address's zone is (address >> shift) % this */
+    UG_HOOK_OBJECT_STRIDE = 64,
+    UG_HOOK_TURNS = 1 << 10,
+};
+
+/* The object of an argument of the call that is under way, if `key` is the pointer's complement. */
+struct ug_hook_origin {
+    uint64_t key;
+    const struct ug_hook_object *object;
+};
+
 /* A slot counts only if its bits are those of the value, and is cleared by whoever takes it. So it
  * does no harm where the other side of a call has no hooks. For a struct, `bits` is its address,
  * and `tag` its size with the top bit set. Slots are numbered as the values of __ulp_before. A
@@ -83,6 +115,7 @@ struct ug_hook_thread {
      * left after inlining. A function that sets the second puts it back before it returns. */
     struct ug_hook_site *call, *users_call;
     struct ug_hook_slot passed[UG_HOOK_PASSED], returned[2];
+    struct ug_hook_origin origins[UG_HOOK_PASSED];
 };
 
 #ifndef __cplusplus
@@ -93,6 +126,8 @@ typedef unsigned __int128 ug_hook_result;
 #pragma GCC visibility push(default)
 // NOLINTBEGIN(bugprone-reserved-identifier): they share a namespace with the user's program
 extern uint8_t __ulp_pages[UG_HOOK_PAGES];
+extern struct ug_hook_zone __ulp_zones[UG_HOOK_ZONES];
+extern uint32_t __ulp_unset; /* the tag of a variable that has no address, until it is set */
 extern __thread struct ug_hook_thread __ulp_thread __attribute__((tls_model("initial-exec")));
 
 /* Before a scalar of the site's type is loaded, or stored. The first gives its tag. */
@@ -115,6 +150,19 @@ ug_hook_result __ulp_operate3(struct ug_hook_site *site, uint64_t result,
 void __ulp_before(struct ug_hook_site *site, const void *callee, struct ug_hook_value *values,
                   uint32_t count);
 void __ulp_after(struct ug_hook_site *site, struct ug_hook_value *values, uint32_t count);
+
+/* Must fill a local variable that has begun to live. */
+void __ulp_fresh(void *start, uint64_t size, const char *name, uint64_t element_size);
+
+/* The rest share one site for each line. Before an access that leaves its pointer's object: */
+void __ulp_outside(struct ug_hook_site *site, const struct ug_hook_object *object,
+                   const void *address, uint64_t size, uint32_t writes);
+/* After each UG_HOOK_TURNS turns of a loop that no counter is sure to end. `change` is 0 only if
+ * the last turn changed nothing that its branches depend on. */
+void __ulp_turn(struct ug_hook_site *site, uint64_t turns, uint64_t change);
+/* Before any division by zero, with the sign '/'; and while the site is wanted, before a '+', '-'
+ * or '*' of ints. */
+void __ulp_integers(struct ug_hook_site *site, uint32_t sign, int32_t a, int32_t b);
 // NOLINTEND(bugprone-reserved-identifier)
 #pragma GCC visibility pop
 #endif

@@ -20,6 +20,8 @@ static const char *const neutral_flags[] = {
     "-frounding-math", "-ffp-contract=off", "-fcx-fortran-rules", "-fno-ssa-backprop",
     /* One comparison stays one site. */
     "-fno-thread-jumps",
+    /* What `&&` and `||` skip may be unset. */
+    "--param=logical-op-non-short-circuit=0",
     /* What gcc learns of a function is no longer true once it has hooks. */
     "-fno-ipa-pure-const", "-fno-ipa-modref", "-fno-ipa-reference", "-fno-ipa-sra", "-fno-ipa-cp",
     "-fno-ipa-icf", "-fno-ipa-pta", "-fno-tree-pta", "-fno-partial-inlining",

@@ -25,11 +25,11 @@ bool is_always_hooked(tree decl)
                 std::string::npos);
 }
 
-/* Whether it is a function at all, and not code that gcc writes in its place. */
-static bool is_real_call(gcall *call)
+bool is_real_call(gcall *call)
 {
     tree decl = gimple_call_fndecl(call);
-    if (gimple_call_internal_p(call) || gimple_call_flags(call) & ECF_RETURNS_TWICE)
+    if (gimple_call_internal_p(call) || gimple_call_flags(call) & ECF_RETURNS_TWICE ||
+        decl == symbol(FRESH))
         return false;
     if (!decl || !fndecl_built_in_p(decl))
         return true;
@@ -125,6 +125,7 @@ static void hook_real_call(Function &f, gcall *call)
     f.out.before(call);
     Arguments arguments = arguments_of(f, call);
     announce(f, site);
+    pass_objects(f, call, false);
     forward_variadic(f, call, arguments.size());
     tree guard = is_external ? call_before(f, site, callee, arguments) : NULL_TREE;
     pass_arguments(f, arguments);
@@ -143,6 +144,7 @@ static void hook_real_call(Function &f, gcall *call)
         results.push_back({f.out.lane(raw, k), tags.empty() ? tag_constant(0) : tags[k]});
     if (is_external)
         call_after(f, site, guard, RESULTS + arguments.size(), results);
+    pass_objects(f, call, true);
     if (!callee && tags.size() == 1 && is_replaced)
         results[0] = hook_indirect_math(f, call, results[0]);
     if (is_replaced)
@@ -156,7 +158,7 @@ static void hook_real_call(Function &f, gcall *call)
 
 void hook_call(Function &f, gcall *call)
 {
-    if (hook_math(f, call) || hook_halves(f, call) || hook_atomic(f, call) ||
+    if (hook_fresh(f, call) || hook_math(f, call) || hook_halves(f, call) || hook_atomic(f, call) ||
         hook_variadic(f, call))
         return;
     if (is_real_call(call))

@@ -3,6 +3,7 @@
 #define INCLUDE_ALGORITHM
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY
+#define INCLUDE_SET
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 // clang-format off
@@ -23,6 +24,7 @@
 #include <cfganal.h>
 #include <cfgloop.h>
 #include <gimple-iterator.h>
+#include <gimple-walk.h>
 #include <gimplify.h>
 #include <gimplify-me.h>
 #include <tree-cfg.h>

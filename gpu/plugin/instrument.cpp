@@ -39,6 +39,7 @@ static void enter(Function &f, const std::vector<Step> &steps)
     f.place = place_at(f.out.location, NULL_TREE);
     f.is_librarys = !f.place.file;
     f.out.at_start(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun))));
+    f.out.add(f.end_of_prologue = gimple_build_nop());
     save_variadic(f, take_parameters(f));
     for (const Step &step : steps)
         if (step.statement && is_gimple_call(step.statement) && !f.outer_users_call)
@@ -53,7 +54,9 @@ static void hook_statement(Function &f, gimple *statement)
         f.out.location = gimple_location(statement);
         f.place = place_at(f.out.location, gimple_block(statement));
     }
+    check_bounds(f, statement);
     if (gassign *assignment = dyn_cast<gassign *>(statement)) {
+        check_integers(f, assignment);
         if (TREE_CODE(gimple_assign_lhs(assignment)) != SSA_NAME)
             hook_store(f, assignment);
         else if (gimple_assign_load_p(assignment))
@@ -71,11 +74,11 @@ static void hook_statement(Function &f, gimple *statement)
     }
 }
 
-/* One has no frame; the other runs while the program is being loaded. */
-static bool must_stay_plain(tree decl)
+/* One has no frame, and one runs while the program is being loaded. */
+bool must_stay_plain(tree decl)
 {
     return lookup_attribute("naked", DECL_ATTRIBUTES(decl)) ||
-           symbol_name(decl).find(".resolver") != std::string::npos;
+           symbol_name(decl).find(".resolver") != std::string::npos || converts_halves(decl);
 }
 
 static gphi *phi_of(const Step &step)
@@ -87,13 +90,23 @@ void instrument_function()
 {
     Function f;
     reveal(f);
-    if (must_stay_plain(current_function_decl) || converts_halves(current_function_decl))
+    if (must_stay_plain(current_function_decl))
         return;
+    std::vector<OpenLoop> open_loops = find_open_loops();
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
     f.needs = find_needs();
     std::vector<Step> steps = steps_in_order();
     enter(f, steps);
+    Place own = f.place;
+    for (const OpenLoop &loop : open_loops)
+        count_turns(f, loop);
+    f.place = own;
+    std::vector<gimple *> statements;
+    for (const Step &step : steps)
+        if (step.statement)
+            statements.push_back(step.statement);
+    find_objects(f, statements);
     for (const Step &step : steps)
         if (step.statement)
             hook_statement(f, step.statement);

@@ -87,12 +87,16 @@ static tree lane_address(Function &f, tree address, tree type, unsigned lane)
     return f.out.offset(address, word(lane * int_size_in_bytes(lane_type(type))));
 }
 
-Tags load_tags(Function &f, tree type, tree address)
+Tags load_tags(Function &f, tree type, tree address, bool are_used)
 {
     Tags tags;
     for (unsigned k = 0; k < std::max(lane_count(type), 1u); k++) {
         tree at = lane_address(f, address, type, k);
-        Writer::Branch branch = f.out.open(page_mark(f, at));
+        tree guard = page_mark(f, at);
+        if (are_used)
+            guard =
+                f.out.either(guard, holds_filler(f, at, int_size_in_bytes(lane_type(type)) >= 4));
+        Writer::Branch branch = f.out.open(guard);
         tree tag = f.out.call(LOAD, {f.site("load", type, type), at});
         f.out.close(branch);
         if (lane_count(type))
@@ -119,9 +123,10 @@ void store_tags(Function &f, tree address, tree value, const Tags &tags)
     for (unsigned k = 0; k < std::max<size_t>(tags.size(), 1); k++) {
         tree at = lane_address(f, address, type, k), tag = tags.empty() ? tag_constant(0) : tags[k];
         tree site = f.site("store", type, type);
-        Writer::Branch branch =
-            f.out.open(f.out.either(page_mark(f, at), must_store(f, site, tag)));
-        f.out.call(STORE, {site, at, f.out.bits(f.out.lane(value, k)), tag});
+        tree lane = f.out.lane(value, k),
+             guard = f.out.either(page_mark(f, at), must_store(f, site, tag));
+        Writer::Branch branch = f.out.open(f.out.either(guard, looks_like_filler(f, at, lane)));
+        f.out.call(STORE, {site, at, f.out.bits(lane), tag});
         f.out.close(branch);
     }
 }
@@ -139,6 +144,10 @@ void copy_tags(Function &f, tree to, tree from, tree size)
     if (integer_zerop(size))
         return;
     tree guard = range_mark(f, to, size);
+    /* Its last bytes may be all that is written of their word. */
+    if (from && tree_fits_uhwi_p(size) && tree_to_uhwi(size) % 4)
+        guard = f.out.either(
+            guard, holds_filler(f, f.out.offset(to, word(tree_to_uhwi(size) - 1)), false));
     Writer::Branch branch =
         f.out.open(from ? f.out.either(guard, range_mark(f, from, size)) : guard);
     f.out.call(COPY,
@@ -146,7 +155,7 @@ void copy_tags(Function &f, tree to, tree from, tree size)
     f.out.close(branch);
 }
 
-static bool is_bit_field(tree reference)
+bool is_bit_field(tree reference)
 {
     if (TREE_CODE(reference) == COMPONENT_REF)
         return DECL_BIT_FIELD(TREE_OPERAND(reference, 1));
@@ -162,11 +171,21 @@ static bool is_variable(tree reference)
     return !base || TREE_CODE(base) != MEM_REF;
 }
 
+/* Code that gcc writes looks at several fields at once, and at the bounds of a Fortran array that
+ * may not be allocated. */
+static bool may_be_harmlessly_unset(tree reference)
+{
+    if (TREE_CODE(reference) == BIT_FIELD_REF)
+        return AGGREGATE_TYPE_P(TREE_TYPE(TREE_OPERAND(reference, 0)));
+    return lang_GNU_Fortran() && TREE_CODE(reference) == COMPONENT_REF &&
+           hook_type(TREE_TYPE(reference)) == UG_HOOK_INT64;
+}
+
 void hook_load(Function &f, gassign *assignment)
 {
     tree name = gimple_assign_lhs(assignment), from = gimple_assign_rhs1(assignment);
     tree type = TREE_TYPE(name);
-    bool takes_tags = f.wants_tags(name) && !is_bit_field(from);
+    bool takes_tags = f.wants_tags(name) && !is_bit_field(from) && !may_be_harmlessly_unset(from);
     if (!takes_tags && is_variable(from))
         return;
     f.out.before(assignment);
@@ -174,7 +193,8 @@ void hook_load(Function &f, gassign *assignment)
     if (!address)
         return f.set_tags(name, all_lanes(type, is_float(type) ? UG_HOOK_LOST : 0));
     bool is_known = lane_count(type) || POINTER_TYPE_P(type);
-    Tags tags = load_tags(f, is_known && !is_bit_field(from) ? type : char_type_node, address);
+    Tags tags =
+        load_tags(f, is_known && !is_bit_field(from) ? type : char_type_node, address, takes_tags);
     if (takes_tags)
         f.set_tags(name, tags);
 }
@@ -182,7 +202,7 @@ void hook_load(Function &f, gassign *assignment)
 void hook_store(Function &f, gassign *assignment)
 {
     tree to = gimple_assign_lhs(assignment), from = gimple_assign_rhs1(assignment);
-    if (gimple_clobber_p(assignment) ||
+    if (gimple_clobber_p(assignment) || f.unset.count(from) ||
         (!holds_numbers(TREE_TYPE(to)) && is_variable(to) && is_variable(from)))
         return;
     f.out.before(assignment);

@@ -4,7 +4,7 @@
 namespace ulp
 {
 
-static const char *operation_name(tree_code code)
+const char *operation_name(tree_code code)
 {
     static const std::map<tree_code, const char *> names = {
         {PLUS_EXPR, "add"},        {MINUS_EXPR, "sub"},
@@ -69,9 +69,12 @@ Number operate(Function &f, const Operation &operation, Number result, const Num
     bool is_asked = is_offered(operation.name, result.value, operands, !integer_zerop(guard));
     if (!is_asked && integer_zerop(guard))
         return result;
-    tree site = operation.type == UG_HOOK_OTHER
-                    ? f.site(operation.name, TREE_TYPE(result.value), TREE_TYPE(operands[0].value))
-                    : new_site(f.place, operation.name, operation.type, operation.from, false);
+    bool is_typed = operation.type != UG_HOOK_OTHER;
+    tree site =
+        new_site(f.place, operation.name,
+                 is_typed ? operation.type : hook_type(lane_type(TREE_TYPE(result.value))),
+                 is_typed ? operation.from : hook_type(lane_type(TREE_TYPE(operands[0].value))),
+                 false, operation.decides);
     if (on_floats)
         guard = f.beyond_literal(guard);
     if (is_asked)
@@ -116,8 +119,8 @@ static tree compare_apart(Function &f, tree_code code, tree a, tree b)
     tree outcome = f.out.test(code, a, b);
     if (lane_count(TREE_TYPE(a)) != 1 || VECTOR_TYPE_P(TREE_TYPE(a)))
         return outcome;
-    return operate(f, {operation_name(code)}, {outcome, tag_constant(0)},
-                   {f.numbers_of(a)[0], f.numbers_of(b)[0]})
+    return operate(f, {operation_name(code), UG_HOOK_OTHER, UG_HOOK_OTHER, true},
+                   {outcome, tag_constant(0)}, {f.numbers_of(a)[0], f.numbers_of(b)[0]})
         .value;
 }
 

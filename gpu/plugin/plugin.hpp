@@ -50,7 +50,24 @@ Place place_at(location_t location, tree block);
 
 /* symbols.cpp: base/hooks.h as gcc's trees. */
 
-enum Symbol { LOAD, STORE, COPY, OPERATE, OPERATE3, BEFORE, AFTER, PAGES, THREAD, SITE };
+enum Symbol {
+    LOAD,
+    STORE,
+    COPY,
+    OPERATE,
+    OPERATE3,
+    BEFORE,
+    AFTER,
+    FRESH,
+    OUTSIDE,
+    TURN,
+    INTEGERS,
+    PAGES,
+    ZONES,
+    UNSET_TAG,
+    THREAD,
+    SITE
+};
 
 extern std::string unit_name;
 void protect_symbols(const char *plugin);
@@ -58,9 +75,11 @@ void protect_symbols(const char *plugin);
 void keep(tree node);
 tree symbol(Symbol which);
 std::string symbol_name(tree decl);
+/* A null pointer for NULL. */
+tree text_constant(const char *text);
 /* The address of a new site. */
 tree new_site(Place place, const std::string &operation, ug_hook_type type, ug_hook_type from,
-              bool result_is_unused);
+              bool result_is_unused, bool decides = false);
 
 /* writer.cpp: adds statements at a position in the present function. */
 
@@ -136,6 +155,11 @@ struct Function {
     std::map<tree, ug_hook_type> pointees; /* as prepare.cpp noted them */
     std::map<std::pair<tree, unsigned>, tree> homes;
     std::map<unsigned, tree> value_arrays;
+    std::map<std::pair<const char *, int>, tree> line_sites;
+    std::map<tree, tree> objects;                    /* bounds.cpp's: by variable or pointer */
+    std::map<std::pair<gimple *, tree>, tree> roots; /* and those, by statement and operand */
+    std::set<tree> unset;                            /* the values that variables start with */
+    gimple *end_of_prologue;
     tree outer_users_call = NULL_TREE;
     tree variadic_slots = NULL_TREE, next_variadic = NULL_TREE;
 
@@ -152,6 +176,9 @@ struct Function {
     void close_phi(gphi *phi);
 
     tree site(const std::string &operation, tree type, tree from, bool result_is_unused = false);
+    tree line_site();
+    /* Adds to what runs before all of the function's own code. */
+    Writer prologue();
     tree is_wanted(tree site);
     /* Zero for no tag, and for a literal's. */
     tree beyond_literal(tree tag);
@@ -166,8 +193,11 @@ struct Function {
 struct Operation {
     std::string name;
     ug_hook_type type = UG_HOOK_OTHER, from = UG_HOOK_OTHER; /* where not those of its values */
+    bool decides = false;
 };
 
+/* NULL if the hooks have none for it. */
+const char *operation_name(tree_code code);
 /* Has the guest answer for `result`, which is already computed; only where `only_if` holds. */
 Number operate(Function &f, const Operation &operation, Number result, const Numbers &operands,
                tree only_if = NULL_TREE);
@@ -181,15 +211,60 @@ void follow_asm(Function &f, gasm *statement);
 /* memory.cpp */
 
 bool is_in_memory(tree reference);
+bool is_bit_field(tree reference);
 /* NULL if it has none. */
 tree address_of(Function &f, tree reference);
 tree size_of(Function &f, tree reference);
-Tags load_tags(Function &f, tree type, tree address);
+Tags load_tags(Function &f, tree type, tree address, bool are_used = true);
 void store_tags(Function &f, tree address, tree value, const Tags &tags);
 /* `from` is NULL, or may be at run time, to clear. */
 void copy_tags(Function &f, tree to, tree from, tree size);
 void hook_load(Function &f, gassign *assignment);
 void hook_store(Function &f, gassign *assignment);
+
+/* bounds.cpp */
+
+/* For all the function's statements, before any gets its hooks. */
+void find_objects(Function &f, const std::vector<gimple *> &statements);
+void check_bounds(Function &f, gimple *statement);
+/* Before a call, and again after it. */
+void pass_objects(Function &f, gcall *call, bool has_returned);
+
+/* unset.cpp */
+
+/* In a call of .ANNOTATE, in place of a pointee. */
+enum { UNSET = UG_HOOK_OTHER + 1 };
+
+struct Variable {
+    tree name, element_size;
+};
+
+/* Of a declaration, or of what alloca gave. */
+Variable variable_of(tree variable);
+/* Before optimisation, which takes an unset variable for whatever suits it. */
+void unset_locals();
+bool is_unset(gimple *statement);
+/* False if the call needs other hooks too. */
+bool hook_fresh(Function &f, gcall *call);
+/* Guards: for the word at or around an address, and for a scalar that is to be stored there. */
+tree holds_filler(Function &f, tree address, bool is_word);
+tree looks_like_filler(Function &f, tree address, tree value);
+
+/* loops.cpp */
+
+struct OpenLoop {
+    basic_block header;
+    edge again;
+    Place place;
+    bool has_state; /* the next is all that its branches depend on */
+    std::vector<tree> state;
+};
+
+std::vector<OpenLoop> find_open_loops();
+void count_turns(Function &f, const OpenLoop &loop);
+
+/* integers.cpp */
+void check_integers(Function &f, gassign *assignment);
 
 /* atomics.cpp: false if it is another kind of call. */
 bool hook_atomic(Function &f, gcall *call);
@@ -234,7 +309,11 @@ Number hook_indirect_math(Function &f, gcall *call, Number result);
 bool converts_halves(tree decl);
 bool hook_halves(Function &f, gcall *call);
 
-/* pointers.cpp: fills in a value's `pointee` and `extent`. */
+/* pointers.cpp */
+
+/* The pointer that this one is an offset from, or NULL. */
+tree pointer_source(tree pointer);
+/* Fills in a value's `pointee` and `extent`. */
 void describe_pointer(Function &f, tree array, unsigned index, tree pointer);
 
 /* calls.cpp */
@@ -243,6 +322,8 @@ void describe_pointer(Function &f, tree array, unsigned index, tree pointer);
 extern std::string watched_names;
 /* Whether its calls have hooks even where this unit defines it. It is then never inlined. */
 bool is_always_hooked(tree decl);
+/* Whether it is a function at all, and not code that gcc writes in its place. */
+bool is_real_call(gcall *call);
 void hook_call(Function &f, gcall *call);
 void hook_return(Function &f, greturn *statement);
 
@@ -254,6 +335,8 @@ void inline_if_small();
 void reveal(Function &f);
 
 /* instrument.cpp */
+
+bool must_stay_plain(tree decl);
 void instrument_function();
 
 } // namespace ulp

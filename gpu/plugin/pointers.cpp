@@ -4,8 +4,7 @@
 namespace ulp
 {
 
-/* The pointer that this one is an offset from, or NULL. */
-static tree pointer_source(tree pointer)
+tree pointer_source(tree pointer)
 {
     if (TREE_CODE(pointer) == ADDR_EXPR) {
         tree base = get_base_address(TREE_OPERAND(pointer, 0));

@@ -122,6 +122,9 @@ static void prepare_call(gimple_stmt_iterator &at, gcall *call)
                   gimple_call_builtin_p(call, BUILT_IN_MEMMOVE);
     if (copies)
         gimple_call_set_arg(call, 2, hidden(at, gimple_call_arg(call, 2)));
+    /* Or an array of variable length would lose its name, where the length proves constant. */
+    if (gimple_alloca_call_p(call))
+        gimple_call_set_arg(call, 0, hidden(at, gimple_call_arg(call, 0)));
     bool is_library = fndecl_built_in_p(callee)
                           ? copies || gimple_call_builtin_p(call, BUILT_IN_MEMCMP) ||
                                 gimple_call_builtin_p(call, BUILT_IN_FWRITE)
@@ -183,6 +186,8 @@ void prepare_function()
         if (gcall *call = dyn_cast<gcall *>(gsi_stmt(at)))
             prepare_call(at, call);
     });
+    if (!must_stay_plain(decl))
+        unset_locals();
 }
 
 void inline_if_small()
@@ -208,11 +213,12 @@ void reveal(Function &f)
 {
     each_statement([&](gimple_stmt_iterator &at) {
         gimple *call = gsi_stmt(at);
-        if (!gimple_call_internal_p(call, IFN_ANNOTATE))
+        if (!gimple_call_internal_p(call, IFN_ANNOTATE) ||
+            (is_unset(call) && !must_stay_plain(current_function_decl)))
             return;
         tree name = gimple_call_lhs(call);
         auto pointee = ug_hook_type(tree_to_uhwi(gimple_call_arg(call, 1)));
-        if (name && pointee != UG_HOOK_OTHER)
+        if (name && pointee < UG_HOOK_OTHER)
             f.pointees[name] = pointee;
         gimple *copy =
             name ? gimple_build_assign(name, gimple_call_arg(call, 0)) : gimple_build_nop();

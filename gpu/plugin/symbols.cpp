@@ -59,7 +59,7 @@ static tree declare_thread()
 static tree declare_site()
 {
     tree byte = unsigned_char_type_node, type = make_node(RECORD_TYPE), fields = NULL_TREE;
-    for (tree member : {byte, byte, byte, byte, byte, uint32_type_node, ptr_type_node,
+    for (tree member : {byte, byte, byte, byte, byte, byte, uint32_type_node, ptr_type_node,
                         ptr_type_node, ptr_type_node, ptr_type_node}) {
         tree field = build_decl(BUILTINS_LOCATION, FIELD_DECL, NULL_TREE, member);
         DECL_CHAIN(field) = fields;
@@ -95,6 +95,18 @@ static tree declare(Symbol which)
         return declare_hook("__ulp_before", none, {pointer, pointer, pointer, tag});
     case AFTER:
         return declare_hook("__ulp_after", none, {pointer, pointer, tag});
+    case FRESH:
+        return declare_hook("__ulp_fresh", none, {pointer, bits, pointer, bits});
+    case OUTSIDE:
+        return declare_hook("__ulp_outside", none, {pointer, pointer, pointer, bits, tag});
+    case TURN:
+        return declare_hook("__ulp_turn", none, {pointer, bits, bits});
+    case INTEGERS:
+        return declare_hook("__ulp_integers", none, {pointer, tag, tag, tag});
+    case ZONES:
+        return declare_bytes("__ulp_zones", UG_HOOK_ZONES * sizeof(ug_hook_zone));
+    case UNSET_TAG:
+        return declare_bytes("__ulp_unset", sizeof(uint32_t));
     case PAGES:
         return declare_bytes("__ulp_pages", UG_HOOK_PAGES);
     case THREAD:
@@ -116,19 +128,20 @@ std::string symbol_name(tree decl)
     return name + (*name == '*');
 }
 
-static tree text_constant(const char *text)
+tree text_constant(const char *text)
 {
     return text ? build_string_literal(strlen(text) + 1, text) : null_pointer_node;
 }
 
 tree new_site(Place place, const std::string &operation, ug_hook_type type, ug_hook_type from,
-              bool result_is_unused)
+              bool result_is_unused, bool decides)
 {
     vec<constructor_elt, va_gc> *members = nullptr;
     tree field = TYPE_FIELDS(symbol(SITE));
-    for (tree value : {word(1), word(UG_HOOKS_VERSION), word(type), word(from),
-                       word(result_is_unused), word(place.line), text_constant(place.file),
-                       text_constant(unit_name.c_str()), text_constant(operation.c_str())}) {
+    for (tree value :
+         {word(1), word(UG_HOOKS_VERSION), word(type), word(from), word(result_is_unused),
+          word(decides), word(place.line), text_constant(place.file),
+          text_constant(unit_name.c_str()), text_constant(operation.c_str())}) {
         CONSTRUCTOR_APPEND_ELT(members, field, fold_convert(TREE_TYPE(field), value));
         field = DECL_CHAIN(field);
     }

@@ -141,6 +141,22 @@ tree Function::site(const std::string &operation, tree type, tree from, bool res
                     from ? hook_type(lane_type(from)) : UG_HOOK_OTHER, result_is_unused);
 }
 
+tree Function::line_site()
+{
+    tree &site = line_sites[{place.file, place.line}];
+    if (!site)
+        site = new_site(place, "", UG_HOOK_OTHER, UG_HOOK_OTHER, false);
+    return site;
+}
+
+Writer Function::prologue()
+{
+    Writer early;
+    early.location = DECL_SOURCE_LOCATION(current_function_decl);
+    early.before(end_of_prologue);
+    return early;
+}
+
 tree Function::is_wanted(tree site)
 {
     tree byte = out.load(unsigned_char_type_node, site, offsetof(ug_hook_site, is_wanted));

@@ -127,8 +127,11 @@ static bool make_outline(struct ug_workshop *shop, const void *text, struct ug_e
 const char *ug_guest_outline(struct ug_arena *arena, const struct ug_toolchain *tools,
                              struct ug_deadline deadline, struct ug_error *err)
 {
-    const char *text = ug_format(arena, "char __ulp_pages[%d];\n__thread long __ulp_thread[%zu];\n",
-                                 UG_HOOK_PAGES, sizeof(struct ug_hook_thread) / sizeof(long));
+    const char *text = ug_format(arena,
+                                 "char __ulp_pages[%d];\n__thread long __ulp_thread[%zu];\n"
+                                 "long __ulp_zones[%zu];\nint __ulp_unset;\n",
+                                 UG_HOOK_PAGES, sizeof(struct ug_hook_thread) / sizeof(long),
+                                 UG_HOOK_ZONES * sizeof(struct ug_hook_zone) / sizeof(long));
     struct ug_recipe recipe = {tools, deadline, .make = make_outline, .context = text};
     UG_ADD(arena, &recipe.key, text);
     const char *folder = ug_cached(arena, &recipe, err);
@@ -150,7 +153,8 @@ const char *ug_absent_library(struct ug_workshop *shop, struct ug_strings librar
     struct ug_arena *arena = shop->arena;
     struct ug_strings found = {0};
     UG_EACH (name, needed)
-        if (ug_starts_with(*name, "__ulp_") && !ug_listed(*name, "__ulp_pages __ulp_thread"))
+        if (ug_starts_with(*name, "__ulp_") &&
+            !ug_listed(*name, "__ulp_pages __ulp_thread __ulp_zones __ulp_unset"))
             UG_ADD(arena, &found, *name);
     find_functions(shop, "libcudart.so", needed, &found);
     UG_EACH (library, libraries)

@@ -1,27 +1,38 @@
 #include "reference/guest/accesses.h"
 
-#include <malloc.h>
-#include <search.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 
+#include "reference/exec/faults.h"
 #include "reference/exec/storage.h"
 #include "reference/guest/areas.h"
 #include "reference/guest/shadow.h"
 
-/* malloc rounds a large block up to whole pages. */
-enum { MOST_ARGUMENTS = 8, MOST_SLACK = 2 * UG_PAGE };
+enum { MOST_ARGUMENTS = 8 };
+/* How far an index may be from the filler, and still be taken to come from it. */
+enum { NEAR_FILLER = 1 << 20 };
 
-struct block {
+static __thread struct host_extent {
     uintptr_t start;
     uint64_t size;
-};
-
-static void *blocks;
-static __thread struct block extents[MOST_ARGUMENTS] __attribute__((tls_model("initial-exec")));
+} extents[MOST_ARGUMENTS] __attribute__((tls_model("initial-exec")));
 static __thread const struct ug_hook_site *extents_of __attribute__((tls_model("initial-exec")));
+
+static void report_unwritten_address(const char *what, bool writes)
+{
+    struct ug_log *log = &ug_guest.device.log;
+    ug_guest_machine()->status.stopped = ug_guest_machine()->status.faulted = true;
+    if (ug_is_news(log, UG_CAUSE_UNINITIALISED, ug_guest.line.site, ug_guest.line.site))
+        ug_report(log, UG_CAUSE_UNINITIALISED, ug_guest.line.site,
+                  "memory is %s through %s that nothing has set", writes ? "written" : "read", what)
+            ->hint = "give it a value where it is declared or allocated";
+}
 
 static void report_device_address(uint64_t address, bool writes)
 {
+    if ((uint32_t)(address >> 32) - UG_HOOK_FILLER + 1 <= 2) {
+        report_unwritten_address("a pointer", writes);
+        return;
+    }
     struct ug_machine *m = ug_guest_machine();
     struct ug_log *log = &ug_guest.device.log;
     const struct ug_storage *storage =
@@ -46,11 +57,88 @@ static void report_device_address(uint64_t address, bool writes)
     finding->hint = "copy it with cudaMemcpy, or allocate it with cudaMallocManaged";
 }
 
+static bool is_near_filler(int64_t offset, uint64_t unit)
+{
+    uint32_t index = (uint32_t)(offset / (int64_t)unit);
+    return index - UG_HOOK_FILLER + NEAR_FILLER < 2 * NEAR_FILLER;
+}
+
+static void report_outside(struct ug_area area, const void *address, uint64_t size, bool writes,
+                           bool is_copy)
+{
+    struct ug_machine *m = ug_guest_machine();
+    size_t before = m->run->findings.count;
+    if (!is_copy && !area.object.element_size)
+        area.object.element_size = (uint32_t)size;
+    if (!is_copy &&
+        is_near_filler((int64_t)((uintptr_t)address - area.base), area.object.element_size)) {
+        report_unwritten_address("an index", writes);
+        return;
+    }
+    ug_raise(m, &(struct ug_fault){UG_FAULT_OUTSIDE, 0, &area, (uintptr_t)address, size, writes});
+    if (!is_copy && !area.is_freed && m->run->findings.count > before)
+        m->run->findings.items[before].hint =
+            "guard the access, or check the index and the size of the array";
+}
+
+static bool is_mapped(const void *address)
+{
+    return msync((char *)address - (uintptr_t)address % UG_PAGE, 1, MS_ASYNC) == 0;
+}
+
+/* Code may reach one block by its distance from another object, or keep a pointer far before an
+ * array whose indices start high. So what lies in a block is no fault, whatever the pointer was. */
+bool ug_may_leave(struct ug_hook_site *site, const struct ug_hook_object *object,
+                  const void *address, uint64_t size, bool writes)
+{
+    if (!size || ug_block_holding(address, size))
+        return true;
+    const void *start = (const void *)object->start; // NOLINT(performance-no-int-to-ptr)
+    const struct ug_heap_block *block = ug_block_near(start);
+    bool is_variable = object->element_size;
+    if (!is_variable && ug_is_hosts(address) && !ug_is_heaps(address) && is_mapped(address))
+        return true;
+    block = block ? block : ug_block_near(address);
+    bool is_copy = site == __ulp_thread.call;
+    ug_guest.line.site = ug_line_of(ug_statement_of(site));
+    if (is_variable)
+        report_outside(ug_area_of_variable(object), address, size, writes, is_copy);
+    else if (!ug_is_hosts(address))
+        report_device_address((uintptr_t)address, writes);
+    else if (block)
+        report_outside(ug_area_of_block(block), address, size, writes, is_copy);
+    else
+        ug_raise(ug_guest_machine(),
+                 &(struct ug_fault){UG_FAULT_STRAY, 0, NULL, (uintptr_t)address, size, writes});
+    return false;
+}
+
+const struct ug_hook_object *ug_object_passed(const void *pointer)
+{
+    for (size_t k = 0; k < UG_HOOK_PASSED; k++)
+        if (__ulp_thread.origins[k].key == ~(uintptr_t)pointer)
+            return __ulp_thread.origins[k].object;
+    return NULL;
+}
+
+static bool stays_within(struct ug_hook_site *site, const void *address, uint64_t size, bool writes)
+{
+    const struct ug_hook_object *object = ug_object_passed(address);
+    uintptr_t at = (uintptr_t)address;
+    object = object ? object : ug_object_at(address);
+    return (at >= object->start && at <= object->end && size <= object->end - at) ||
+           ug_may_leave(site, object, address, size, writes);
+}
+
 bool ug_host_touches(struct ug_hook_site *site, const void *address, uint64_t size, bool writes)
 {
     ug_guest.last_site = site;
-    if (ug_guest.brief.job && size && !ug_stays_in_area(site, address, size, writes))
+    if (site == __ulp_thread.call && size && !stays_within(site, address, size, writes))
         return false;
+    if (writes && ug_guest.brief.job && ug_guest_machine()->audience.hears_host_stores) {
+        ug_guest.line.site = ug_line_of(ug_statement_of(site));
+        ug_announce_store(address, size);
+    }
     if (ug_guest.hears_touch)
         ug_guest.hears_touch(address, size, writes);
     if (!size ||
@@ -65,68 +153,24 @@ bool ug_host_touches(struct ug_hook_site *site, const void *address, uint64_t si
     return true;
 }
 
-/* Blocks that overlap are equal. */
-static int by_address(const void *a, const void *b)
-{
-    const struct block *left = a, *right = b;
-    return (left->start >= right->start + right->size) - (right->start >= left->start + left->size);
-}
-
-static struct block *block_in(struct block wanted)
-{
-    struct block **found = tfind(&wanted, &blocks, by_address);
-    return found ? *found : NULL;
-}
-
-static void forget_all_in(struct block stretch)
-{
-    for (struct block *old; (old = block_in(stretch));) {
-        tdelete(old, &blocks, by_address);
-        free(old);
-    }
-}
-
-void ug_note_block(const void *start, uint64_t size)
-{
-    if (start && size && ug_guest.brief.job)
-        ug_add_area(start, size);
-    if (!start || !size || !ug_guest.brief.options.check)
-        return;
-    struct block *block = ug_zeroed(&ug_guest_machine()->now, 0, sizeof *block);
-    if (!block)
-        return;
-    *block = (struct block){(uintptr_t)start, size};
-    forget_all_in(*block);
-    if (!tsearch(block, &blocks, by_address))
-        free(block);
-}
-
-void ug_forget_block(const void *start)
-{
-    ug_drop_area(start);
-    forget_all_in((struct block){(uintptr_t)start, 1});
-}
-
 void ug_note_extents(const struct ug_hook_value *arguments, uint32_t count)
 {
     extents_of = __ulp_thread.call;
     for (uint32_t k = 0; k < MOST_ARGUMENTS; k++)
         extents[k] = k < count && arguments[k].type == UG_HOOK_POINTER
-                         ? (struct block){arguments[k].bits, arguments[k].extent}
-                         : (struct block){0};
+                         ? (struct host_extent){arguments[k].bits, arguments[k].extent}
+                         : (struct host_extent){0};
 }
 
-/* A library may have freed a block with no hook, and made a larger one there. */
 bool ug_block_around(uint64_t *address, uint64_t *size)
 {
-    const struct block *block = block_in((struct block){*address, 1});
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const struct ug_heap_block *block = ug_block_holding((const void *)*address, 1);
     if (!block)
         return false;
-    size_t usable = malloc_usable_size((void *)block->start); // NOLINT(performance-no-int-to-ptr)
-    *address = block->start;
+    *address = block->object.start;
     *size = block->size;
-    return usable >= block->size &&
-           usable - block->size < (block->size < MOST_SLACK ? 64 : MOST_SLACK);
+    return true;
 }
 
 uint64_t ug_guest_room(const void *address)
@@ -135,9 +179,8 @@ uint64_t ug_guest_room(const void *address)
     for (size_t k = 0; extents_of == __ulp_thread.call && k < MOST_ARGUMENTS; k++)
         if (at && extents[k].start == at && extents[k].size != UINT64_MAX)
             return extents[k].size;
-    const struct ug_area *area = ug_area_holding(address);
-    if (area && area->buffer)
-        return area->base + area->object.size - at;
-    uint64_t start = at, size;
-    return ug_block_around(&start, &size) ? start + size - at : UINT64_MAX;
+    const struct ug_hook_object *object = ug_object_passed(address);
+    if (!object || !object->element_size || ug_is_heaps(address))
+        object = ug_is_heaps(address) ? ug_object_at(address) : NULL;
+    return !object ? UINT64_MAX : at >= object->start && at < object->end ? object->end - at : 0;
 }

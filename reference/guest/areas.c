@@ -1,183 +1,96 @@
 #include "reference/guest/areas.h"
 
-#include <malloc.h>
-#include <search.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-
-#include "reference/exec/faults.h"
-
-/* glibc's blocks are multiples of 16 bytes, of which 8 lie between one's room and the next's. */
-enum { GRAIN = 16, HEADER = 8, LEAST_ROOM = 24 };
-enum { GUARD = 1 << 30, RECENT = 8 };
-
-struct host_area {
-    uintptr_t from, to; /* the addresses that nothing else can have */
-    struct ug_area area;
-    size_t room;       /* of a block, as malloc_usable_size gave it */
-    uint64_t stand_in; /* the allocation that checkers know it as; 0 until they need one */
-};
-
-static void *areas;
-static struct host_area *recent[RECENT];
-
-/* Those that overlap are equal. */
-static int by_address(const void *a, const void *b)
-{
-    const struct host_area *left = a, *right = b;
-    return (left->from >= right->to) - (right->from >= left->to);
-}
-
-static struct host_area *area_in(uintptr_t from, uintptr_t to)
-{
-    static unsigned oldest;
-    for (size_t k = 0; k < RECENT; k++)
-        if (recent[k] && from < recent[k]->to && to > recent[k]->from)
-            return recent[k];
-    struct host_area **found = tfind(&(struct host_area){from, to}, &areas, by_address);
-    return found ? recent[oldest++ % RECENT] = *found : NULL;
-}
-
-static struct host_area *area_at(const void *address)
-{
-    return area_in((uintptr_t)address, (uintptr_t)address + 1);
-}
-
-static void drop(struct host_area *host)
-{
-    ug_free_memory(ug_guest_machine(), host->stand_in);
-    memset(recent, 0, sizeof recent);
-    tdelete(host, &areas, by_address);
-    free(host);
-}
-
-/* A library may have freed what lay there, with no hook. */
-static void add(struct host_area fresh)
-{
-    for (struct host_area *old; (old = area_in(fresh.from, fresh.to));)
-        drop(old);
-    struct host_area *host = ug_zeroed(&ug_guest_machine()->now, 0, sizeof *host);
-    if (!host)
-        return;
-    *host = fresh;
-    if (!tsearch(host, &areas, by_address))
-        free(host);
-}
+/* As cudaMalloc's. */
+enum { BUFFER_ALIGNMENT = 256 };
 
 void *ug_map_buffer(uint64_t placed)
 {
     struct ug_machine *m = ug_guest_machine();
-    struct ug_area area = ug_allocation_at(m, placed)->area;
-    uint64_t size = area.object.size, whole = size + 2 * (uint64_t)GUARD;
-    char *all = mmap(NULL, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (all == MAP_FAILED || mprotect(all + GUARD, size, PROT_READ | PROT_WRITE) != 0) {
+    uint64_t size = ug_allocation_at(m, placed)->area.object.size;
+    struct ug_heap_block *block = ug_new_block(size, BUFFER_ALIGNMENT, 0);
+    if (!block) {
         ug_out_of_memory(&m->now);
         return NULL;
     }
-    area.base = (uintptr_t)all + GUARD;
-    add((struct host_area){(uintptr_t)all, (uintptr_t)all + whole, area, .stand_in = placed});
-    return all + GUARD;
+    block->stand_in = placed;
+    ug_fill_with_zeros(ug_block_start(block), size);
+    return ug_block_start(block);
 }
 
-void ug_add_area(const void *start, uint64_t size)
+/* NULL unless it is one of the case's buffers. */
+static const struct ug_area *buffer_of(const struct ug_heap_block *block)
 {
-    uintptr_t at = (uintptr_t)start;
-    uint64_t room = UG_MAX((size + HEADER + GRAIN - 1) / GRAIN * GRAIN - HEADER, LEAST_ROOM);
-    add((struct host_area){at - HEADER / 2,
-                           at + room + HEADER / 2,
-                           {{.size = size}, .base = at, .site = ug_callers_line()},
-                           malloc_usable_size((void *)start)});
+    const struct ug_storage *storage =
+        block->stand_in ? ug_allocation_at(ug_guest_machine(), block->stand_in) : NULL;
+    return storage && storage->area.buffer ? &storage->area : NULL;
 }
 
-void ug_drop_area(const void *start)
+void ug_release_area(struct ug_heap_block *block)
 {
-    struct host_area *host = area_at(start);
-    if (host && !host->area.buffer)
-        drop(host);
+    if (!block->stand_in || buffer_of(block))
+        return;
+    ug_free_memory(ug_guest_machine(), block->stand_in);
+    block->stand_in = 0;
 }
 
-static bool holds(const struct host_area *host, const void *address, uint64_t size)
+struct ug_area ug_area_of_block(const struct ug_heap_block *block)
 {
-    uint64_t whole = host->area.object.size;
-    return size <= whole && (uintptr_t)address - host->area.base <= whole - size;
+    const struct ug_area *buffer = buffer_of(block);
+    struct ug_area area = buffer ? *buffer : (struct ug_area){.site = block->line};
+    area.object.size = block->size;
+    area.base = block->object.start;
+    area.is_freed = block->is_freed;
+    return area;
 }
 
-const struct ug_area *ug_area_holding(const void *address)
+struct ug_area ug_area_of_variable(const struct ug_hook_object *variable)
 {
-    const struct host_area *host = area_at(address);
-    return host && holds(host, address, 1) ? &host->area : NULL;
+    return (struct ug_area){
+        {variable->name, variable->end - variable->start, (uint32_t)variable->element_size},
+        .base = variable->start,
+        .is_local = true};
+}
+
+static struct ug_heap_block *announced_block(const void *address, uint64_t size)
+{
+    bool is_heard = ug_guest.brief.job && ug_guest_machine()->audience.hears_host_stores;
+    return is_heard && size ? ug_block_holding(address, size) : NULL;
 }
 
 /* NULL if the run had to stop. It is valid until the next allocation. */
-static const struct ug_area *as_announced(struct host_area *host)
+static const struct ug_area *as_announced(struct ug_heap_block *block)
 {
-    if (!host->stand_in)
-        host->stand_in = ug_allocate(ug_guest_machine(), host->area.object.size, UG_ON_HOST);
-    const struct ug_storage *storage = ug_allocation_at(ug_guest_machine(), host->stand_in);
+    if (!block->stand_in)
+        block->stand_in = ug_allocate(ug_guest_machine(), block->size, UG_ON_HOST);
+    const struct ug_storage *storage = ug_allocation_at(ug_guest_machine(), block->stand_in);
     return storage ? &storage->area : NULL;
 }
 
-static void announce_store(struct host_area *host, const void *address, uint64_t size)
+void ug_announce_store(const void *address, uint64_t size)
 {
-    uint64_t offsets[UG_LANES] = {(uintptr_t)address - host->area.base};
-    const struct ug_area *area = as_announced(host);
-    if (area)
-        ug_announce_access(ug_guest_machine(),
-                           &(struct ug_access){area, UG_WRITE, 1, offsets, size, .is_copy = true});
-}
-
-/* Libraries grow and free blocks of text behind our back. */
-static bool is_certain(const struct host_area *host, uint64_t size)
-{
-    void *start = (void *)host->area.base; // NOLINT(performance-no-int-to-ptr)
-    return host->area.buffer || (size > 1 && malloc_usable_size(start) == host->room);
-}
-
-static void report(const struct ug_hook_site *site, struct ug_area area, const void *address,
-                   uint64_t size, bool writes)
-{
-    struct ug_machine *m = ug_guest_machine();
-    size_t before = m->run->findings.count;
-    bool is_scalar = site->type <= UG_HOOK_POINTER && size == ug_size_of_hook(site->type);
-    if (is_scalar && !area.buffer)
-        area.object.element_size = (uint32_t)size;
-    ug_raise(m, &(struct ug_fault){UG_FAULT_OUTSIDE, 0, &area, (uintptr_t)address, size, writes});
-    if (is_scalar && m->run->findings.count > before)
-        m->run->findings.items[before].hint = "check the index and the size of the array";
-    m->status.stopped = m->status.faulted = true;
-}
-
-bool ug_stays_in_area(struct ug_hook_site *site, const void *address, uint64_t size, bool writes)
-{
-    struct host_area *host = area_at(address);
-    if (!host)
-        return true;
-    ug_guest.line.site = ug_line_of(ug_statement_of(site));
-    if (holds(host, address, size)) {
-        if (writes && ug_guest_machine()->audience.hears_host_stores)
-            announce_store(host, address, size);
-        return true;
-    }
-    if (!is_certain(host, size))
-        return true;
-    report(site, host->area, address, size, writes);
-    return false;
+    struct ug_heap_block *block = announced_block(address, size);
+    const struct ug_area *area = block ? as_announced(block) : NULL;
+    if (!area)
+        return;
+    uint64_t offsets[UG_LANES] = {(uintptr_t)address - block->object.start};
+    ug_announce_access(ug_guest_machine(),
+                       &(struct ug_access){area, UG_WRITE, 1, offsets, size, .is_copy = true});
 }
 
 void ug_announce_copy(const void *host, const struct ug_reached *device, uint64_t size,
                       bool is_upload)
 {
     struct ug_machine *m = ug_guest_machine();
-    struct host_area *near = m->audience.hears_host_stores ? area_at(host) : NULL;
-    if (!near || !holds(near, host, size))
+    struct ug_heap_block *near = announced_block(host, size);
+    if (!near)
         return;
     struct ug_area far = device->storage->area;
-    uint64_t offset = (uintptr_t)host - near->area.base;
+    uint64_t offset = (uintptr_t)host - near->object.start;
     const struct ug_area *area = as_announced(near);
     if (area && is_upload) {
         UG_ANNOUNCE(m->audience, copy, &far, device->offset, area, offset, size);
     } else if (area) {
-        announce_store(near, host, size);
+        ug_announce_store(host, size);
         UG_ANNOUNCE(m->audience, copy, area, offset, &far, device->offset, size);
     }
 }
@@ -185,10 +98,11 @@ void ug_announce_copy(const void *host, const struct ug_reached *device, uint64_
 void ug_announce_move(const void *to, const void *from, uint64_t size)
 {
     struct ug_machine *m = ug_guest_machine();
-    const struct host_area *source = m->audience.hears_host_stores ? area_at(from) : NULL;
-    const struct host_area *target = source && source->stand_in ? area_at(to) : NULL;
-    if (target && target->stand_in && holds(source, from, size) && holds(target, to, size))
+    const struct ug_heap_block *source = announced_block(from, size),
+                               *target = announced_block(to, size);
+    if (source && source->stand_in && target && target->stand_in)
         UG_ANNOUNCE(m->audience, copy, &ug_allocation_at(m, target->stand_in)->area,
-                    (uintptr_t)to - target->area.base, &ug_allocation_at(m, source->stand_in)->area,
-                    (uintptr_t)from - source->area.base, size);
+                    (uintptr_t)to - target->object.start,
+                    &ug_allocation_at(m, source->stand_in)->area,
+                    (uintptr_t)from - source->object.start, size);
 }

@@ -1,19 +1,21 @@
-/* reference/guest/areas.h: in a case, the host's memory whose bounds are known: the case's buffers,
- * and blocks of the heap. Checkers hear of each as of an allocation of the device's. */
+/* reference/guest/areas.h: the heap's blocks as the checkers know them, which is as allocations of
+ * the device's. A case's buffers on the host are such blocks too. */
 #pragma once
 #include "reference/exec/copy.h"
+#include "reference/guest/heap.h"
 #include "reference/guest/statements.h"
 
-/* Zeroed memory with no neighbours, for `placed`, an allocation from ug_emulator_place.
- * NULL if the run had to stop. */
+/* Zeroed memory for `placed`, an allocation from ug_emulator_place. NULL if the run had to stop. */
 void *ug_map_buffer(uint64_t placed);
-void ug_add_area(const void *start, uint64_t size);
-void ug_drop_area(const void *start);
+/* Before a block is freed, or changes its size. */
+void ug_release_area(struct ug_heap_block *block);
 
-/* The one that holds the address, or NULL. Its `base` is an address of the host's. */
-const struct ug_area *ug_area_holding(const void *address);
-/* Announces a store. False, with the run stopped, if the access leaves an area. */
-bool ug_stays_in_area(struct ug_hook_site *site, const void *address, uint64_t size, bool writes);
+/* Its `base` is an address of the host's. */
+struct ug_area ug_area_of_block(const struct ug_heap_block *block);
+struct ug_area ug_area_of_variable(const struct ug_hook_object *variable);
+
+/* These do nothing but in a case, and for what lies within a block. */
+void ug_announce_store(const void *address, uint64_t size);
 /* After a copy, so that the lines that stored its bytes travel with them. */
 void ug_announce_copy(const void *host, const struct ug_reached *device, uint64_t size,
                       bool is_upload);

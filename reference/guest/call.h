@@ -21,8 +21,8 @@ struct ug_known_call {
 };
 
 /* Each ends with an empty row. */
-extern const struct ug_known_call ug_memory_calls[], ug_printing_calls[], ug_parsing_calls[],
-    ug_mathematical_calls[];
+extern const struct ug_known_call ug_allocation_calls[], ug_memory_calls[], ug_ending_calls[],
+    ug_printing_calls[], ug_parsing_calls[], ug_mathematical_calls[];
 
 static inline char *ug_pointer_in(const struct ug_hook_value *value)
 {

@@ -68,8 +68,9 @@ static bool is_fortran_intrinsic(const char *name)
 static const struct ug_known_call *kind_of_call(const char *name, const void *callee,
                                                 uint32_t count)
 {
-    static const struct ug_known_call *const tables[] = {ug_memory_calls, ug_printing_calls,
-                                                         ug_parsing_calls, ug_mathematical_calls};
+    static const struct ug_known_call *const tables[] = {
+        ug_allocation_calls, ug_memory_calls,  ug_ending_calls,
+        ug_printing_calls,   ug_parsing_calls, ug_mathematical_calls};
     const char *library = library_of(callee);
     /* libstdc++'s templates may have been instantiated in the program. */
     for (size_t k = 0; k < UG_COUNT(tables) && (*library || ug_starts_with(name, "_ZNS")); k++)

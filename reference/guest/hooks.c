@@ -2,6 +2,8 @@
 #include "reference/guest/accesses.h"
 #include "reference/guest/arithmetic.h"
 #include "reference/guest/calls.h"
+#include "reference/guest/endings.h"
+#include "reference/guest/filler.h"
 #include "reference/guest/marks.h"
 #include "reference/guest/readings.h"
 #include "reference/guest/session.h"
@@ -21,8 +23,10 @@ static ug_tag load(struct ug_hook_site *site, const void *address)
         site->type > UG_HOOK_QUAD)
         return 0;
     struct ug_cell value = ug_shadow_value(address, site->type);
-    if (ug_guest.follows_marks)
-        return ug_marked_load(site, address, value.tag);
+    ug_tag mark =
+        ug_guest.follows_unwritten ? ug_marked_load(site, address, site->type, value.tag) : 0;
+    if (mark || ug_guest.follows_marks)
+        return mark;
     if (!site->is_wanted && (ug_guest.is_wide || !value.tag))
         return value.tag;
     struct ug_host_statement *statement = ug_statement_of(site);
@@ -50,8 +54,8 @@ void __ulp_store(struct ug_hook_site *site, void *address, uint64_t bits, uint32
     ug_begin_hook();
     site->is_wanted = ug_guest.is_wide;
     if (ug_host_touches(site, address, size, true))
-        ug_shadow_store(address, size,
-                        (struct ug_cell){bits, ug_guest.is_wide ? tag : ug_surveyed(tag)});
+        (ug_guest.is_wide ? ug_shadow_store : ug_marked_store)(address, size,
+                                                               (struct ug_cell){bits, tag});
     ug_end_hook();
 }
 
@@ -60,10 +64,12 @@ void __ulp_copy(struct ug_hook_site *site, void *to, const void *from, uint64_t 
     ug_begin_hook();
     if (ug_host_touches(site, from, from ? size : 0, false) &&
         ug_host_touches(site, to, size, true)) {
-        if (from)
+        if (from) {
             ug_shadow_copy(to, from, size);
-        else
+            ug_vouch_for_copy(to, from, size);
+        } else {
             ug_shadow_clear(to, size);
+        }
     }
     ug_end_hook();
 }
@@ -109,10 +115,11 @@ static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
         result = statement->reading || statement->test
                      ? operate_in_test(site, statement, as_written, x)
                      : ug_operate_anew(site, statement, as_written, x);
-    } else if (ug_guest.follows_marks) {
-        result.tag = ug_marked_operation(site, statement, x);
-    } else if (surveys && (ug_surveyed(x[0].tag) | ug_surveyed(x[1].tag) | ug_surveyed(x[2].tag))) {
-        result.tag = ug_survey_operation(statement, x);
+    } else {
+        if (surveys && (ug_surveyed(x[0].tag) | ug_surveyed(x[1].tag) | ug_surveyed(x[2].tag)))
+            result.tag = ug_survey_operation(statement, x);
+        ug_tag mark = ug_marked_operation(site, statement, x);
+        result.tag = mark ? mark : result.tag;
     }
     if (statement->reading) {
         const struct ug_tap *tap = &ug_guest.account.readings.items[statement->reading - 1].tap;
@@ -168,6 +175,33 @@ void __ulp_after(struct ug_hook_site *site, struct ug_hook_value *values, uint32
 {
     ug_begin_hook();
     ug_after_call(site, values, count);
+    ug_end_hook();
+}
+
+void __ulp_fresh(void *start, uint64_t size, const char *name, uint64_t element_size)
+{
+    ug_fill_variable(start, size, name, element_size);
+}
+
+void __ulp_outside(struct ug_hook_site *site, const struct ug_hook_object *object,
+                   const void *address, uint64_t size, uint32_t writes)
+{
+    ug_begin_hook();
+    ug_may_leave(site, object, address, size, writes);
+    ug_end_hook();
+}
+
+void __ulp_turn(struct ug_hook_site *site, uint64_t turns, uint64_t change)
+{
+    ug_begin_hook();
+    ug_mind_turns(site, turns, change);
+    ug_end_hook();
+}
+
+void __ulp_integers(struct ug_hook_site *site, uint32_t sign, int32_t a, int32_t b)
+{
+    ug_begin_hook();
+    ug_mind_integers(site, sign, a, b);
     ug_end_hook();
 }
 

@@ -1,22 +1,10 @@
 /* reference/guest/job.c: one side of a case, from the job's buffers to its outputs. gpu/driver.c
  * writes the calls of these functions. */
-#include <sys/resource.h>
-
 #include "reference/device/arrays.h"
 #include "reference/guest/areas.h"
+#include "reference/guest/endings.h"
 #include "reference/guest/session.h"
 #include "reference/guest/shadow.h"
-
-/* Scientific code keeps large arrays on the stack. Linux leaves it 128 MiB to grow into. */
-enum { STACK_BYTES = 120 << 20 };
-
-static void enlarge_stack(void)
-{
-    struct rlimit stack;
-    getrlimit(RLIMIT_STACK, &stack);
-    stack.rlim_cur = UG_MAX(stack.rlim_cur, UG_MIN(stack.rlim_max, (rlim_t)STACK_BYTES));
-    setrlimit(RLIMIT_STACK, &stack);
-}
 
 /* See base/job.h. */
 static uint64_t *place_slots(struct ug_emulator *device, const struct ug_job *job)
@@ -48,11 +36,11 @@ static uint64_t on_device(struct ug_emulator *device, uint64_t address, const st
     const char *start = (const char *)address; // NOLINT(performance-no-int-to-ptr)
     if (!address || !ug_is_hosts(start))
         return address;
-    const struct ug_area *area = ug_area_holding(start);
+
     uint64_t size =
         view->count ? view->offset + (view->count - 1) * view->stride + ug_types[view->type].size
                     : 0;
-    if (area && size > area->base + area->object.size - address)
+    if (ug_is_heaps(start) && !ug_block_holding(start, size))
         return 0;
     uint64_t copy = ug_emulator_allocate(device, size);
     if (copy)
@@ -99,7 +87,7 @@ UG_EXPORTED int __ulp_differs(const char *a, const char *b, uint64_t size);
 /* It ends the process. As in a native run, no destructor of a global runs. */
 void __ulp_case(void (*run)(uint64_t *slots))
 {
-    enlarge_stack();
+    ug_enlarge_stack();
     struct ug_emulator *device = ug_guest_enter();
     uint64_t *slots = place_slots(device, ug_guest.brief.job);
     ug_guest_leave();

@@ -1,19 +1,15 @@
 #include "reference/guest/marks.h"
 
 #include "reference/exec/tags.h"
-#include "reference/guest/areas.h"
 #include "reference/guest/arithmetic.h"
+#include "reference/guest/filler.h"
 #include "reference/guest/shadow.h"
+#include "reference/guest/survey.h"
 #include "reference/number/function.h"
-
-/* A tag lapses when its bits change, which is all that shows a library's store. So unwritten bytes
- * hold what hardly any would store. As floats they are tiny. */
-#define FILLER 0x1d1d1d1d1d1d1d1dULL
 
 /* A mark lies clear of the plugin's tags and a survey's kinds, and counts as a pair so that the
  * shadow asks for its parts. */
 enum { SHIFT = 4 };
-enum { LARGEST_MARKED = 256 << 20 };
 
 /* Names the source of a copy that went into no area. */
 static struct {
@@ -34,6 +30,8 @@ static ug_tag mark_of(ug_tag tag)
 
 static ug_tag join(struct ug_numbers *n, ug_tag low, ug_tag high, unsigned size)
 {
+    if (!ug_is_mark(low | high))
+        return ug_survey_tagging.join(n, low, high, size);
     return tag_of(ug_mark_tagging.join(n, mark_of(low), mark_of(high), size));
 }
 
@@ -44,6 +42,8 @@ static ug_tag part(const struct ug_numbers *n, ug_tag tag, unsigned at, unsigned
 
 static ug_tag overlay(struct ug_numbers *n, ug_tag word, unsigned at, unsigned size, ug_tag tag)
 {
+    if (!ug_is_mark(word | tag))
+        return ug_survey_tagging.overlay(n, word, at, size, tag);
     return tag_of(ug_mark_tagging.overlay(n, mark_of(word), at, size, mark_of(tag)));
 }
 
@@ -58,14 +58,11 @@ static uint64_t untouched_bits(ug_tag mark)
     return bits;
 }
 
-void ug_mark_unwritten(void *start, uint64_t size)
+void ug_open_marks(void)
 {
-    if (size > LARGEST_MARKED)
-        return;
-    memset(start, (uint8_t)FILLER, size);
-    for (uint64_t at = 0; at + 4 <= size; at += 4)
-        ug_shadow_store((char *)start + at, 4,
-                        (struct ug_cell){(uint32_t)FILLER, tag_of(UG_MARKED_WORD)});
+    ug_guest.follows_unwritten = ug_guest_machine()->audience.follower;
+    ug_guest.follows_marks = ug_guest.follows_unwritten && ug_guest.brief.job;
+    __ulp_unset = ug_guest.follows_unwritten ? tag_of(UG_MARKED_BYTES) : 0;
 }
 
 void ug_download_marks(char *to, const struct ug_reached *source, uint64_t size, unsigned step)
@@ -74,52 +71,132 @@ void ug_download_marks(char *to, const struct ug_reached *source, uint64_t size,
     for (uint64_t k = 0; k < size; k += step) {
         struct ug_cell cell = ug_peek(ug_guest_machine(), source->storage, source->at + k, step);
         uint64_t untouched = cell.tag ? untouched_bits(cell.tag) : 0;
-        cell = (struct ug_cell){(cell.bits & ~untouched) | (FILLER & untouched), tag_of(cell.tag)};
+        uint64_t filler = UG_HOOK_FILLER >> (uintptr_t)(to + k) % 4 * 8;
+        cell = (struct ug_cell){(cell.bits & ~untouched) | (filler & untouched), tag_of(cell.tag)};
         /* The shadow must see the word as it was, or the marks of its other bytes would lapse. */
-        ug_shadow_store(to + k, step, cell);
+        ug_marked_store(to + k, step, cell);
         memcpy(to + k, &cell.bits, step);
     }
 }
 
-struct ug_cell ug_marked_for_device(struct ug_cell cell)
+static ug_tag all_bytes(unsigned size)
 {
-    ug_tag mark = mark_of(cell.tag);
-    return (struct ug_cell){cell.bits & ~untouched_bits(mark), mark};
+    return (1U << UG_MIN(size, 8U)) - 1;
 }
 
-ug_tag ug_marked_load(struct ug_hook_site *site, const void *address, ug_tag tag)
+/* That of bytes with this tag. */
+static ug_tag mark_at(const void *address, unsigned size, ug_tag tag)
 {
-    static const struct ug_area unknown = {{"a copy on the host"}};
-    if (!mark_of(tag))
-        return 0;
-    unsigned size = ug_size_of_hook(site->type);
-    const struct ug_area *holder = ug_area_holding(address);
-    uint64_t offset = (uintptr_t)address - (holder ? holder->base : (uintptr_t)latest.to);
-    struct ug_area area = holder ? *holder : offset < latest.size ? latest.area : unknown;
-    if (!holder && offset < latest.size) {
-        offset += latest.offset;
-    } else if (!holder) {
-        offset = 0;
-        area.object.size = size;
-    }
+    return tag ? mark_of(tag) : ug_is_filler(address, UG_MIN(size, 8U)) ? all_bytes(size) : 0;
+}
+
+/* In a case, what the device never wrote comes to the host as filler, and goes back as zeros. */
+struct ug_cell ug_marked_for_device(const char *at, unsigned size)
+{
+    struct ug_cell cell = ug_shadow_load(at, size);
+    if (!ug_guest.follows_unwritten)
+        return (struct ug_cell){cell.bits};
+    ug_tag mark = mark_at(at, size, cell.tag);
+    return (struct ug_cell){cell.bits & ~(ug_guest.follows_marks ? untouched_bits(mark) : 0),
+                            mark ? mark : ug_survey_mark(cell.tag)};
+}
+
+void ug_marked_store(void *address, unsigned size, struct ug_cell cell)
+{
+    char *word = (char *)address - (uintptr_t)address % 4;
+    /* The rest of the word stays unwritten. In a program that would slow its whole page. */
+    if (size < 4 && ug_guest.follows_marks && ug_is_filler(word, 4))
+        ug_shadow_store(word, 4, (struct ug_cell){UG_HOOK_FILLER, tag_of(UG_MARKED_WORD)});
+    cell.tag = ug_is_mark(cell.tag) ? cell.tag : ug_surveyed(cell.tag);
+    ug_shadow_store(address, size, cell);
+    if (!cell.tag && ug_guest.follows_unwritten)
+        ug_vouch_for_store(address, size, cell.bits);
+}
+
+/* Where a value lies, as far as that is known. */
+static struct ug_area area_of(const void *address, unsigned size, uint64_t *offset)
+{
+    struct ug_area area = {{.size = size}, .base = (uintptr_t)address, .is_local = true};
+    bool is_known = ug_area_around(address, &area);
+    *offset = (uintptr_t)address - area.base;
+    if (is_known || (uintptr_t)address - (uintptr_t)latest.to >= latest.size)
+        return area;
+    *offset = (const char *)address - latest.to + latest.offset;
+    return latest.area;
+}
+
+ug_tag ug_marked_load(struct ug_hook_site *site, const void *address, uint8_t type, ug_tag tag)
+{
+    unsigned size = ug_size_of_hook(type);
+    ug_tag mark = ug_guest.follows_unwritten ? mark_at(address, size, tag) : 0;
+    if (!mark || mark >> UG_MARK_SHIFT)
+        return tag_of(mark);
+    uint64_t offset;
+    struct ug_area area = area_of(address, size, &offset);
     ug_guest.line.site = ug_line_of(ug_statement_of(site));
-    return tag_of(
-        UG_FOLLOW(ug_guest_machine()->audience, loaded, 0, mark_of(tag), &area, offset, size));
+    return tag_of(UG_FOLLOW(ug_guest_machine()->audience, loaded, 0, mark, &area, offset, size));
 }
 
 /* A value that is marked only in part holds padding, or is a bit field that is being set. */
+static ug_tag whole_mark(uint8_t type, ug_tag tag)
+{
+    ug_tag whole = all_bytes(ug_size_of_hook(type));
+    return (mark_of(tag) & whole) == whole ? mark_of(tag) | UG_MARKED_BYTES : 0;
+}
+
+/* Bits are set one at a time in words that are otherwise unwritten, so only truth values count. */
+static bool survives(const struct ug_host_operation *operation, struct ug_cell own,
+                     struct ug_cell other)
+{
+    if (operation->kind == UG_DOES_FUNCTION && operation->mode == UG_FN_MUL)
+        return other.bits || ug_is_mark(other.tag);
+    if (operation->kind != UG_DOES_BITS)
+        return true;
+    bool is_overridden =
+        !ug_is_mark(other.tag) &&
+        (strcmp(operation->name, "or") == 0 ? other.bits
+                                            : strcmp(operation->name, "and") == 0 && !other.bits);
+    return own.bits <= 1 && other.bits <= 1 && !is_overridden;
+}
+
 ug_tag ug_marked_operation(const struct ug_hook_site *site,
                            const struct ug_host_statement *statement, const struct ug_cell x[3])
 {
-    const struct ug_host_operation *operation = statement->operation;
-    ug_tag whole = (1U << UG_MIN(ug_size_of_hook(site->from), 8U)) - 1, mark = 0;
-    bool multiplies = operation->kind == UG_DOES_FUNCTION && operation->mode == UG_FN_MUL;
-    for (int k = 0; k < 3 && !mark && operation->kind != UG_DOES_BITS; k++)
-        if ((mark_of(x[k].tag) & whole) == whole && !(multiplies && !x[!k].bits))
-            mark = mark_of(x[k].tag) | UG_MARKED_BYTES;
-    if (!mark || operation->kind != UG_DOES_COMPARISON)
-        return tag_of(mark);
+    const struct ug_audience *audience = &ug_guest_machine()->audience;
+    ug_tag mark = 0;
+    for (int k = 0; k < 3 && !mark; k++)
+        if (ug_is_mark(x[k].tag) && survives(statement->operation, x[k], x[!k]))
+            mark = whole_mark(site->from, x[k].tag);
+    if (!mark)
+        return 0;
     ug_guest.line.site = ug_line_of(statement);
-    UG_FOLLOW(ug_guest_machine()->audience, matters, 0, mark, "decides a comparison");
+    if (!site->decides)
+        return tag_of(UG_FOLLOW(*audience, stored, 0, mark));
+    UG_FOLLOW(*audience, matters, 0, mark, "decides a branch");
     return 0;
+}
+
+/* What a case prints is no output of it. */
+static bool prints_matter(void)
+{
+    return ug_guest.follows_unwritten && !ug_guest.brief.job;
+}
+
+void ug_marked_output(uint8_t type, ug_tag tag)
+{
+    ug_tag mark = prints_matter() ? whole_mark(type, tag) : 0;
+    if (!mark)
+        return;
+    ug_guest.line.site = ug_callers_line();
+    UG_FOLLOW(ug_guest_machine()->audience, matters, 0, mark, "reaches the program's output");
+}
+
+void ug_marked_block_output(struct ug_hook_site *site, uint8_t type, const char *at, uint64_t size)
+{
+    unsigned step = ug_size_of_hook(type);
+    ug_tag tag = 0;
+    for (uint64_t k = 0; prints_matter() && type <= UG_HOOK_DOUBLE && k + step <= size && !tag;
+         k += step)
+        tag = ug_marked_load(site, at + k, type, ug_shadow_load(at + k, step).tag);
+    ug_marked_output(type, tag);
 }

@@ -1,13 +1,11 @@
-/* reference/guest/memory_calls.c: the library's functions that move, fill, give and take memory. */
-#include <malloc.h>
+/* reference/guest/memory_calls.c: the library's functions that move, fill and compare memory. */
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <time.h>
 
 #include "reference/guest/accesses.h"
 #include "reference/guest/areas.h"
 #include "reference/guest/call.h"
-#include "reference/guest/marks.h"
+#include "reference/guest/filler.h"
 #include "reference/guest/readings.h"
 #include "reference/guest/shadow.h"
 #include "reference/guest/survey.h"
@@ -21,6 +19,7 @@ static void before_copy(const struct ug_host_call *call)
         !ug_host_touches(call->site, to, size, true))
         return;
     ug_shadow_copy(to, from, size);
+    ug_vouch_for_copy(to, from, size);
     ug_announce_move(to, from, size);
 }
 
@@ -36,14 +35,43 @@ static void before_fill(const struct ug_host_call *call)
     fill(call, ug_pointer_in(&call->x[0]), call->x[call->variant].bits);
 }
 
+/* A read may ask for more than there is room for, if the file is shorter than that. */
+static void expect(const struct ug_host_call *call, char *to, uint64_t size)
+{
+    fill(call, to, UG_MIN(size, ug_guest_room(to)));
+}
+
+static void receive(const struct ug_host_call *call, char *to, uint64_t size)
+{
+    if (size <= ug_guest_room(to) || ug_host_touches(call->site, to, size, true))
+        ug_vouch_for_all(to, size);
+}
+
 static void before_fread(const struct ug_host_call *call)
 {
-    fill(call, ug_pointer_in(&call->x[0]), call->x[1].bits * call->x[2].bits);
+    expect(call, ug_pointer_in(&call->x[0]), call->x[1].bits * call->x[2].bits);
+}
+
+static void after_fread(const struct ug_host_call *call)
+{
+    char *to = ug_pointer_in(&call->x[0]);
+    uint64_t asked = UG_MIN(call->x[1].bits * call->x[2].bits, ug_guest_room(to));
+    receive(call, to, call->site->result_is_unused ? asked : call->x[1].bits * call->result->bits);
 }
 
 static void before_read(const struct ug_host_call *call)
 {
-    fill(call, ug_pointer_in(&call->x[1]), call->x[2].bits);
+    expect(call, ug_pointer_in(&call->x[1]), call->x[2].bits);
+}
+
+/* The variant is whether it returns the bytes that it read. */
+static void after_read(const struct ug_host_call *call)
+{
+    char *to = ug_pointer_in(&call->x[1]);
+    receive(call, to,
+            call->variant && !call->site->result_is_unused
+                ? (uint64_t)UG_MAX((int64_t)call->result->bits, 0)
+                : UG_MIN(call->x[2].bits, ug_guest_room(to)));
 }
 
 /* The variant is the argument with the time. Its high words are zeros, as a stale float's may be.
@@ -51,73 +79,7 @@ static void before_read(const struct ug_host_call *call)
 static void before_clock(const struct ug_host_call *call)
 {
     char *to = ug_pointer_in(&call->x[call->variant]);
-    fill(call, to, to ? sizeof(struct timespec) : 0);
-}
-
-/* What the heap held before differs from run to run, since the guest uses it too. A large block
- * gives its pages back, so that those that the program never uses cost nothing. */
-static void wipe(char *start, uint64_t size)
-{
-    enum { LARGE = 64 * UG_PAGE };
-    uint64_t head = -(uintptr_t)start % UG_PAGE, pages = (size - head) / UG_PAGE * UG_PAGE;
-    if (size < LARGE || madvise(start + head, pages, MADV_DONTNEED) != 0) {
-        memset(start, 0, size);
-        return;
-    }
-    memset(start, 0, head);
-    memset(start + head + pages, 0, size - head - pages);
-}
-
-static void take_block(char *start, uint64_t size)
-{
-    ug_note_block(start, size);
-    if (!start)
-        return;
-    wipe(start, size);
-    ug_shadow_clear(start, size);
-}
-
-/* The variant is the argument with the size, or -1 for calloc's product. */
-static void after_allocation(const struct ug_host_call *call)
-{
-    uint64_t size =
-        call->variant < 0 ? call->x[0].bits * call->x[1].bits : call->x[call->variant].bits;
-    char *start = ug_pointer_in(call->result);
-    take_block(start, size);
-    if (start && call->variant >= 0 && ug_guest.follows_marks)
-        ug_mark_unwritten(start, size);
-}
-
-static void after_posix_memalign(const struct ug_host_call *call)
-{
-    if (!(int)call->result->bits)
-        take_block(*(char **)ug_pointer_in(&call->x[0]), call->x[2].bits);
-}
-
-static void before_free(const struct ug_host_call *call)
-{
-    char *start = ug_pointer_in(&call->x[0]);
-    if (!start || !ug_host_touches(call->site, start, 1, true))
-        return;
-    ug_forget_block(start);
-}
-
-static __thread size_t old_size __attribute__((tls_model("initial-exec")));
-
-static void before_realloc(const struct ug_host_call *call)
-{
-    before_free(call);
-    char *start = ug_pointer_in(&call->x[0]);
-    old_size = ug_is_hosts(start) ? malloc_usable_size(start) : 0;
-}
-
-/* Only whole words are copied, since the old bytes may be gone. */
-static void after_realloc(const struct ug_host_call *call)
-{
-    char *old = ug_pointer_in(&call->x[0]), *start = ug_pointer_in(call->result);
-    ug_note_block(start, call->x[1].bits);
-    if (start && start != old)
-        ug_shadow_copy(start, old, UG_MIN(old_size, call->x[1].bits) / 4 * 4);
+    expect(call, to, to ? sizeof(struct timespec) : 0);
 }
 
 static ug_tag first_tag(const char *at, uint64_t size)
@@ -152,16 +114,11 @@ const struct ug_known_call ug_memory_calls[] = {
     {"bcopy", before_copy, NULL, 1, 3},
     {"memset __memset_chk", before_fill, NULL, 2, 3},
     {"bzero explicit_bzero", before_fill, NULL, 1, 2},
-    {"fread fread_unlocked", before_fread, NULL, 0, 3},
-    {"read pread pread64 _ZNSi4readEPcl", before_read, NULL, 0, 3},
+    {"fread fread_unlocked", before_fread, after_fread, 0, 3},
+    {"read pread pread64", before_read, after_read, true, 3},
+    {"_ZNSi4readEPcl", before_read, after_read, false, 3},
     {"gettimeofday timespec_get", before_clock, NULL, 0, 2},
     {"clock_gettime", before_clock, NULL, 1, 2},
-    {"malloc valloc _Znwm* _Znam*", NULL, after_allocation, 0, 1},
-    {"aligned_alloc memalign", NULL, after_allocation, 1, 2},
-    {"posix_memalign", NULL, after_posix_memalign, 0, 3},
-    {"calloc", NULL, after_allocation, -1, 2},
-    {"realloc", before_realloc, after_realloc, 0, 2},
-    {"free _ZdlPv* _ZdaPv*", before_free, NULL, 0, 1},
     {"memcmp bcmp", before_memcmp, after_memcmp, 0, 3},
     {0},
 };

@@ -5,6 +5,7 @@
 
 #include "reference/guest/accesses.h"
 #include "reference/guest/fortran.h"
+#include "reference/guest/marks.h"
 #include "reference/guest/readings.h"
 #include "reference/guest/shadow.h"
 #include "reference/guest/survey.h"
@@ -13,6 +14,7 @@ enum { INTO_STRING = 16 };
 
 static void note_use(uint8_t type, ug_tag tag, const char *effect)
 {
+    ug_marked_output(type, tag);
     if (ug_guest.brief.surveys)
         ug_survey_use(tag, ug_size_of_hook(type), effect, ug_callers_line());
 }
@@ -112,6 +114,7 @@ static void write_block(const struct ug_host_call *call, uint32_t k, uint8_t typ
          ug_guest.brief.surveys && is_float && done + ug_size_of_hook(type) <= size;
          done += ug_size_of_hook(type))
         note_use(type, ug_shadow_value(at + done, type).tag, "writes");
+    ug_marked_block_output(call->site, type, at, size);
     ug_read_printed_block(k, type, at, size);
 }
 

@@ -8,6 +8,7 @@
 #include <xmmintrin.h>
 
 #include "reference/exec/collector.h"
+#include "reference/guest/endings.h"
 #include "reference/guest/marks.h"
 #include "reference/guest/readings.h"
 #include "reference/guest/shadow.h"
@@ -88,8 +89,11 @@ static void end_by_exit(int status, UG_UNUSED void *context)
     ug_end_run(status & 0xff, 0);
 }
 
-static void end_by_signal(int signal)
+static void end_by_signal(int signal, siginfo_t *about, void *context)
 {
+    uintptr_t stack = ((const ucontext_t *)context)->uc_mcontext.gregs[REG_RSP];
+    if (signal == SIGSEGV && ug_outlives_fault((uintptr_t)about->si_addr, stack))
+        return;
     /* What the program had printed says which of its tests failed. */
     if (signal == SIGABRT)
         fflush_unlocked(stdout);
@@ -124,7 +128,8 @@ static void watch_for_the_end(void)
 {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGTERM};
     sigaltstack(&(stack_t){ug_alloc(&ug_guest.arena, SIGNAL_STACK), .ss_size = SIGNAL_STACK}, NULL);
-    struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = SA_ONSTACK | SA_NODEFER};
+    struct sigaction action = {.sa_sigaction = end_by_signal,
+                               .sa_flags = SA_ONSTACK | SA_NODEFER | SA_SIGINFO};
     for (size_t k = 0; k < UG_COUNT(signals); k++)
         sigaction(signals[k], &action, NULL);
     on_exit(end_by_exit, NULL);
@@ -191,10 +196,8 @@ static void open_device(void)
     ug_guest.is_wide = m->numbers->arith.digits;
     ug_guest.is_directed = !ug_guest.is_wide && brief->options.direction;
     m->numbers->user = UG_BY_HOST;
-    ug_guest.follows_marks = brief->job && m->audience.follower;
-    ug_open_shadow(ug_guest.is_wide         ? m->numbers->tagging
-                   : ug_guest.follows_marks ? &ug_host_mark_tagging
-                                            : &ug_survey_tagging);
+    ug_open_marks();
+    ug_open_shadow(ug_guest.is_wide ? m->numbers->tagging : &ug_host_mark_tagging);
     ug_open_readings();
     if (brief->watched_kernels.count)
         ug_watch_launches();

@@ -4,6 +4,7 @@ struct ug_guest ug_guest = {.lock = PTHREAD_MUTEX_INITIALIZER};
 __thread struct ug_guest_thread ug_guest_thread;
 
 uint8_t __ulp_pages[UG_HOOK_PAGES];          // NOLINT(bugprone-reserved-identifier)
+uint32_t __ulp_unset;                        // NOLINT(bugprone-reserved-identifier)
 __thread struct ug_hook_thread __ulp_thread; // NOLINT(bugprone-reserved-identifier)
 
 const char *ug_guest_arch(void)

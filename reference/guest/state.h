@@ -15,8 +15,9 @@ enum { UG_HOST_LINES = 1 << 16, UG_HOST_OPERATIONS = 1 << 18 };
 
 struct ug_guest {
     bool is_open, is_wide;
-    bool is_directed;   /* IEEE, with the run's `direction` */
-    bool follows_marks; /* see marks.h */
+    bool is_directed;       /* IEEE, with the run's `direction` */
+    bool follows_unwritten; /* see marks.h */
+    bool follows_marks;     /* also back from the device, which in a program the survey does */
     struct ug_brief brief;
     struct ug_account account;
     struct ug_arena arena;

@@ -33,8 +33,8 @@ void ug_survey_use(ug_tag tag, unsigned size, const char *effect, uint32_t line)
 /* Lists what it has found in the account. */
 void ug_close_survey(void);
 
-/* The plugin's own tags mean nothing here. */
+/* The plugin's own tags mean nothing here, nor do those of marks.h. */
 static inline ug_tag ug_surveyed(ug_tag tag)
 {
-    return tag > UG_HOOK_LOST ? tag : 0;
+    return tag > UG_HOOK_LOST && !ug_is_pair(tag) ? tag : 0;
 }

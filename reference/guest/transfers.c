@@ -54,15 +54,12 @@ void ug_guest_upload(uint64_t to, const void *from, uint64_t size)
     unsigned step = step_of(from, target.at, size);
     for (uint64_t k = 0; k < size && !m->status.stopped; k += step) {
         const char *at = (const char *)from + k;
-        if (!ug_may_have_tags(at)) {
+        if (!ug_guest.follows_unwritten && !ug_may_have_tags(at)) {
             k += UG_PAGE - (uintptr_t)at % UG_PAGE - step;
             continue;
         }
-        struct ug_cell cell = ug_shadow_load(at, step);
-        if (ug_guest.follows_marks)
-            cell = ug_marked_for_device(cell);
-        else if (!ug_guest.is_wide)
-            cell.tag = ug_marked(m, ug_survey_mark(cell.tag));
+        struct ug_cell cell =
+            ug_guest.is_wide ? ug_shadow_load(at, step) : ug_marked_for_device(at, step);
         if (!cell.tag)
             continue;
         ug_make_room(m);

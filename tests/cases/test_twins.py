@@ -28,6 +28,7 @@ class Twins(unittest.TestCase):
             },
             "port": {"source": "port.cu", "run": port},
             "original": {"source": sources, "run": original},
+            "limits": {"steps": 1000000},
             "check": {"y": {"ulp": 4}} | ({"k": {"ulp": 0}} if on_host else {}),
         }
         with tempfile.TemporaryDirectory() as scratch:
@@ -68,6 +69,11 @@ class Twins(unittest.TestCase):
     def test_a_port_that_exits_has_no_result(self):
         self.assert_blamed(self.wrapper("bug/logic", fault=6), "exit")
 
+    def test_an_int_that_wraps_on_the_host_is_blamed(self):
+        notes = self.wrapper("bug/logic", fault=7)["notes"]
+        (note,) = (each for each in notes if "overflows here" in each["text"])
+        self.assert_blamed(note, "wraps")
+
     def test_run_may_use_and_free_the_devices_buffers(self):
         port = """cudaStream_t s; cudaStreamCreate(&s);
                   scale<<<1, n - 2, 0, s>>>(y, x, by, n);
@@ -82,6 +88,10 @@ class Twins(unittest.TestCase):
             (1, "buffer", "x[10] is read"),
             (2, "block", "element 10"),
             (3, "block", "before"),
+            (4, "byte", "element 1"),
+            (5, "endless", "still in this loop after 1000000 turns"),
+            (6, "asserts", "assert(fault != ASSERTS) fails"),
+            (7, "aborts", "it calls abort"),
         ]
         for flaw, mark, words in faults:
             with self.subTest(flaw):

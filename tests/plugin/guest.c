@@ -21,6 +21,8 @@ enum {
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 uint8_t __ulp_pages[UG_HOOK_PAGES];
+struct ug_hook_zone __ulp_zones[UG_HOOK_ZONES];
+uint32_t __ulp_unset;
 __thread struct ug_hook_thread __ulp_thread;
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -60,6 +62,9 @@ static int note_data(struct dl_phdr_info *image, size_t size, void *context)
 
 __attribute__((constructor)) static void begin(void)
 {
+    static struct ug_hook_object anywhere = {0, 1ULL << 47};
+    for (size_t k = 0; k < UG_HOOK_ZONES; k++)
+        __ulp_zones[k] = (struct ug_hook_zone){&anywhere, UG_HOOK_ZONE_SHIFT};
     const char *mode = getenv("GUEST");
     is_idle = mode && !strcmp(mode, "idle");
     traces = mode && !strcmp(mode, "trace");
@@ -297,6 +302,32 @@ void __ulp_after(struct ug_hook_site *site, struct ug_hook_value *values, uint32
                                     (k ? sin(wide_value(values[3])) : cos(wide_value(values[3]))));
     if (!strcmp(site->operation, "getpid"))
         values[0].bits = 42;
+}
+
+void __ulp_fresh(void *start, uint64_t size, const char *name, uint64_t element_size)
+{
+    (void)name, (void)element_size;
+    memset(start, 0, size);
+}
+
+/* The programs are correct, so whatever these print fails their tests. */
+void __ulp_outside(struct ug_hook_site *site, const struct ug_hook_object *object,
+                   const void *address, uint64_t size, uint32_t writes)
+{
+    (void)address, (void)size, (void)writes;
+    printf("line %u: outside %s\n", site->line, object->name);
+}
+
+void __ulp_turn(struct ug_hook_site *site, uint64_t turns, uint64_t change)
+{
+    if (!change)
+        printf("line %u: stuck after %lu turns\n", site->line, turns);
+}
+
+void __ulp_integers(struct ug_hook_site *site, uint32_t sign, int32_t a, int32_t b)
+{
+    if (sign == '/')
+        printf("line %u: %d / %d\n", site->line, a, b);
 }
 
 /* For the programs, which say what each float stands for; NaN for one that is lost. */

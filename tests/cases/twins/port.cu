@@ -13,7 +13,7 @@ __global__ void number(int *k, int slip)
     k[threadIdx.x] = 3 * threadIdx.x + (slip && threadIdx.x == 5); // [numbers]
 }
 
-enum { SOUND, SHORT_GRID, HOST_MEMSET, READS_UNWRITTEN, WRONG_NUMBER, SLOPPY_HOST, EXITS };
+enum { SOUND, SHORT_GRID, HOST_MEMSET, READS_UNWRITTEN, WRONG_NUMBER, SLOPPY_HOST, EXITS, WRAPS };
 
 void wrapper(int fault, float *y, int *k, const float *x, float by, int n)
 {
@@ -27,6 +27,10 @@ void wrapper(int fault, float *y, int *k, const float *x, float by, int n)
     if (fault == EXITS)
         exit(3); // [exit]
     cudaMemcpy(in, x, n * sizeof *in, cudaMemcpyHostToDevice);
+    if (fault == WRAPS) {
+        int share = n * 500000000; // [wraps]
+        by *= share / 500000000 / (float)n;
+    }
     number<<<1, n>>>(numbers, fault == WRONG_NUMBER);
     scale<<<1, n - (fault == SHORT_GRID || fault == READS_UNWRITTEN)>>>(out, in, by, n);
     cudaMemcpy(staged, numbers, n * sizeof *k, cudaMemcpyDeviceToHost);
