@@ -21,6 +21,7 @@ struct ug_check {
     UG_LIST(size_t) shape;
     const uint8_t *selected; /* one byte an element, from `where`; NULL for all */
     bool unordered;
+    bool may_be_zeros; /* nobody chose its budget, so it is no news if zeros would pass that */
     const struct ug_array *golden; /* or NULL, as it is at the small size */
     int golden_digits;             /* significant digits of a golden text file; 0 for binary */
 };

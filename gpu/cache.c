@@ -389,7 +389,7 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
         return false;
     if (compiler.timed_out)
         return ug_fail(err, UG_CAUSE_LIMIT, UG_NOWHERE,
-                       "the time ran out while compiling; raise `timeout`");
+                       "the time ran out while compiling; raise the timeout");
     if (compiler.signal)
         return ug_fail(err, UG_CAUSE_MACHINE, UG_NOWHERE, "%s was ended by a signal: %s",
                        command.items[0], strsignal(compiler.signal));

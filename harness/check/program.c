@@ -1,5 +1,7 @@
 #include "harness/check/program.h"
 
+#include <math.h>
+
 #include "harness/check/hear.h"
 #include "harness/explain/outputs.h"
 #include "harness/pairing/pairing.h"
@@ -54,42 +56,15 @@ static bool judge(struct program_check *check, const struct ug_whole_program *pr
     return result->findings.count || hear_program(check, result, err);
 }
 
-/* The executor and the verdict name a case's keys, and a program has options instead. */
-static const char *in_programs_words(struct ug_arena *arena, const char *text)
+/* The first run has shown something, and nothing is wrong with the request. */
+static void leave_undecided(const struct program_check *check, struct ug_error *err)
 {
-    static const char *const words[][2] = {
-        {", or use `small`", ", or run it at a smaller size"},
-        {"use `small`", "run it at a smaller size"},
-        {", or `small`", ""},
-        {"smaller params", "a smaller size"},
-        {" or a `fill`", " or a copy"},
-        {"`timeout`", "--timeout"},
-        {"`limits.steps`", "--steps"},
-        {"`method` in the check", "--method"},
-        {"`method`", "--method"},
-        {"`ulpgate budget` proposes a budget that this rounding fits",
-         "widen the budget, or the program's tolerance"},
-        {"`unordered: true` in its check compares it as a set", "sort it before it is compared"},
-    };
-    for (size_t k = 0; text && k < UG_COUNT(words); k++) {
-        const char *at = strstr(text, words[k][0]);
-        if (at)
-            text = ug_format(arena, "%.*s%s%s", (int)(at - text), text, words[k][1],
-                             at + strlen(words[k][0]));
-    }
-    return text;
-}
-
-static void reword(struct ug_result *result)
-{
-    struct ug_arena *arena = &result->arena;
-    UG_EACH (finding, result->findings) {
-        finding->message = in_programs_words(arena, finding->message);
-        finding->hint = in_programs_words(arena, finding->hint);
-    }
-    UG_EACH (remark, result->remarks)
-        *remark = in_programs_words(arena, *remark);
-    result->reason = in_programs_words(arena, result->reason);
+    const struct ug_whole_program *program = check->venue.program;
+    ug_error_set(
+        err, UG_CAUSE_UNSETTLED, (struct ug_place){ug_main_file(program->sides)},
+        "the timeout of %g s ran out before the program's values were judged; a checked run "
+        "of all of it, in %.0f s, found no fault. Run it at a smaller size, or raise --timeout",
+        program->timeout, ceil(check->plan.twins[UG_PORT].checked.seconds));
 }
 
 void ug_check_program(const struct ug_whole_program *program,
@@ -103,10 +78,12 @@ void ug_check_program(const struct ug_whole_program *program,
     bool cancelled = options->cancel && *options->cancel;
     if (cancelled)
         judged = ug_fail(&error, UG_CAUSE_LIMIT, UG_NOWHERE, "the check was cancelled");
+    else if (!judged && error.cause == UG_CAUSE_LIMIT && check.plan.is_checked &&
+             ug_deadline_passed(check.venue.means.deadline))
+        leave_undecided(&check, &error);
     result->name = ug_strdup(&result->arena, program->name);
     result->root = ug_strdup(&result->arena, program->root);
     ug_pronounce(&check.sitting.subject, judged ? NULL : &error, cancelled, result);
-    reword(result);
     ug_sitting_free(&check.sitting);
     ug_visits_close(&check.visits);
     ug_venue_close(&check.venue);

@@ -112,7 +112,7 @@ static bool tell_remedies(struct ug_runs *runs, const struct ug_grounds *given,
     if (!told->finding.hint || (mended && known->drift->cause == UG_CAUSE_UNSTABLE))
         told->finding.hint =
             mended ? "make that change, keeping the result in the wider type, or widen the budget"
-                   : "`ulpgate budget` proposes a budget that this rounding fits";
+                   : ug_terms(given)->widen;
     return true;
 }
 

@@ -47,7 +47,8 @@ static void compare_with_cpu(struct ug_result *result, const struct ug_target *t
                       output->name, cpu->over_budget, cpu->over_budget == 1 ? "" : "s"));
 }
 
-static void warn_if_loose(struct ug_result *result, const struct ug_target *target, bool alone)
+static void warn_if_loose(const struct ug_grounds *given, struct ug_result *result,
+                          const struct ug_target *target, bool alone)
 {
     const struct ug_yardstick *stick = &target->stick;
     size_t over = 0;
@@ -61,7 +62,7 @@ static void warn_if_loose(struct ug_result *result, const struct ug_target *targ
     ug_finding_add(&result->arena, &result->warnings, UG_CAUSE_LOOSE_BUDGET, target->check->place,
                    "an output of all zeros would pass the budget of %s", target->check->name)
         ->hint = stick->scale > 0
-                     ? "`ulpgate budget` proposes one from the port's own rounding"
+                     ? ug_terms(given)->tighten
                      : "the reference is all zeros: choose inputs that exercise the code";
 }
 
@@ -109,9 +110,8 @@ static bool measure_output(const struct ug_grounds *given, size_t k, struct ug_r
         output->envelope = known->envelope->outputs[k].errors;
     if (known->envelope && paths[UG_PATH_CPU])
         compare_with_cpu(result, target, output);
-    if (!given->subject->pairing ||
-        (ug_is_float(target->type) && !ug_budget_is_empty(&output->budget)))
-        warn_if_loose(result, target, sides->count == 1);
+    if (!target->check->may_be_zeros)
+        warn_if_loose(given, result, target, sides->count == 1);
     return dump(arena, folder, target->check, "reference", target->stick.want, err);
 }
 

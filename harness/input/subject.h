@@ -3,12 +3,14 @@
 #pragma once
 #include "base/check.h"
 #include "base/job.h"
+#include "base/terms.h"
 
 struct ug_subject {
     const char *path; /* of the file that describes it */
     const char *root;
     bool has_original, lift, has_small;
-    enum ug_paired pairing; /* 0 for a case */
+    enum ug_dialect dialect;
+    const char *original_title; /* NULL for "original" */
     struct ug_code code[UG_SIDE_COUNT];
     struct ug_job jobs[UG_SIDE_COUNT];
     const char *setup; /* code that fills buffers, or NULL */
@@ -19,3 +21,8 @@ struct ug_subject {
     uint64_t seed;
     double timeout; /* seconds */
 };
+
+static inline const char *ug_title_of_original(const struct ug_subject *subject)
+{
+    return subject->original_title ? subject->original_title : "original";
+}

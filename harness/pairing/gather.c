@@ -111,7 +111,7 @@ static bool has_failed(const struct ug_twin_run *visit)
 
 struct harvest {
     struct ug_arena *arena;
-    const struct ug_twin_run *visit, *exact;
+    const struct ug_twin_run *visit, *exact, *written;
     enum ug_side side;
     const struct ug_run_options *options;
     bool shows_failures;
@@ -132,8 +132,16 @@ static size_t gather_one(const struct harvest *from, const struct ug_planned *ou
         array->tail = UG_NEW(arena, double, output->count);
     const struct element *own = elements_of(&scratch, output, from->side, from->visit),
                          *spare = NULL;
+    /* Nothing reads what a real GPU prints. */
+    const struct element *emulated = output->is_kernels && !is_wide
+                                         ? elements_of(&scratch, output, from->side, from->written)
+                                         : NULL;
     size_t read = 0;
     for (size_t i = 0; i < output->count; i++) {
+        if (!own[i].datum && emulated && emulated[i].datum) {
+            set_element(arena, array, i, emulated[i], false);
+            continue;
+        }
         if (!own[i].datum) {
             spare = spare ? spare : elements_of(&scratch, output, from->side, from->exact);
             set_element(arena, array, i, spare[i], true);
@@ -157,7 +165,13 @@ struct ug_array *ug_gather_outputs(struct ug_arena *arena, const struct ug_plan 
     const struct ug_twin_run *exact = &plan->twins[ug_twin_of(plan, side)].exact;
     /* A test may have stages, and a comparison that fails is a failure only if it shows. */
     bool shows = !ug_same_conduct(visit, exact) || (plan->has_gap && has_failed(exact));
-    struct harvest gathering = {arena, visit, exact, side, options, side == UG_PORT && shows};
+    struct harvest gathering = {arena,
+                                visit,
+                                exact,
+                                &plan->twins[ug_twin_of(plan, side)].written,
+                                side,
+                                options,
+                                side == UG_PORT && shows};
     struct ug_array *arrays = UG_NEW(arena, struct ug_array, plan->outputs.count);
     for (size_t k = 0; k < plan->outputs.count; k++)
         if (!gather_one(&gathering, &plan->outputs.items[k], &arrays[k]) && !has_failed(visit) &&

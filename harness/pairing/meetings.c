@@ -1,18 +1,15 @@
 /* harness/pairing/meetings.c: which of the places where a GPU's result meets a value of the host's
  * are the program's comparison with its own CPU version. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/file.h"
 #include "harness/measure/gap.h"
 #include "harness/measure/thresholds.h"
+#include "harness/pairing/checksum.h"
 #include "harness/pairing/kinship.h"
 #include "harness/pairing/ways.h"
 
 /* A run in which a test is made to hold may never end. It gets this long, in runs that did. */
 static const double forced_patience = 4, forced_grace_seconds = 5;
-
-enum { SHORTEST_CHECKSUM = 10000, CHECKSUM_LINES = 24, LONGEST_SOURCE = 1 << 26 };
 
 struct encounter {
     const struct ug_tap *tap;
@@ -102,7 +99,7 @@ static struct encounter examine(struct ug_plan *plan, const struct ug_tap *tap)
     meeting.selected = ug_alloc(&plan->arena, meeting.exact->values[0].count);
     UG_EACH (burst, meeting.exact->bursts)
         add_burst(&plan->arena, &meeting, burst->number);
-    meeting.has_test = meeting.written->is_equality;
+    meeting.has_test = meeting.written->is_equality || tap->bracket.step;
     UG_EACH (test, port->brief.taps)
         meeting.has_test |= test->kind == UG_TAP_TEST && test->meeting == tap->key;
     return meeting;
@@ -164,33 +161,6 @@ static bool may_expect_constant(const struct ug_plan *plan, const struct encount
            plan->twins[UG_PORT].exact.conduct.complaints;
 }
 
-static bool has_number(const char *at, double number)
-{
-    for (char *end; *(at += strcspn(at, "0123456789")); at = end)
-        if ((double)strtoull(at, &end, 0) == number)
-            return true;
-    return false;
-}
-
-/* A long integer that is spelt out at the test is right for one input, and arguments choose that.
- * One that is declared as a constant is more often a size. */
-static bool is_stored_checksum(struct ug_plan *plan, const struct encounter *meeting)
-{
-    struct ug_place place = meeting->tap->place;
-    struct ug_error ignored;
-    if (ug_is_float(meeting->tap->type) || meeting->related != 1 || !place.file ||
-        fabs(meeting->constant) < SHORTEST_CHECKSUM || !plan->venue->program->arguments.count)
-        return false;
-    char *rest = ug_file_read(&plan->arena, place.file, LONGEST_SOURCE, NULL, &ignored);
-    for (int line = 1; rest && line <= place.line; line++) {
-        const char *text = strsep(&rest, "\n");
-        if (line >= place.line - CHECKSUM_LINES && !strstr(text, "#define") &&
-            !strstr(text, "const") && has_number(text, meeting->constant))
-            return true;
-    }
-    return false;
-}
-
 static bool judge(struct ug_plan *plan, const struct encounter *meeting, enum standing *standing,
                   struct ug_error *err)
 {
@@ -204,11 +174,18 @@ static bool judge(struct ug_plan *plan, const struct encounter *meeting, enum st
                         : PAIR;
         return true;
     }
-    if (is_stored_checksum(plan, meeting)) {
+    enum reaction reaction = meeting->exact->last_failed ? reaction_to(plan, meeting) : INDIFFERENT;
+    if (reaction == COMPLAINS && !is_float && meeting->related == 1 &&
+        ug_may_be_for_other_input(plan, meeting->tap->place, meeting->constant)) {
         *standing = CHECKSUM;
         return true;
     }
-    enum reaction reaction = meeting->exact->last_failed ? reaction_to(plan, meeting) : INDIFFERENT;
+    /* One bound is no test of equality, unless the program has failed. */
+    const struct ug_twin_run *exact = &plan->twins[UG_PORT].exact;
+    if (meeting->tap->bracket.is_one_sided && reaction != COMPLAINS &&
+        !(meeting->exact->last_failed &&
+          (exact->conduct.complaints || exact->account.status || exact->account.signal)))
+        return true;
     bool is_status =
         meeting->is_constant && !is_float && meeting->related == 1 && meeting->constant == 0;
     if (reaction == COMPLAINS || !is_float) {
@@ -273,11 +250,16 @@ static void report(struct ug_plan *plan, const struct encounter *meeting, enum s
                     : "if it is one, this is a bug; an exit status that depends on the "
                       "comparison would settle it"});
     else if (standing == CHECKSUM)
-        ug_finding_add(
-            &result->arena, &result->warnings, UG_CAUSE_COVERAGE, meeting->tap->place,
-            "%s is not the %.0f that the source expects, which may be for other arguments", name,
-            meeting->constant)
-            ->hint = "if it is for these, this is a bug";
+        UG_PUSH(
+            &plan->arena, plan->doubts,
+            (struct ug_finding){
+                UG_CAUSE_REFERENCE, meeting->tap->place,
+                ug_format(
+                    &plan->arena,
+                    "%s is not the %.0f that the source expects, which may be for another input",
+                    name, meeting->constant),
+                "if it is for this one, that is a bug; the input that it is for would settle it, "
+                "as would --original"});
     else if (meeting->has_gap && !meeting->is_constant && meeting->has_test)
         UG_PUSH(
             &result->arena, result->remarks,

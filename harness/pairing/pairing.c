@@ -2,44 +2,8 @@
 
 #include <signal.h>
 
+#include "harness/pairing/checked.h"
 #include "harness/pairing/ways.h"
-
-/* A check takes several times as long as its first run. */
-static const double first_share = 0.25;
-
-static struct ug_place place_of_end(const struct ug_plan *plan, enum ug_side twin,
-                                    const struct ug_twin_run *visit)
-{
-    return visit->account.last_line.file
-               ? visit->account.last_line
-               : (struct ug_place){ug_main_file(&plan->venue->program->sides[twin])};
-}
-
-static bool visit_checked(struct ug_plan *plan, enum ug_side twin, bool hooks_everything,
-                          struct ug_error *err)
-{
-    struct ug_acquaintance *known = &plan->twins[twin];
-    struct ug_brief brief = known->brief;
-    brief.options = ug_plan_options(plan, UG_SYSTEM_IEEE);
-    brief.options.check = true;
-    brief.options.deadline.at -= (1 - first_share) * (brief.options.deadline.at - ug_now());
-    brief.surveys = twin == UG_PORT;
-    brief.hooks_everything = hooks_everything;
-    ug_arena_free(&known->checked.arena);
-    ug_progress(plan->venue->means.options,
-                twin == UG_PORT ? "checking every access of the program" : "running the original");
-    if (ug_pay_visit(plan->venue, twin, brief, &known->checked, err))
-        return true;
-    if (err->cause == UG_CAUSE_LIMIT && ug_deadline_passed(brief.options.deadline))
-        ug_error_set(err, known->checked.timed_out ? UG_CAUSE_UNSETTLED : UG_CAUSE_LIMIT,
-                     place_of_end(plan, twin, &known->checked),
-                     "the %s did not end in %.0f s, which is all that a timeout of %g s leaves "
-                     "for its first run; %srun it at a smaller size, or raise --timeout",
-                     twin == UG_PORT ? "program" : "original", known->checked.seconds,
-                     plan->venue->program->timeout,
-                     known->checked.timed_out ? "unless its host code hangs, " : "");
-    return false;
-}
 
 static bool has_crashed(const struct ug_twin_run *visit)
 {
@@ -51,11 +15,11 @@ static bool first_run(struct ug_plan *plan, enum ug_side twin, struct ug_error *
 {
     const struct ug_twin_run *visit = &plan->twins[twin].checked;
     struct ug_venue *venue = plan->venue;
-    if (!visit_checked(plan, twin, false, err))
+    if (!ug_plan_check(plan, twin, false, err))
         return false;
     if (visit->account.read_input && venue->input_state == UG_INPUT_UNREAD &&
         (!ug_venue_read_input(venue, err) ||
-         (venue->input_state == UG_INPUT_READ && !visit_checked(plan, twin, false, err))))
+         (venue->input_state == UG_INPUT_READ && !ug_plan_check(plan, twin, false, err))))
         return false;
     /* As for "press any key", after all is done. */
     bool only_pauses = visit->account.run.facts.launches && !visit->account.read_input_early;
@@ -64,7 +28,7 @@ static bool first_run(struct ug_plan *plan, enum ug_side twin, struct ug_error *
         return ug_fail(err, UG_CAUSE_UNSETTLED,
                        (struct ug_place){ug_main_file(venue->program->sides)},
                        "the program waits for input: give it a file or a pipe as standard input");
-    return !has_crashed(visit) || visit_checked(plan, twin, true, err);
+    return !has_crashed(visit) || ug_plan_check(plan, twin, true, err);
 }
 
 static void report_crash(struct ug_plan *plan)
@@ -75,7 +39,7 @@ static void report_crash(struct ug_plan *plan)
     bool is_access = (signal == SIGSEGV || signal == SIGBUS) && !visit->account.died_inside;
     ug_finding_add(
         &result->arena, &result->findings, is_access ? UG_CAUSE_OUT_OF_BOUNDS : UG_CAUSE_UNSETTLED,
-        place_of_end(plan, UG_PORT, visit), "the program crashes %s: it %s",
+        ug_place_of_end(plan, UG_PORT, visit), "the program crashes %s: it %s",
         visit->account.died_inside ? "in a call of the CUDA runtime" : "in its host code",
         ug_ending_text(&result->arena, visit))
         ->hint = is_access
@@ -109,7 +73,7 @@ static bool meet_original(struct ug_plan *plan, struct ug_error *err)
                        "the original has a fault of its own (%s): %s", ug_cause_name(fault->cause),
                        fault->message);
     return !visit->account.signal ||
-           ug_fail(err, UG_CAUSE_REFERENCE, place_of_end(plan, UG_ORIGINAL, visit),
+           ug_fail(err, UG_CAUSE_REFERENCE, ug_place_of_end(plan, UG_ORIGINAL, visit),
                    "the original does not finish: it %s", ug_ending_text(&plan->arena, visit));
 }
 
@@ -143,14 +107,15 @@ static bool is_steady(struct ug_plan *plan, enum ug_side twin, struct ug_error *
                        name);
     if (!ug_visit_ended(&known->exact))
         return ug_fail(
-            err, UG_CAUSE_UNSETTLED, fault ? fault->place : place_of_end(plan, twin, &known->exact),
+            err, UG_CAUSE_UNSETTLED,
+            fault ? fault->place : ug_place_of_end(plan, twin, &known->exact),
             "the %s runs to its end as written, but not in MPFR, so it relies on "
             "rounding: %s",
             name,
             fault ? fault->message
                   : ug_format(&plan->arena, "it %s", ug_ending_text(&plan->arena, &known->exact)));
     if (first->signal && !has_failed_test(plan))
-        return ug_fail(err, UG_CAUSE_UNSETTLED, place_of_end(plan, twin, &known->checked),
+        return ug_fail(err, UG_CAUSE_UNSETTLED, ug_place_of_end(plan, twin, &known->checked),
                        "the %s does not finish: it %s", name,
                        ug_ending_text(&plan->arena, &known->checked));
     return true;
@@ -211,8 +176,12 @@ bool ug_make_plan(struct ug_plan *plan, struct ug_error *err)
     plan->limits.steps = program->steps ? program->steps : plan->limits.steps;
     for (int side = 0; side < UG_SIDE_COUNT; side++)
         plan->twins[side].brief.reads_prints = program->has_original;
-    if (!first_run(plan, UG_PORT, err))
+    if (!first_run(plan, UG_PORT, err)) {
+        if (err->cause == UG_CAUSE_LIMIT || first->timed_out)
+            take_findings(plan);
         return false;
+    }
+    plan->is_checked = true;
     if (!first->account.is_stopped) {
         result->ending = ug_ending_text(&result->arena, first);
         result->exit_status =
@@ -234,14 +203,16 @@ bool ug_make_plan(struct ug_plan *plan, struct ug_error *err)
 
 struct ug_subject ug_subject_of_plan(struct ug_plan *plan, const struct ug_whole_program *program)
 {
-    struct ug_subject subject = {ug_main_file(program->sides),
-                                 program->root,
-                                 .has_original = plan->pairing != UG_PAIRED_WITH_ITSELF,
-                                 .lift = true,
-                                 .pairing = plan->pairing ? plan->pairing : UG_PAIRED_WITH_ITSELF,
-                                 .limits = plan->limits,
-                                 .seed = program->seed,
-                                 .timeout = program->timeout};
+    struct ug_subject subject = {
+        ug_main_file(program->sides),
+        program->root,
+        .has_original = plan->pairing != UG_PAIRED_WITH_ITSELF,
+        .lift = true,
+        .dialect = UG_ON_COMMAND_LINE,
+        .original_title = plan->pairing == UG_PAIRED_WITHIN ? "program's CPU version" : NULL,
+        .limits = plan->limits,
+        .seed = program->seed,
+        .timeout = program->timeout};
     UG_LIST(struct ug_check) checks = {0};
     for (int side = 0; side < UG_SIDE_COUNT; side++) {
         struct ug_job *job = &subject.jobs[side];

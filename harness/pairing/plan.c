@@ -21,6 +21,7 @@ struct ug_run_options ug_plan_options(const struct ug_plan *plan, enum ug_system
 {
     bool is_exact = system == UG_SYSTEM_MPFR;
     const struct ug_twin_run *checked = &plan->twins[UG_PORT].checked;
+    enum ug_type narrowest = checked->account.run.facts.narrow_floats ? UG_FLOAT : UG_DOUBLE;
     bool has_no_race = checked->seconds > 0 && ug_visit_ended(checked) &&
                        !checked->account.run.findings.count &&
                        !plan->twins[UG_ORIGINAL].checked.account.run.findings.count;
@@ -32,8 +33,8 @@ struct ug_run_options ug_plan_options(const struct ug_plan *plan, enum ug_system
         .threads = has_no_race && system != UG_SYSTEM_IEEE ? plan->venue->means.jobs : 1,
         .precision = is_exact ? UG_FIRST_PRECISION : 0,
         .tie_ulps = is_exact ? UG_TIE_ULPS : 0,
-        .tie_type =
-            plan->twins[UG_PORT].checked.account.run.facts.narrow_floats ? UG_FLOAT : UG_DOUBLE};
+        .dialect = UG_ON_COMMAND_LINE,
+        .tie_type = is_exact ? narrowest : 0};
 }
 
 struct visit_job {
@@ -86,7 +87,10 @@ bool ug_plan_trace(struct ug_plan *plan, struct ug_error *err)
 
 static enum ug_type elect(const struct ug_reading *reading)
 {
-    enum ug_type type = reading->votes[UG_UINT8] ? UG_UINT8 : UG_INT32;
+    const struct ug_tap *tap = &reading->tap;
+    enum ug_type type = tap->is_loaded && !ug_is_float(tap->loaded_type) ? tap->loaded_type
+                        : reading->votes[UG_UINT8]                       ? UG_UINT8
+                                                                         : UG_INT32;
     for (enum ug_type other = UG_HALF; other <= UG_DOUBLE; other++)
         type = reading->votes[other] > reading->votes[type] ? other : type;
     return type;
@@ -129,9 +133,11 @@ struct ug_planned *ug_plan_output(struct ug_plan *plan, const struct ug_tap *tap
     struct ug_check check = {name,
                              {ug_strdup(&plan->arena, tap->place.file), tap->place.line},
                              plan->venue->program->budget};
+    check.may_be_zeros = ug_budget_is_empty(&check.budget) || !ug_is_float(tap->type);
     if (ug_budget_is_empty(&check.budget) && !ug_is_float(tap->type))
         check.budget.norm = UG_ONE_DIGIT;
-    return UG_PUSH(&plan->arena, plan->outputs, (struct ug_planned){check});
+    return UG_PUSH(&plan->arena, plan->outputs,
+                   (struct ug_planned){check, .is_kernels = tap->format});
 }
 
 void ug_extend_strand(struct ug_arena *arena, struct ug_strand *strand, struct ug_segment segment)

@@ -21,6 +21,7 @@ struct ug_strand {
 struct ug_planned {
     struct ug_check check;
     size_t count;
+    bool is_kernels; /* a kernel prints it */
     struct ug_strand strands[UG_SIDE_COUNT];
 };
 
@@ -39,6 +40,7 @@ struct ug_plan {
     struct ug_limits limits;
     struct ug_acquaintance twins[UG_SIDE_COUNT]; /* the second only with an original */
     UG_LIST(struct ug_planned) outputs;
+    bool is_checked;           /* the port's first run came to its end */
     bool has_gap;              /* in the first run in MPFR */
     struct ug_twin_run traced; /* of the port, where there is a gap; otherwise empty */
     struct ug_findings doubts; /* comparisons that could not be told from a test of equality */

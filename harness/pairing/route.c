@@ -40,17 +40,29 @@ void ug_visits_close(struct ug_visits *visits)
     drop_idle(visits, 0);
 }
 
-/* Whether the two give the same values. Limits only end a run sooner. */
+/* Less what only ends a run sooner. */
+static void reduce(struct ug_run_options *options)
+{
+    options->limits = (struct ug_limits){0};
+    options->deadline = (struct ug_deadline){0};
+    options->threads = 0;
+    options->promoted = (struct ug_places){0};
+    options->substitutes = (struct ug_constants){0};
+#if __has_builtin(__builtin_clear_padding)
+    __builtin_clear_padding(options);
+#endif
+}
+
+/* Whether the two are sure to give the same values. Every field counts, unless it is named here. */
 static bool are_alike(const struct ug_run_options *a, const struct ug_run_options *b)
 {
-    return a->system == b->system && a->order == b->order && a->seed == b->seed &&
-           a->block_sample == b->block_sample && a->check == b->check &&
-           a->shipping == b->shipping && a->exact_instructions == b->exact_instructions &&
-           a->direction == b->direction && a->precision == b->precision &&
-           a->unbounded_exponent == b->unbounded_exponent &&
-           a->exact_literals == b->exact_literals && a->ties == b->ties && a->record == b->record &&
-           !a->promoted.count && !b->promoted.count && !a->substitutes.count &&
-           !b->substitutes.count;
+    struct ug_run_options both[] = {*a, *b};
+    for (size_t k = 0; k < UG_COUNT(both); k++) {
+        if (both[k].promoted.count || both[k].substitutes.count)
+            return false;
+        reduce(&both[k]);
+    }
+    return memcmp((const char *)&both[0], (const char *)&both[1], sizeof *both) == 0;
 }
 
 /* One of those that the plan was made from, or NULL. `readings` is the one with its values. */

@@ -88,8 +88,11 @@ static bool run_in(const struct ug_venue *venue, enum ug_side side, const struct
     visit->seconds = ug_now() - start;
     visit->timed_out = process.timed_out;
     visit->conduct = ug_read_conduct(arena, ug_format(arena, "%s/output", brief->folder));
-    if (!ug_account_read(arena, ug_format(arena, "%s/account", brief->folder), &visit->account))
+    if (!ug_account_read(arena, ug_format(arena, "%s/account", brief->folder), &visit->account)) {
+        if (!ug_account_read(arena, ug_format(arena, "%s/so-far", brief->folder), &visit->account))
+            visit->account = (struct ug_account){0};
         return explain_silence(venue, side, &process, visit, err);
+    }
     uint32_t number = 0;
     UG_EACH (reading, visit->account.readings)
         *ug_dictionary_at(arena, &visit->readings, &reading->tap.key, sizeof(uint64_t)) = ++number;

@@ -108,17 +108,16 @@ static void tidy(const struct ug_subject *subject, struct ug_arena *arena, struc
     }
 }
 
-static const char *reason_to_pass(const struct ug_subject *subject, const struct ug_result *result)
+static const char *reason_to_pass(const struct ug_subject *subject, struct ug_result *result)
 {
     if (result->findings.count)
         return "the only findings are those that the case allows";
     if (!subject->lift)
         return "the port is within budget; its logic and races were not examined";
-    if (subject->pairing == UG_PAIRED_WITHIN)
-        return "the GPU code computes what the program's CPU version does, and is within budget";
     if (!result->logic_compared)
         return "no fault was found, and the port is within budget of its own exact result";
-    return "the port computes what the original does, and is within budget";
+    return ug_format(&result->arena, "the port computes what the %s does, and is within budget",
+                     ug_title_of_original(subject));
 }
 
 static bool has_bug(const struct ug_subject *subject, const struct ug_result *result)

@@ -181,7 +181,8 @@ void ug_rule_unsettled(const struct ug_grounds *given, struct ug_ruling *ruling)
         UG_NOTE(ruling, finding, "change", UG_NOWHERE,
                 "the outputs agree between precisions, but the values on the way to them do not");
     finding->hint = at_top ? "each step magnifies the last one's error: fewer steps would settle it"
-                           : "a longer `timeout`, or smaller params, would settle it";
+                           : UG_TEXT(ruling, "a longer %s, or a smaller size, would settle it",
+                                     ug_terms(given)->timeout);
     ladder.given_up = true;
     ruling->known.ladder = UG_KEEP(ruling, ladder);
     ug_revise(ruling)->gap = (struct ug_gap){0};

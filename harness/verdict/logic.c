@@ -51,11 +51,12 @@ struct ug_finding *ug_report_gap(struct ug_ruling *ruling, enum ug_cause cause,
     return finding;
 }
 
-const char *ug_method_hint(struct ug_ruling *ruling)
+const char *ug_method_hint(const struct ug_grounds *given, struct ug_ruling *ruling)
 {
     const struct ug_comparison *sides = ruling->known.sides;
-    return ug_format(ruling->arena, "`method: %.1e` in the check of %s settles it",
-                     2 * sides->gap.worst, sides->checks[sides->gap.output].name);
+    return ug_format(ruling->arena, "`%s%.1e` %s %s settles it", ug_terms(given)->method_is,
+                     2 * sides->gap.worst, ug_terms(given)->for_output,
+                     sides->checks[sides->gap.output].name);
 }
 
 /* Both exact runs stand, so the gap that is left, or the lack of one, means something. */
@@ -96,7 +97,7 @@ static void report_order(const struct ug_grounds *given, struct ug_ruling *rulin
         name, ug_contenders(given));
     ug_report_gap(ruling, same_sets ? UG_CAUSE_ORDER : UG_CAUSE_UNSETTLED, ug_launch_place(given),
                   message)
-        ->hint = same_sets ? "`unordered: true` in its check compares it as a set"
+        ->hint = same_sets ? ug_terms(given)->unorder
                            : "checking an output that every order gives alike would settle it; "
                              "if this one should be such, that is a bug";
 }
@@ -180,7 +181,8 @@ void ug_rule_gap_from_bits(const struct ug_grounds *given, struct ug_ruling *rul
         ug_report_gap(ruling, UG_CAUSE_BITS, first_loss(given->known.sides),
                       "the two sides differ, but only after a float was made from bits here, which "
                       "no precision improves");
-    finding->hint = UG_TEXT(ruling, "if a gap of this size is meant, %s", ug_method_hint(ruling));
+    finding->hint =
+        UG_TEXT(ruling, "if a gap of this size is meant, %s", ug_method_hint(given, ruling));
 }
 
 void ug_rule_gap_from_rounded_constant(const struct ug_grounds *given, struct ug_ruling *ruling)
@@ -201,6 +203,39 @@ static bool much_nearer(const struct ug_array *value, const struct ug_array *to,
 {
     double near = ug_distance(value, to, i);
     return isfinite(near) && UG_MUCH_NEARER * near < ug_distance(value, than, i);
+}
+
+/* Whether each side as written shows its own exact value. */
+static bool shows_as_written(const struct ug_conclusions *known, size_t k, size_t i)
+{
+    const struct ug_array *port = &ug_exact_port(known->sides)[k],
+                          *want = known->sides->targets[k].stick.want;
+    const struct ug_array *native = ug_outputs_of(known->sides->native);
+    return much_nearer(&known->emulated->run.outputs[k], port, want, i) &&
+           (!native || much_nearer(&native[k], want, port, i));
+}
+
+/* What is computed from the order of such keys is not exact. A gap is a bug all the same if it
+ * shows as written, in more elements than can have changed places. */
+void ug_rule_gap_from_tied_keys(const struct ug_grounds *given, struct ug_ruling *ruling)
+{
+    const struct ug_comparison *sides = given->known.sides;
+    uint64_t tied = 0, shown = 0;
+    for (int side = 0; side < UG_SIDE_COUNT; side++)
+        tied = UG_MAX(tied, sides->exact[side] ? sides->exact[side]->run.facts.tied_keys : 0);
+    for (size_t k = 0; tied && k < sides->count; k++)
+        for (size_t i = 0; i < sides->targets[k].count; i++)
+            shown += ug_differs(sides, k, ug_exact_port(sides), i) &&
+                     shows_as_written(&given->known, k, i);
+    if (!tied || shown > tied)
+        return;
+    ug_report_gap(ruling, UG_CAUSE_BITS, ug_launch_place(given),
+                  "the two sides differ, but floats are sorted by their bits, which no precision "
+                  "improves, and some that differ round alike")
+        ->hint = UG_TEXT(
+        ruling,
+        "keys in double, or fewer of them, would settle it; if a gap of this size is meant, %s",
+        ug_method_hint(given, ruling));
 }
 
 static bool native_sides_with_port(const struct ug_conclusions *known, size_t k, size_t i)
@@ -247,14 +282,14 @@ void ug_rule_logic(const struct ug_grounds *given, struct ug_ruling *ruling)
         : worst >= UG_BOUNDLESS
             ? " however high the precision"
             : UG_TEXT(ruling, " by %.2g of its scale, however high the precision", worst);
-    ug_report_gap(ruling, UG_CAUSE_LOGIC, ug_launch_place(given),
-                  UG_TEXT(ruling, "the port and the %s compute different things: %s differs%s",
-                          check->golden                                 ? "golden array's source"
-                          : given->subject->pairing == UG_PAIRED_WITHIN ? "program's CPU version"
-                                                                        : "original",
-                          check->name, size))
-        ->hint = "either side may be the wrong one; if the difference is meant, `method` in the "
-                 "check bounds it";
+    ug_report_gap(
+        ruling, UG_CAUSE_LOGIC, ug_launch_place(given),
+        UG_TEXT(ruling, "the port and the %s compute different things: %s differs%s",
+                check->golden ? "golden array's source" : ug_title_of_original(given->subject),
+                check->name, size))
+        ->hint = UG_TEXT(
+        ruling, "either side may be the wrong one; if the difference is meant, %s bounds it",
+        ug_terms(given)->method_here);
     ruling->lead = UG_LEAD_GAP;
 }
 
@@ -276,10 +311,11 @@ void ug_rule_method_over_elements(const struct ug_grounds *given, struct ug_ruli
         struct ug_finding *finding = UG_FIND(
             ruling, UG_CAUSE_TOLERANCE, target->check->place,
             "without rounding, %zu small elements of %s are over budget and wrong in every digit; "
-            "`method` allows that, but so it would a bug",
-            lost, target->check->name);
+            "%s allows that, but so it would a bug",
+            lost, target->check->name, ug_terms(given)->method);
         ug_point_at(ruling, finding, target->check, first);
-        finding->hint = "an `abs` or `norm` budget that covers `method` would settle it";
+        finding->hint = UG_TEXT(ruling, "an `abs` or `norm` budget that covers %s would settle it",
+                                ug_terms(given)->method);
     }
 }
 
@@ -294,10 +330,9 @@ void ug_rule_agreement(const struct ug_grounds *given, struct ug_ruling *ruling)
         const struct ug_array *port = &ug_exact_port(sides)[k];
         double method = target->check->budget.method;
         if (compared && method > UG_FAINT_GAP)
-            UG_REMARK(ruling,
-                      "the two methods differ by %.2g of the scale of %s; `method` allows %.2g",
+            UG_REMARK(ruling, "the two methods differ by %.2g of the scale of %s; %s allows %.2g",
                       ug_largest_distance(target, port, target->stick.want) / ug_scale_of(target),
-                      target->check->name, method);
+                      target->check->name, ug_terms(given)->method, method);
         if (allowed || (target->check->golden && isnan(method)))
             ug_set_reference(target, port);
     }
@@ -307,7 +342,6 @@ void ug_rule_agreement(const struct ug_grounds *given, struct ug_ruling *ruling)
     if (allowed)
         UG_REMARK(ruling, "errors are measured from the port's own exact result, since the case "
                           "allows it to differ from the original");
-    if (!compared && !given->subject->pairing)
-        UG_REMARK(ruling, "logic was not compared: with no original, the port at high precision is "
-                          "its own reference");
+    if (!compared && ug_terms(given)->no_original)
+        UG_REMARK(ruling, "%s", ug_terms(given)->no_original);
 }

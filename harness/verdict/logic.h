@@ -11,7 +11,7 @@ bool ug_throughout_gap(const struct ug_conclusions *known,
 struct ug_finding *ug_report_gap(struct ug_ruling *ruling, enum ug_cause cause,
                                  struct ug_place place, const char *message);
 /* For hints: what `method` would have to be, with room to spare. */
-const char *ug_method_hint(struct ug_ruling *ruling);
+const char *ug_method_hint(const struct ug_grounds *given, struct ug_ruling *ruling);
 /* The same for any element of it. */
 bool ug_anywhere_in_gap(const struct ug_conclusions *known,
                         bool (*test)(const struct ug_conclusions *known, size_t k, size_t i));

@@ -17,6 +17,7 @@ static uint64_t step_limit(const struct ug_grounds *given, const struct ug_run_o
 struct ug_request ug_run_of(const struct ug_grounds *given, const char *name, enum ug_side side,
                             int number, struct ug_run_options options)
 {
+    options.dialect = given->subject->dialect;
     options.limits = given->subject->limits;
     options.limits.steps = step_limit(given, &options);
     options.seed += given->subject->seed << 8;

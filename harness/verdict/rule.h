@@ -32,6 +32,11 @@ struct ug_grounds {
     const void *progress;           /* what this rule passed to ug_again; NULL at first */
 };
 
+static inline const struct ug_terms *ug_terms(const struct ug_grounds *given)
+{
+    return ug_terms_of(given->subject->dialect);
+}
+
 struct ug_ruling;
 typedef void ug_rule(const struct ug_grounds *given, struct ug_ruling *ruling);
 

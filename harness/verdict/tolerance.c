@@ -94,7 +94,7 @@ static bool is_closed(const struct ug_comparison *sides, const struct exchanges 
 }
 
 /* Where `method` says how large the difference may be, a larger one is a bug. */
-static void report(struct ug_ruling *ruling, struct pairs taken)
+static void report(const struct ug_grounds *given, struct ug_ruling *ruling, struct pairs taken)
 {
     struct ug_comparison *sides = ug_revise(ruling);
     const struct ug_check *check = &sides->checks[sides->gap.output];
@@ -105,8 +105,9 @@ static void report(struct ug_ruling *ruling, struct pairs taken)
         taken.items->port->constant->place,
         "the two sides differ by %.2g of the output's scale%s, because the port has %.9g where the "
         "original has %.9g",
-        sides->gap.worst, has_method ? ", more than `method` allows" : "", taken.items->port->high,
-        taken.items->original->high);
+        sides->gap.worst,
+        has_method ? UG_TEXT(ruling, ", more than %s allows", ug_terms(given)->method) : "",
+        taken.items->port->high, taken.items->original->high);
     ug_point_at(ruling, finding, check, sides->gap.index);
     UG_EACH (pair, taken) {
         UG_NOTE(ruling, finding, "port", pair->port->constant->place, "%.9g", pair->port->high);
@@ -115,7 +116,7 @@ static void report(struct ug_ruling *ruling, struct pairs taken)
     }
     finding->hint =
         UG_TEXT(ruling, "if the difference is meant, %s; if not, use the original's value",
-                ug_method_hint(ruling));
+                ug_method_hint(given, ruling));
 }
 
 void ug_rule_gap_from_tolerance(const struct ug_grounds *given, struct ug_ruling *ruling)
@@ -145,7 +146,7 @@ void ug_rule_gap_from_tolerance(const struct ug_grounds *given, struct ug_ruling
         search = (struct exchanges){search.candidates, tried, left, search.tried};
     search.idle++;
     if (helps && is_closed(sides, &search))
-        report(ruling, search.taken);
+        report(given, ruling, search.taken);
     else
         ug_again(ruling, search);
 }

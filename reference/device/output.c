@@ -18,6 +18,7 @@ struct printer {
     struct ug_writer out;
     uint64_t offset; /* in the arguments, each of which is aligned to its size */
     int count;
+    struct ug_cell latest; /* argument */
 };
 
 static uint64_t take_argument(struct printer *printer, unsigned size)
@@ -29,10 +30,19 @@ static uint64_t take_argument(struct printer *printer, unsigned size)
         ug_reach(call->m, call->lane, call->x[1] + printer->offset - size, size, false);
     if (!span.storage)
         return 0;
-    struct ug_cell cell = ug_peek(call->m, span.storage, span.at, size);
+    struct ug_cell cell = printer->latest = ug_peek(call->m, span.storage, span.at, size);
     if (ug_marked(call->m, cell.tag))
         UG_FOLLOW(call->m->audience, matters, call->lane, cell.tag, "is printed");
     return cell.bits;
+}
+
+static void tell_number(const struct printer *printer, enum ug_type type)
+{
+    const struct ug_call *call = printer->call;
+    const struct ug_kernel_output *output = call->state;
+    if (output->hears_number && !call->m->status.stopped)
+        output->hears_number(call, ug_call_string(call, call->x[0]), printer->count, type,
+                             printer->latest);
 }
 
 /* A width or a precision. */
@@ -65,14 +75,19 @@ static const char *convert(struct printer *printer, const char *start)
         ug_put_bytes(out, start, letter == '%' ? 1 : (size_t)(at - start) + (letter != '\0'));
     } else if (strchr("aAeEfFgG", letter)) {
         ug_putf(out, format, width, precision, ug_double_of(take_argument(printer, 8)));
+        tell_number(printer, UG_DOUBLE);
     } else if (letter == 's') {
         uint64_t text = take_argument(printer, 8);
         ug_putf(out, format, width, precision,
                 text ? ug_call_string(printer->call, text) : "(null)");
     } else if (letter == 'p' || *length == 'l') {
         ug_putf(out, format, width, precision, take_argument(printer, 8));
+        if (letter != 'p')
+            tell_number(printer, letter == 'd' || letter == 'i' ? UG_INT64 : UG_UINT64);
     } else {
         ug_putf(out, format, width, precision, (int)take_argument(printer, 4));
+        if (letter != 'c')
+            tell_number(printer, letter == 'd' || letter == 'i' ? UG_INT32 : UG_UINT32);
     }
     return at + (letter != '\0');
 }
@@ -121,5 +136,5 @@ void ug_print_output(struct ug_kernel_output *output)
     UG_EACH (piece, output->pieces)
         fputs(piece->text, output->stream);
     ug_arena_free(&output->arena);
-    *output = (struct ug_kernel_output){output->stream};
+    *output = (struct ug_kernel_output){output->stream, output->hears_number};
 }

@@ -8,6 +8,9 @@
 /* Zero-initialise to start. */
 struct ug_kernel_output {
     FILE *stream; /* NULL if what is printed goes nowhere */
+    /* Of each number, counted from 1 among the arguments. May be NULL. */
+    void (*hears_number)(const struct ug_call *call, const char *format, int argument,
+                         enum ug_type type, struct ug_cell value);
     pthread_mutex_t lock;
     struct ug_arena arena;
     UG_LIST(struct ug_printed) pieces; /* of the present launch */

@@ -27,7 +27,7 @@ void ug_give_up(const struct ug_now *now, enum ug_cause cause, const char *forma
 
 void ug_out_of_memory(const struct ug_now *now)
 {
-    ug_give_up(now, UG_CAUSE_LIMIT, "out of memory: try a smaller size, or `small`");
+    ug_give_up(now, UG_CAUSE_LIMIT, "out of memory: try a smaller size");
 }
 
 void *ug_zeroed(const struct ug_now *now, size_t count, size_t size)

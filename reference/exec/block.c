@@ -121,6 +121,7 @@ void ug_run_blocks(struct ug_machine *m, uint64_t next, uint64_t end)
             struct ug_block *block = start_block(m, next++);
             block->next = resident;
             resident = block;
+            m->blocks.begun++;
             count++;
             if (next % BLOCKS_BETWEEN_CLOCKS == 0)
                 ug_mind_deadline(m);

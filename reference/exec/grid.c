@@ -43,6 +43,19 @@ static void choose_blocks(struct ug_machine *m, struct ug_launch *launch)
     }
 }
 
+static void run_and_measure(struct ug_machine *m, struct ug_crew *crew,
+                            const struct ug_launch *launch)
+{
+    struct ug_run_facts *facts = &m->run->facts;
+    uint64_t steps = facts->steps, begun = m->blocks.begun;
+    double start = ug_now();
+    ug_share_blocks(m, crew);
+    m->blocks.seconds += ug_now() - start;
+    uint64_t run = m->status.stopped ? m->blocks.begun - begun : launch->block_count;
+    facts->whole_steps += (double)(facts->steps - steps) * launch->grid[0] * launch->grid[1] *
+                          launch->grid[2] / (double)UG_MAX(run, 1U);
+}
+
 void ug_run_grid(struct ug_machine *m, struct ug_crew *crew, struct ug_launch *launch)
 {
     struct ug_now host = m->now;
@@ -52,7 +65,7 @@ void ug_run_grid(struct ug_machine *m, struct ug_crew *crew, struct ug_launch *l
     number_threads(launch);
     choose_blocks(m, launch);
     UG_ANNOUNCE(m->audience, launch_begins);
-    ug_share_blocks(m, crew);
+    run_and_measure(m, crew, launch);
     UG_ANNOUNCE(m->audience, launch_ends);
     free(launch->sequence);
     m->status.stopped |= m->status.faulted;

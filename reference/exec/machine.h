@@ -83,6 +83,8 @@ struct ug_machine {
     struct {                            /* block.c */
         UG_LIST(struct ug_block *) all; /* by slot */
         struct ug_block *spare;
+        uint64_t begun;
+        double seconds; /* grid.c: that all launches have taken */
     } blocks;
     struct { /* externs.c */
         UG_LIST(struct ug_library) libraries;

@@ -166,10 +166,10 @@ struct ug_cell ug_step(struct ug_host_statement *statement, const char *function
                       (struct ug_cell[3]){a, b});
 }
 
-struct ug_cell ug_step_to_float(struct ug_host_statement *statement, struct ug_cell of_double)
+struct ug_cell ug_step_to(struct ug_host_statement *statement, enum ug_type type, enum ug_type from,
+                          struct ug_cell x)
 {
-    return apply_step(statement, UG_FN_CONVERT, UG_FLOAT, UG_DOUBLE,
-                      (struct ug_cell[3]){of_double});
+    return apply_step(statement, UG_FN_CONVERT, type, from, (struct ug_cell[3]){x});
 }
 
 /* Floats that are ordered by their bits, as in a radix sort: wide values settle a tie. */

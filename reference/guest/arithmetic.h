@@ -74,4 +74,5 @@ struct ug_cell ug_operate_anew(const struct ug_hook_site *site, struct ug_host_s
 /* One step of a statement that takes several: the function of this name, on floats of `type`. */
 struct ug_cell ug_step(struct ug_host_statement *statement, const char *function, enum ug_type type,
                        struct ug_cell a, struct ug_cell b);
-struct ug_cell ug_step_to_float(struct ug_host_statement *statement, struct ug_cell of_double);
+struct ug_cell ug_step_to(struct ug_host_statement *statement, enum ug_type type, enum ug_type from,
+                          struct ug_cell x);

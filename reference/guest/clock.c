@@ -92,14 +92,6 @@ static enum dial dial_of(clockid_t clock)
     }
 }
 
-bool ug_clock_was_read(void)
-{
-    for (enum dial dial = 0; dial < DIALS; dial++)
-        if (elapsed[dial])
-            return true;
-    return false;
-}
-
 uint64_t ug_clock_event(void)
 {
     return read_dial(EVENTS);

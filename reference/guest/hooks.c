@@ -1,7 +1,9 @@
 /* reference/guest/hooks.c: answers the calls of base/hooks.h. */
 #include "reference/guest/accesses.h"
 #include "reference/guest/arithmetic.h"
+#include "reference/guest/brackets.h"
 #include "reference/guest/calls.h"
+#include "reference/guest/centres.h"
 #include "reference/guest/endings.h"
 #include "reference/guest/filler.h"
 #include "reference/guest/marks.h"
@@ -81,11 +83,13 @@ static struct ug_host_statement *prepare(struct ug_hook_site *site)
         return statement;
     ug_read_operation(site, statement);
     ug_find_taps(statement);
+    ug_find_centre(statement);
+    bool is_tapped = statement->reading || statement->test || statement->centre;
     bool has_floats = ug_is_float(statement->op.type) || ug_is_float(statement->op.from);
-    site->is_wanted = (ug_guest.is_wide && has_floats) || ug_is_directed(site, statement) ||
-                      statement->reading || statement->test;
+    site->is_wanted =
+        (ug_guest.is_wide && has_floats) || ug_is_directed(site, statement) || is_tapped;
     statement->is_quick = ug_guest.is_wide && ug_is_plain_operation(statement) && statement->line &&
-                          !statement->reading && !statement->test && !ug_guest.brief.options.plain;
+                          !is_tapped && !ug_guest.brief.options.plain;
     statement->op.site = statement->line;
     statement->is_prepared = true;
     return statement;
@@ -100,6 +104,19 @@ static struct ug_cell operate_in_test(const struct ug_hook_site *site,
     struct ug_cell result = ug_operate_anew(site, statement, as_written, x);
     ug_guest.account.run.facts = before;
     return result;
+}
+
+static struct ug_cell meet(struct ug_host_statement *statement, struct ug_cell result,
+                           const struct ug_cell operands[2])
+{
+    const struct ug_tap *tap = &ug_guest.account.readings.items[statement->reading - 1].tap;
+    struct ug_cell x[] = {operands[0], operands[1]};
+    bool is_found = !tap->bracket.step || ug_take_centre(statement, &tap->bracket, x);
+    /* What a kernel should have written in place, and did not, is still the host's. */
+    bool is_skipped = tap->is_in_place && !ug_surveyed(x[tap->operand].tag);
+    return ug_read_meeting(
+        statement, result, x,
+        is_found && (!ug_guest.brief.surveys || is_skipped || ug_survey_relates(x, tap->operand)));
 }
 
 static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
@@ -121,13 +138,12 @@ static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
         ug_tag mark = ug_marked_operation(site, statement, x);
         result.tag = mark ? mark : result.tag;
     }
-    if (statement->reading) {
-        const struct ug_tap *tap = &ug_guest.account.readings.items[statement->reading - 1].tap;
-        /* What a kernel should have written in place, and did not, is still the host's. */
-        bool is_skipped = tap->is_in_place && !ug_surveyed(x[tap->operand].tag);
-        result = ug_read_meeting(statement, result, x,
-                                 !surveys || is_skipped || ug_survey_relates(x, tap->operand));
-    }
+    if (surveys)
+        ug_seek_brackets(site, statement, x, as_written);
+    if (statement->centre)
+        ug_keep_centre(statement, x, result);
+    if (statement->reading)
+        result = meet(statement, result, x);
     if (statement->test)
         result = ug_read_test(statement, result, x);
     ug_end_hook();

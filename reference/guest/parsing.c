@@ -21,7 +21,8 @@ static struct ug_cell parsed(const struct ug_host_call *call, uint8_t type, uint
     /* Otherwise the text had digits that the float has lost. */
     if (ug_float_bits(strtof(text, NULL)) != bits)
         return (struct ug_cell){bits, UG_TAG_LOST};
-    return ug_step_to_float(call->statement, (struct ug_cell){ug_double_bits(strtod(text, NULL))});
+    return ug_step_to(call->statement, UG_FLOAT, UG_DOUBLE,
+                      (struct ug_cell){ug_double_bits(strtod(text, NULL))});
 }
 
 static void parse_into(const struct ug_host_call *call, uint8_t type, char *at, uint64_t size)

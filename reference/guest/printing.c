@@ -41,6 +41,7 @@ static bool next_conversion(const struct ug_host_call *call, const char **at,
 {
     for (const char *start; *at && (start = strchr(*at, '%'));) {
         const char *letter = start + 1 + strspn(start + 1, "#0- +'123456789.*hlLqjzt");
+        bool is_signed = *letter == 'd' || *letter == 'i';
         *at = *letter ? letter + 1 : NULL;
         if (!*letter || strchr("%m", *letter))
             continue;
@@ -48,8 +49,10 @@ static bool next_conversion(const struct ug_host_call *call, const char **at,
         *found = (struct conversion){.is_number =
                                          is_float || (is_integer && call->variant < INTO_STRING)};
         found->type = is_float ? (letter[-1] == 'L' ? UG_HOOK_LONG_DOUBLE : UG_HOOK_DOUBLE)
-                      : strchr("lqjzt", letter[-1]) || strchr("spn", *letter) ? UG_HOOK_INT64
-                                                                              : UG_HOOK_INT32;
+                      : strchr("lqjzt", letter[-1]) || strchr("spn", *letter)
+                          ? (is_signed ? UG_HOOK_INT64 : UG_HOOK_UINT64)
+                      : is_signed ? UG_HOOK_INT32
+                                  : UG_HOOK_UINT32;
         for (; start < letter; start++)
             found->stars += *start == '*';
         return true;
@@ -63,9 +66,15 @@ static void before_printf(const struct ug_host_call *call)
     uint32_t k = call->variant % INTO_STRING;
     const char *at = ug_pointer_in(&call->x[k]);
     for (struct conversion each;
-         next_conversion(call, &at, &each) && (k += 1 + each.stars) < call->count;)
+         next_conversion(call, &at, &each) && (k += 1 + each.stars) < call->count;) {
+        struct ug_hook_value value = call->x[k];
+        /* It is the format that says whether an integer has a sign. */
+        if (value.type < UG_HOOK_HALF && each.type < UG_HOOK_HALF &&
+            ug_size_of_hook(value.type) == ug_size_of_hook(each.type))
+            value.type = each.type;
         if (each.is_number)
-            print(k, &call->x[k]);
+            print(k, &value);
+    }
 }
 
 static ug_tag tag_passed_for(uint64_t bits)

@@ -80,9 +80,8 @@ static void continue_burst(uint32_t number)
         begin_burst(number);
 }
 
-static struct ug_datum datum_of(enum ug_type type, struct ug_cell cell)
+struct ug_datum ug_datum_of(struct ug_machine *m, enum ug_type type, struct ug_cell cell)
 {
-    struct ug_machine *m = ug_guest_machine();
     struct ug_datum datum = {cell.bits};
     if (!ug_guest.is_wide || !ug_is_float(type)) {
         datum.flags = ug_guest.is_wide && cell.tag == UG_TAG_LOST ? UG_FROM_BITS : 0;
@@ -100,7 +99,7 @@ static struct ug_datum datum_of(enum ug_type type, struct ug_cell cell)
 }
 
 /* The lists grow large, so they are not left behind in an arena as they do. NULL past the limit. */
-static struct ug_datum *add(struct ug_reading *reading, int side, struct ug_cell cell)
+static struct ug_datum *append(struct ug_reading *reading, int side)
 {
     const struct ug_now *now = &ug_guest_machine()->now;
     __typeof__(reading->values[0]) *list = &reading->values[side];
@@ -119,8 +118,15 @@ static struct ug_datum *add(struct ug_reading *reading, int side, struct ug_cell
         list->items = items;
         list->capacity = 2 * list->capacity + 1;
     }
-    list->items[list->count] = datum_of(reading->tap.type, cell);
     return &list->items[list->count++];
+}
+
+static struct ug_datum *add(struct ug_reading *reading, int side, struct ug_cell cell)
+{
+    struct ug_datum *datum = append(reading, side);
+    if (datum)
+        *datum = ug_datum_of(ug_guest_machine(), reading->tap.type, cell);
+    return datum;
 }
 
 static double value_of(enum ug_type type, uint64_t bits)
@@ -168,12 +174,13 @@ struct ug_cell ug_read_meeting(struct ug_host_statement *statement, struct ug_ce
     bool compares = op->kind == UG_FP_COMPARE;
     if (ug_guest_machine()->numbers->tape.nodes && ug_is_float(op->from))
         datum->aside =
-            datum_of(op->from, compares ? ug_step(statement, "sub", op->from, x[0], x[1]) : result)
+            ug_datum_of(ug_guest_machine(), op->from,
+                        compares ? ug_step(statement, "sub", op->from, x[0], x[1]) : result)
                 .node;
     if (!compares)
         return result;
-    bool holds = op->mode & UG_EQUAL;
-    reading->is_equality = true;
+    reading->is_equality = !reading->tap.bracket.step;
+    bool holds = reading->is_equality ? op->mode & UG_EQUAL : reading->tap.bracket.holds;
     conclude(statement->reading, result.bits != holds);
     return reading->tap.is_forced ? (struct ug_cell){holds} : result;
 }
@@ -185,7 +192,8 @@ struct ug_cell ug_read_test(const struct ug_host_statement *statement, struct ug
     const struct ug_tap *tap = &ug_guest.brief.taps.items[statement->test - 1];
     double sides[2] = {0};
     sides[!tap->operand] = value_of(statement->op.from, x[!tap->operand].bits);
-    bool holds = statement->op.mode & ug_outcome(sides[0], sides[1]);
+    bool holds = tap->bracket.step ? tap->bracket.holds
+                                   : statement->op.mode & ug_outcome(sides[0], sides[1]);
     uint32_t meeting = number_of(tap->meeting);
     if (meeting)
         conclude(meeting, result.bits != holds);
@@ -303,6 +311,18 @@ void ug_read_print(uint32_t k, uint8_t type, struct ug_cell value)
     struct ug_datum *datum = ug_guest.brief.reads_prints ? add(print_at(k, type), 0, value) : NULL;
     if (datum)
         datum->aside = readings.prints++;
+}
+
+void ug_add_print(struct ug_tap tap, struct ug_datum datum)
+{
+    uint32_t number = number_of(tap.key);
+    number = number ? number : add_reading(tap);
+    if (!reading_at(number)->bursts.count)
+        begin_burst(number);
+    struct ug_datum *added = append(reading_at(number), 0);
+    datum.aside = readings.prints++;
+    if (added)
+        *added = datum;
 }
 
 void ug_read_printed_block(uint32_t k, uint8_t type, const void *at, uint64_t size)

@@ -21,3 +21,7 @@ void ug_read_result(const void *at, uint64_t size);
 /* Part k of the present call. `type` is one of the hooks'; for a block it may be UG_HOOK_OTHER. */
 void ug_read_print(uint32_t k, uint8_t type, struct ug_cell value);
 void ug_read_printed_block(uint32_t k, uint8_t type, const void *at, uint64_t size);
+
+/* For what a kernel prints. */
+struct ug_datum ug_datum_of(struct ug_machine *m, enum ug_type type, struct ug_cell cell);
+void ug_add_print(struct ug_tap tap, struct ug_datum datum);

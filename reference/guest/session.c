@@ -8,7 +8,9 @@
 #include <xmmintrin.h>
 
 #include "reference/exec/collector.h"
+#include "reference/guest/brackets.h"
 #include "reference/guest/endings.h"
+#include "reference/guest/kernel_prints.h"
 #include "reference/guest/marks.h"
 #include "reference/guest/readings.h"
 #include "reference/guest/shadow.h"
@@ -79,7 +81,9 @@ void ug_end_run(int status, int signal)
         fflush(NULL);
     if (ug_guest.tenant.ends && !account->is_stopped)
         ug_guest.tenant.ends(signal ? 128 + signal : status);
+    account->seconds_in_kernels = ug_guest_machine()->blocks.seconds;
     ug_close_survey();
+    ug_list_brackets();
     close_device();
     leave_account(&ug_guest.account);
 }
@@ -199,6 +203,8 @@ static void open_device(void)
     ug_open_marks();
     ug_open_shadow(ug_guest.is_wide ? m->numbers->tagging : &ug_host_mark_tagging);
     ug_open_readings();
+    if (brief->reads_prints)
+        ug_read_kernel_prints();
     if (brief->watched_kernels.count)
         ug_watch_launches();
     if (brief->watched_functions.count)
@@ -264,8 +270,21 @@ struct ug_emulator *ug_guest_enter(void)
     return &ug_guest.device;
 }
 
+/* Host code that outlasts the deadline is killed, and leaves no account. */
+static void save_findings(void)
+{
+    static size_t saved;
+    struct ug_findings findings = ug_guest.account.run.findings;
+    struct ug_error ignored;
+    if (findings.count > saved && !ug_guest_machine()->status.stopped)
+        ug_account_write(own_file("so-far"), &(struct ug_account){.run.findings = findings},
+                         &ignored);
+    saved = findings.count;
+}
+
 void ug_guest_leave(void)
 {
+    save_findings();
     if (!--calls_inside) {
         _mm_setcsr(hosts_arithmetic);
         ug_guest_machine()->numbers->user = UG_BY_HOST;

@@ -11,6 +11,8 @@ struct ug_host_statement {
     const struct ug_host_operation *operation; /* arithmetic.c */
     const struct ug_known_call *call;          /* calls.c */
     uint32_t reading, test, finding;           /* from 1: readings.c's, and survey.c's */
+    uint32_t bracket;                          /* from 1: brackets.c's */
+    struct ug_centre *centre;                  /* centres.c */
     bool is_prepared, is_quick;                /* hooks.c */
 };
 

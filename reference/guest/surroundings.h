@@ -26,6 +26,5 @@ bool ug_files_were_used(void);
 /* Whoever knows it to be so may set this. It is cleared before the program starts a thread. */
 extern _Atomic bool ug_threads_are_ours;
 
-bool ug_clock_was_read(void);
 /* The time of an event on the device, in nanoseconds. Each is later than the last; outside too. */
 uint64_t ug_clock_event(void);

@@ -173,6 +173,11 @@ ug_tag ug_survey_load(const struct ug_hook_site *site, struct ug_host_statement 
 {
     if (kind_of(tag) == UNWRITTEN)
         survey.holes.items[(tag >> KIND_BITS) - 1].loaded = ug_size_of_hook(site->type);
+    /* Later loads may be of what the host has made from it. */
+    if (kind_of(tag) == ARRIVED && !lead_of(tag)->tap.is_loaded) {
+        lead_of(tag)->tap.is_loaded = true;
+        lead_of(tag)->tap.loaded_type = ug_type_of_hook(site->type);
+    }
     if (kind_of(tag) != MIRRORED)
         return tag;
     if (!statement->finding) {
@@ -199,6 +204,25 @@ bool ug_survey_relates(const struct ug_cell x[2], int operand)
                                                     stronger(theirs, ours) == ours));
 }
 
+bool ug_survey_is_result(ug_tag tag)
+{
+    return kind_of(tag) == ARRIVED;
+}
+
+struct ug_tap ug_survey_meeting(const struct ug_host_statement *statement, enum ug_type type,
+                                int operand, ug_tag tag)
+{
+    const struct ug_tap *copy = &lead_of(as_result(tag))->tap;
+    return (struct ug_tap){statement->key,
+                           UG_TAP_MEETING,
+                           type,
+                           operand,
+                           .is_in_place = copy->is_in_place,
+                           .arrived = survey.arrivals,
+                           .place = ug_place_of_line(ug_line_of(statement)),
+                           copy->name};
+}
+
 /* The lead of a statement in which two such values meet, or 0. */
 static uint32_t meet(struct ug_host_statement *statement, enum ug_type type,
                      const struct ug_cell x[2])
@@ -209,10 +233,8 @@ static uint32_t meet(struct ug_host_statement *statement, enum ug_type type,
     if (!ug_survey_relates(x, operand) || (!ug_is_float(type) && ug_surveyed(x[!operand].tag)))
         return 0;
     if (!statement->finding)
-        statement->finding =
-            add_lead((struct ug_tap){statement->key, UG_TAP_MEETING, type, operand,
-                                     .name = lead_of(as_result(x[operand].tag))->tap.name},
-                     ug_line_of(statement));
+        statement->finding = add_lead(ug_survey_meeting(statement, type, operand, x[operand].tag),
+                                      ug_line_of(statement));
     struct lead *lead = &survey.leads.items[statement->finding - 1];
     if (lead->tap.kind != UG_TAP_MEETING)
         return 0;

@@ -26,6 +26,11 @@ ug_tag ug_survey_operation(struct ug_host_statement *statement, const struct ug_
 ug_tag ug_survey_magnitude(ug_tag real, ug_tag imaginary);
 /* Whether operand `operand` is from the GPU, and the other is not from the same copy. */
 bool ug_survey_relates(const struct ug_cell x[2], int operand);
+/* Whether it is from the GPU, and no difference. */
+bool ug_survey_is_result(ug_tag tag);
+/* The tap of a statement in which `operand`, which has this tag, meets a value of the host's. */
+struct ug_tap ug_survey_meeting(const struct ug_host_statement *statement, enum ug_type type,
+                                int operand, ug_tag tag);
 /* Of memcmp, with the first tag that each block has. */
 void ug_survey_blocks(struct ug_host_statement *statement, enum ug_type type, const ug_tag tags[2]);
 /* `effect` completes "the host ...": "prints". */

@@ -88,9 +88,10 @@ struct ug_numbers {
     struct ug_constant *derived; /* by operation: its first result from literals alone */
     bool *promoted;              /* by site, and shared with the lead, as is the next */
     atomic_bool *lost_at;
-    struct ug_tape tape; /* its nodes are NULL unless the run is being recorded */
-    uint64_t draws;      /* of noise */
-    uint8_t user;        /* whose operations these are: see ug_constant.users */
+    struct ug_tape tape;  /* its nodes are NULL unless the run is being recorded */
+    struct ug_keys *keys; /* keys.c's; NULL until there is one */
+    uint64_t draws;       /* of noise */
+    uint8_t user;         /* whose operations these are: see ug_constant.users */
 
     /* Workspace. */
     uint64_t operands[3][1 + UG_MAX_LIMBS];

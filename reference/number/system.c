@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "reference/number/keys.h"
 #include "reference/number/limbs.h"
 #include "reference/number/literals.h"
 #include "reference/number/rounded.h"
@@ -67,6 +68,7 @@ void ug_numbers_hand_in(struct ug_numbers *worker)
     struct ug_numbers *lead = worker->lead;
     if (!worker->arith.digits)
         return;
+    ug_hand_in_keys(worker);
     lead->run->facts.close_calls |= worker->run->facts.close_calls;
     lead->run->facts.rounded_ties |= worker->run->facts.rounded_ties;
     for (size_t id = 0; id < worker->program->operations; id++) {
@@ -116,6 +118,7 @@ void ug_numbers_close(struct ug_numbers *lead)
     if (!lead->arith.digits)
         return;
     list_findings(lead);
+    run->facts.tied_keys = ug_count_tied_keys(lead);
     if (lead->tape.nodes && run->tape) {
         run->tape->nodes = lead->tape.nodes;
         run->tape->count = lead->tape.count;

@@ -1,5 +1,5 @@
 /* reference/number/tagging.c: wide values inside words that are packed, split and masked. */
-#include "reference/number/arith.h"
+#include "reference/number/keys.h"
 
 /* A pair holds only smaller pairs, which bounds every walk over them. */
 static ug_tag within(const struct ug_entry_pool *pool, ug_tag tag, unsigned size)
@@ -53,6 +53,8 @@ static bool keeps_digits(struct ug_bit_work work, const struct ug_cell *x, size_
 static ug_tag through_integer(struct ug_numbers *n, struct ug_bit_work work,
                               const struct ug_cell *x, uint64_t result)
 {
+    if (x->tag > UG_TAG_LITERAL)
+        ug_note_key(n, work, x, result);
     ug_tag tag = work.makes_float ? UG_TAG_LOST : 0;
     bool assembles = work.kind == UG_MERGES || work.kind == UG_INSERTS;
     for (size_t k = 0; k < work.count; k++) {

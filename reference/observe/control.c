@@ -93,8 +93,10 @@ static void hang(struct ug_log *log, const struct ug_fault *fault)
                               "a thread is still in this loop after %lu instructions",
                               log->options->limits.steps);
     finding->hint = is_proven ? "check that its condition can become false"
-                              : "check that its condition can become false in the port's "
-                                "types; if it is only long, raise `limits.steps`";
+                              : ug_format(&log->run->arena,
+                                          "check that its condition can become false in the port's "
+                                          "types; if it is only long, raise %s",
+                                          ug_terms_of(log->options->dialect)->steps);
     ug_note_thread(log, finding, "loops", site, ug_thread_now(log->now, fault->lane));
     ug_blame_lane(log, finding, fault->lane);
 }

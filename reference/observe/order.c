@@ -27,8 +27,8 @@ uint32_t ug_stamp(struct ug_ordering *ordering, uint32_t site, int kind)
     if (*time >= ordering->last_event)
         return *time;
     if (ordering->meanings.count == MAX_TIME)
-        ug_give_up(ordering->log->now, UG_CAUSE_LIMIT,
-                   "too many barriers to check for races: use `small`");
+        ug_give_up(ordering->log->now, UG_CAUSE_LIMIT, "too many barriers to check for races: %s",
+                   ug_terms_of(ordering->log->options->dialect)->shrink);
     UG_PUSH(&ordering->log->arena, ordering->meanings, meaning);
     return *time = (uint32_t)ordering->meanings.count - 1;
 }
@@ -53,7 +53,8 @@ void ug_order_launch_begins(void *self)
                                                         bits_for(log->now->launch->block_count)};
     if (ordering->clocks.depth > 32)
         ug_give_up(log->now, UG_CAUSE_LIMIT,
-                   "a launch of over 4 billion threads cannot be checked: use `small`");
+                   "a launch of over 4 billion threads cannot be checked: %s",
+                   ug_terms_of(log->options->dialect)->shrink);
 }
 
 static void forget(struct ug_clocks *clocks, union ug_knowledge *knowledge)

@@ -144,12 +144,14 @@ static struct ug_finding *describe(struct ug_log *log, const struct first_read *
         ug_name_cell(log, &origin->area, (int64_t)origin->offset, origin->size, &named), effect);
     finding->buffer = named.buffer;
     finding->index = named.index;
-    finding->hint = origin->area.is_shared
-                        ? "shared memory starts with garbage: write every element "
-                          "that is read, then __syncthreads()"
-                    : origin->area.is_local
-                        ? "locals start with garbage: give it a value where it is declared"
-                        : "fresh memory is not cleared: set it first, with cudaMemset or a `fill`";
+    finding->hint =
+        origin->area.is_shared ? "shared memory starts with garbage: write every element "
+                                 "that is read, then __syncthreads()"
+        : origin->area.is_local
+            ? "locals start with garbage: give it a value where it is declared"
+            : ug_format(&log->run->arena,
+                        "fresh memory is not cleared: set it first, with cudaMemset or %s",
+                        ug_terms_of(log->options->dialect)->fill);
     return finding;
 }
 

@@ -76,6 +76,7 @@ void ug_transfer_run(struct ug_stream *stream, struct ug_run *run, size_t output
     ug_transfer_findings(stream, &run->findings);
     ug_transfer_findings(stream, &run->warnings);
     ug_transfer_text(stream, &run->last_launch.file);
+    ug_transfer_text(stream, &run->late_upload.file);
     UG_TRANSFER_LIST(stream, run->activity);
     ug_transfer_constants(stream, &run->constants);
     ug_transfer_constants(stream, &run->derived);

@@ -4,6 +4,7 @@
 #include "base/deadline.h"
 #include "base/error.h"
 #include "base/job.h"
+#include "base/terms.h"
 #include "reference/run/systems.h"
 
 /* What UG_SYSTEM_MPFR makes of a close call: a sum, comparison or floor that all but cancels. */
@@ -50,6 +51,8 @@ struct ug_run_options {
     bool plain;
     const char *left_out_pass; /* likewise, as in ug_pass_options; may be NULL */
 
+    enum ug_dialect dialect; /* of its messages */
+
     /* IEEE only. */
     bool check;                 /* look for races and for uses of unwritten data */
     bool shipping;              /* launch the shipping build's kernels */
@@ -87,6 +90,8 @@ struct ug_run_facts {
     bool recursion;      /* a kernel's calls are recursive */
     bool used_files;     /* host code named one */
     uint64_t steps;      /* instructions, summed over warps */
+    double whole_steps;  /* the same, had the blocks that were left out been like the rest */
+    uint64_t tied_keys; /* exact runs: the keys of radix sorts that had the bits of another value */
     uint64_t launches, blocks, blocks_run;
     uint64_t blocks_shared; /* of those, among threads */
     uint64_t
@@ -99,6 +104,7 @@ struct ug_run {
     struct ug_findings findings, warnings;
     struct ug_run_facts facts;
     struct ug_place last_launch;
+    struct ug_place late_upload;          /* a copy to the device after that, if any */
     UG_LIST(struct ug_activity) activity; /* double and MPFR runs */
     struct ug_constants constants;        /* MPFR: the literals that were used */
     struct ug_constants derived;          /* MPFR: values computed from literals alone */

@@ -52,14 +52,22 @@ struct ug_seen_launch {
 struct ug_seen_calls {
     const char *name, *symbol;
     uint64_t count, kept;
-    uint32_t arity;
-    enum ug_type *types;         /* UG_TYPE_COUNT for what is no number */
-    UG_LIST(uint64_t) arguments; /* call by call */
+    uint32_t declared_arity, arity; /* the second with members in place of their structs */
+    enum ug_type *types;            /* UG_TYPE_COUNT for what is no number */
+    UG_LIST(uint64_t) arguments;    /* call by call */
     enum ug_type result_type;
     uint64_t result; /* of the first */
     struct ug_seen_memories memory;
     bool launches;      /* it is the port's, then */
     bool reads_globals; /* that the program had changed */
+};
+
+/* A number or pointer within a struct that a watched function is given, or is given the address of.
+ * It is recorded as an argument, in the struct's place. */
+struct ug_watched_member {
+    const char *function;
+    uint32_t arity, argument, offset;
+    enum ug_type type; /* UG_TYPE_COUNT for a pointer */
 };
 
 struct ug_sightings {

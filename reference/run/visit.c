@@ -62,6 +62,9 @@ static void walk_brief(struct ug_stream *stream, void *root)
         UG_EACH (text, *lists[k])
             ug_transfer_text(stream, text);
     }
+    UG_TRANSFER_LIST(stream, brief->watched_members);
+    UG_EACH (member, brief->watched_members)
+        ug_transfer_text(stream, &member->function);
     brief->options.deadline.cancel = NULL;
     ug_transfer_text(stream, &brief->options.left_out_pass);
     ug_transfer_places(stream, &brief->options.promoted);

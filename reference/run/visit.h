@@ -9,13 +9,22 @@
 #define UG_BRIEF_VARIABLE "ULPGATE_BRIEF"
 
 enum ug_tap_kind {
-    UG_TAP_MEETING, /* a subtraction, quotient or test of equality: both its operands */
+    UG_TAP_MEETING, /* a subtraction, quotient, equality or bracket: both its operands */
     UG_TAP_TEST,    /* a comparison of what a meeting's difference became with a tolerance */
     UG_TAP_RESULT,  /* a copy to the host, or a load from memory that a kernel wrote */
     UG_TAP_PRINT,   /* one argument of a call that prints or writes */
 };
 
-/* A statement of the host's. */
+/* One comparison of a test such as `gpu > cpu + tol || gpu < cpu - tol`. */
+struct ug_bracket {
+    uint64_t step; /* the key of the statement that adds the tolerance; 0 if this is no bracket */
+    int centre,
+        bound;  /* the operand of that which it is added to; the comparison's that it goes into */
+    bool holds; /* what the comparison gives if the test holds */
+    bool is_one_sided; /* it always failed, so the other side was never seen */
+};
+
+/* A statement of the host's, or a print in a kernel. */
 struct ug_tap {
     uint64_t key; /* the same in every run of one program */
     enum ug_tap_kind kind;
@@ -26,6 +35,10 @@ struct ug_tap {
     bool is_in_place;  /* its results are in memory that the host shares with the kernels */
     bool is_forced;    /* a test, or an equality, is made to hold */
     uint64_t arrived;  /* a meeting's: the bytes that had come from the GPU by its last use */
+    struct ug_bracket bracket;
+    uint64_t format; /* of a kernel's print: a hash of its text */
+    bool is_loaded;  /* a copy, by the host; and then as what */
+    enum ug_type loaded_type;
     struct ug_place place;
     const char *name; /* the user's for the values; may be NULL */
 };
@@ -49,6 +62,7 @@ struct ug_brief {
     bool reads_prints; /* tap every one */
     struct ug_taps taps;
     struct ug_strings watched_kernels, watched_functions; /* checked runs only: by bare name */
+    UG_LIST(struct ug_watched_member) watched_members;
 
     bool hooks_everything; /* slow, but a crash then has its line */
     bool has_foreign_code; /* some was linked with no hooks */
@@ -58,6 +72,9 @@ struct ug_brief {
 };
 
 enum {
+    /* Of a launch in which several threads print: its first number, and the rest. */
+    UG_OPENS_CROWD = 1 << 4,
+    UG_IN_CROWD = 1 << 7,
     UG_UNRELATED = 1 << 5, /* in a survey: not a value of the GPU's and one of the host's */
     UG_NO_FLOAT = 1 << 6,  /* in a wide run: bytes of a block that no float operation made */
 };
@@ -107,6 +124,7 @@ struct ug_account {
     int status, signal;
     bool died_inside; /* the signal came in a call of the CUDA runtime */
     struct ug_place last_line;
+    double seconds_in_kernels;
 
     struct ug_taps found; /* by a survey */
     UG_LIST(struct ug_reading) readings;

@@ -1,5 +1,5 @@
 // The ways in which programs check themselves, and things that only look like that.
-// usage: self_checks STYLE [right|slip|gross|sloppy]
+// usage: self_checks STYLE [right|slip|gross|sloppy|negated]
 #include <assert.h>
 #include <cuda_fp16.h>
 #include <initializer_list>
@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum { N = 64, TERMS = 40 };
-enum Flaw { RIGHT, SLIP, GROSS, SLOPPY };
+enum Flaw { RIGHT, SLIP, GROSS, SLOPPY, NEGATED };
 
 static Flaw flaw;
 static float x[N], gpu[N], cpu[N];
@@ -22,7 +22,9 @@ __global__ void series(const float *in, float *out, Flaw flaw)
     float sum = flaw == SLOPPY ? 4096.0f : 0.0f;
     for (int k = TERMS; k >= 1; k--)
         sum += in[i] / (flaw == SLIP && k == TERMS ? k + 1 : k); // slip
-    out[i] = flaw == SLOPPY ? sum - 4096.0f : flaw == GROSS && i > 9 ? -sum : sum;
+    out[i] = flaw == SLOPPY                                ? sum - 4096.0f
+             : flaw == NEGATED || (flaw == GROSS && i > 9) ? -sum
+                                                           : sum;
 }
 
 __global__ void classify(const float *in, int *out, Flaw flaw)
@@ -167,6 +169,111 @@ static int total()
     return say(fabs(on_gpu - on_cpu) < 1e-4);
 }
 
+enum Bound { ADDED, SCALED, DIVIDED, NESTED, SYMMETRIC, MIRRORED };
+
+static int brackets(Bound bound)
+{
+    both_series();
+    const float tolerance = 1e-4f;
+    for (int i = 0; i < N; i++) {
+        float g = gpu[i], c = cpu[i];
+        if (bound == ADDED       ? g > c + tolerance || g < c - tolerance
+            : bound == SCALED    ? !(g <= c * (1 + 2e-5) && g >= c * (1 - 2e-5))
+            : bound == DIVIDED   ? g > c * 1.00002f || g < c / 1.00002f
+            : bound == NESTED    ? g > c + 1e-5f + 1e-5f * c || g < c - 1e-5f - 1e-5f * c
+            : bound == SYMMETRIC ? g > c + tolerance || c > g + tolerance
+                                 : g + tolerance < c || g - tolerance > c)
+            return say(false);
+    }
+    return say(true);
+}
+
+// It fails at once, on the first of its two comparisons.
+static int bracket_cut_short()
+{
+    both_series();
+    for (int i = 0; i < N; i++)
+        if (gpu[i] < cpu[i] - 1e-4f || gpu[i] > cpu[i] + 1e-4f)
+            return 1;
+    return 0;
+}
+
+static int ranges()
+{
+    both_series();
+    int counts[4] = {0}, above = 0;
+    for (int i = 0; i < N; i++)
+        for (int bin = 0; bin < 4; bin++)
+            counts[bin] += gpu[i] >= 4.5f + bin * 1.25f && gpu[i] < 4.5f + (bin + 1) * 1.25f;
+    for (int i = 0; i < N; i++)
+        above += gpu[i] > x[i] + 0.5f;
+    for (int i = 0; i < N; i++)
+        above += gpu[i] > x[i] * 4.0f - 3.0f && gpu[i] < x[i] * 4.0f + 3.0f;
+    return printf("%d %d %d\n", counts[0], counts[3], above) < 0;
+}
+
+__global__ void crowd(const float *in, float *out)
+{
+    out[threadIdx.x] = in[threadIdx.x / 2] + (threadIdx.x % 2 ? 0.0f : 1e-9f);
+}
+
+// One bit at a time, by one thread.
+__global__ void radix_sort(unsigned *keys, unsigned *spare)
+{
+    for (int bit = 0; bit < 32; bit++) {
+        for (int side = 0, count = 0; side < 2; side++)
+            for (int i = 0; i < N; i++)
+                if ((keys[i] >> bit & 1) == side)
+                    spare[count++] = keys[i];
+        for (int i = 0; i < N; i++)
+            keys[i] = spare[i];
+    }
+}
+
+static int sorted(bool has_ties)
+{
+    float *d_keys = upload(x);
+    crowd<<<1, has_ties ? N : 1>>>(upload(x), d_keys);
+    radix_sort<<<1, 1>>>((unsigned *)d_keys, upload<unsigned>(NULL));
+    cudaMemcpy(gpu, d_keys, sizeof gpu, cudaMemcpyDeviceToHost);
+    for (int i = 0; i < N; i++) {
+        float key = has_ties || !i ? x[i / 2] + (i % 2 ? 0.0f : 1e-9f) : x[i];
+        int at = i;
+        for (; at && cpu[at - 1] > key; at--)
+            cpu[at] = cpu[at - 1];
+        cpu[at] = key;
+    }
+    bool ok = true;
+    for (int i = 0; i < N; i++)
+        for (int rank = 1; rank <= 4; rank++)
+            ok &= fabsf(gpu[i] * (i + rank + (flaw == GROSS)) - cpu[i] * (i + rank)) < 1e-3f;
+    return say(ok);
+}
+
+__global__ void compare_to(const float *in, bool *out, float level)
+{
+    out[threadIdx.x] = in[threadIdx.x] > level;
+}
+
+static int flags()
+{
+    bool got[N], *d_out = upload<bool>(NULL);
+    compare_to<<<1, N>>>(upload(x), d_out, 1.5f);
+    cudaMemcpy(got, d_out, sizeof got, cudaMemcpyDeviceToHost);
+    for (bool flag : got)
+        printf("%d", flag);
+    return 0;
+}
+
+__global__ void toil(float *v, bool races)
+{
+    float sum = v[threadIdx.x % N];
+    for (int k = 0; k < 1000; k++)
+        sum = sum * 0.5f + 1.0f;
+    if (races || sum < 0)
+        v[0] = sum + threadIdx.x;
+}
+
 static int atomics()
 {
     for (int i = 0; i < N; i++)
@@ -220,6 +327,20 @@ static int checksum()
         sum += got[i];
     int wanted = 271828;
     return sum != wanted; // checksum
+}
+
+#define RECORDED 314159
+#define SAMPLES 16384
+
+static int named_number(bool is_size)
+{
+    int got[N], count = 0;
+    bins(got);
+    for (int i = 0; i < SAMPLES; i++)
+        count += got[i % N] / 3;
+    if (is_size)
+        return count != SAMPLES;
+    return count != RECORDED;
 }
 
 static int picked_halves()
@@ -380,6 +501,14 @@ static int misbehave(const char *how)
         *(volatile float *)(size_t)flaw = gpu[0]; // null
     if (!strcmp(how, "device-pointer"))
         gpu[0] = upload(x)[3]; // device
+    if (strstr(how, "race-then-"))
+        toil<<<1, N>>>(upload(x), true);
+    if (strstr(how, "huge-grid"))
+        toil<<<1 << 21, 1024>>>(upload(x), false);
+    for (int k = 0; k < 1000 && strstr(how, "many-launches"); k++)
+        toil<<<1 << 9, N>>>(upload(x), false);
+    if (strstr(how, "-sleep") || (!strcmp(how, "late") && x[0] + 1e-9f != x[0]))
+        pause();
     if (!strcmp(how, "abort"))
         abort();
     while (!strcmp(how, "hang"))
@@ -406,6 +535,19 @@ int main(int argc, char **argv)
         {"ratio", ratio},
         {"assertion", assertion},
         {"total", total},
+        {"added", [] { return brackets(ADDED); }},
+        {"scaled", [] { return brackets(SCALED); }},
+        {"divided", [] { return brackets(DIVIDED); }},
+        {"nested", [] { return brackets(NESTED); }},
+        {"symmetric", [] { return brackets(SYMMETRIC); }},
+        {"mirrored", [] { return brackets(MIRRORED); }},
+        {"bracket-cut-short", bracket_cut_short},
+        {"ranges", ranges},
+        {"sorted", [] { return sorted(false); }},
+        {"sorted-ties", [] { return sorted(true); }},
+        {"flags", flags},
+        {"named-checksum", [] { return named_number(false); }},
+        {"named-size", [] { return named_number(true); }},
         {"atomics", atomics},
         {"only-prints", only_prints},
         {"integers", [] { return integers(false); }},
@@ -424,7 +566,7 @@ int main(int argc, char **argv)
         {"cancellation", cancellation},
         {"constant", constant},
     };
-    const char *flaws[] = {"right", "slip", "gross", "sloppy"};
+    const char *flaws[] = {"right", "slip", "gross", "sloppy", "negated"};
     while (argc > 2 && strcmp(argv[2], flaws[flaw]))
         flaw = Flaw(flaw + 1);
     for (int i = 0; i < N; i++)

@@ -79,7 +79,14 @@ class OwnTests(ProgramTest):
         self.style("bug/logic", "no-tolerance", "gross")
 
     def test_what_is_no_cpu_version_need_not_agree(self):
-        for style in ["histogram", "heat", "derivative", "convergence", "change-of-input"]:
+        for style in [
+            "histogram",
+            "heat",
+            "derivative",
+            "convergence",
+            "change-of-input",
+            "ranges",
+        ]:
             with self.subTest(style):
                 case = self.style("pass", style)
                 self.assertEqual(case["pairing"], "itself")
@@ -93,9 +100,38 @@ class OwnTests(ProgramTest):
         self.assertEqual(self.style("pass", "constant")["outputs"][0]["name"], "managed")
         self.style("undecided/reference", "constant", "gross")
 
-    def test_a_checksum_for_other_arguments_is_only_warned_of(self):
-        lines = [warning.get("line") for warning in self.style("pass", "checksum")["warnings"]]
-        self.assertIn(line_marked("self_checks.cu", "checksum"), lines)
+    def test_a_checksum_that_may_be_for_other_arguments_is_undecided_and_a_size_is_none(self):
+        line = self.style("undecided/reference", "checksum")["first"]["line"]
+        self.assertEqual(line, line_marked("self_checks.cu", "checksum"))
+        self.style("undecided/reference", "named-checksum")
+        self.style("pass", "named-size")
+        self.style("bug/logic", "named-size", "gross")
+
+    def test_bounds_on_either_side_of_the_cpus_value_are_a_test(self):
+        for style in ["added", "scaled", "divided", "nested", "symmetric", "mirrored"]:
+            with self.subTest(style):
+                case = self.style("pass", style)
+                self.assertEqual(case["pairing"], "own-test")
+                self.assertEqual([output["count"] for output in case["outputs"]], [64])
+                self.style("bug/logic", style, "gross")
+        line = self.style("bug/logic", "added", "slip")["first"]["line"]
+        self.assertEqual(line, line_marked("self_checks.cu", "slip"))
+        self.style("drift/rounding", "added", "sloppy")
+        self.style("bug/logic", "bracket-cut-short", "negated")
+
+    def test_keys_that_round_alike_in_a_radix_sort_make_no_bug_and_hide_no_gross_one(self):
+        self.style("pass", "sorted")
+        self.style("bug/logic", "sorted", "gross")
+        self.assertIn("sorted by their bits", self.style("undecided/bits", "sorted-ties")["reason"])
+        self.style("bug/logic", "sorted-ties", "gross")
+
+    def test_a_copy_has_the_integers_that_the_host_loads_from_it(self):
+        self.assertEqual(
+            [output["count"] for output in self.style("pass", "flags")["outputs"]], [64]
+        )
+
+    def test_hints_name_options_and_no_keys_of_a_case(self):
+        self.assertIn(", --method bounds", self.style("bug/logic", "norm", "slip")["first"]["hint"])
 
     def test_halves_keep_their_values_in_pairs_and_where_bytes_are_picked(self):
         self.assertEqual(self.style("pass", "picked-halves")["pairing"], "own-test")
@@ -144,6 +180,19 @@ class OwnTests(ProgramTest):
         case = self.check("undecided/unsettled", "--timeout", "6", "self_checks.cu", "--", "hang")
         self.assertIn("did not end", case["reason"])
 
+    def test_a_timeout_after_the_first_run_is_undecided(self):
+        self.style("pass", "norm")
+        case = self.check("undecided/unsettled", "--timeout", "6", "self_checks.cu", "--", "late")
+        self.assertIn("found no fault", case["reason"])
+
+    def test_a_program_that_is_too_large_is_refused_before_its_time_is_up(self):
+        reason = self.style("error/limit", "huge-grid")["reason"]
+        self.assertRegex(reason, r"too large .* in launch 2, with no fault .* --timeout \d{4}")
+
+    def test_a_fault_stands_though_the_run_is_cut_short(self):
+        self.style("bug/race", "race-then-huge-grid")
+        self.check("bug/race", "--timeout", "6", "self_checks.cu", "--", "race-then-sleep")
+
     def test_runs_share_their_input_and_seeds_and_leave_no_file(self):
         self.style("pass", "input", input="1.5\n")
         self.style("pass", "seeded")
@@ -187,6 +236,16 @@ class Originals(ProgramTest):
         )
         case = self.against("pass", "original.c", "chatty")
         self.assertIn("no integer was compared", case["warnings"][0]["message"])
+
+    def test_what_kernels_print_is_paired_in_whatever_order_the_threads_have_it(self):
+        for how in ["kernel", "backwards", "one-thread"]:
+            with self.subTest(how):
+                case = self.against("pass", "original.c", how)
+                self.assertEqual([output["count"] for output in case["outputs"]], [12] * 3)
+        self.against("bug/logic", "original.c", "misnumbered")
+        self.against("undecided/reference", "original.c", "two-formats")
+        case = self.against("pass", "original.c", "notes")
+        self.assertIn("what kernels print was not compared", case["warnings"][0]["message"])
 
     def test_digits_that_a_float_lost_when_it_was_read_are_no_bug(self):
         numbers = [repr(1 + k / 7) for k in range(1, 13)]

@@ -27,6 +27,5 @@ __attribute__((constructor)) static void begin(void)
 /* For the programs, which declare it weak. */
 __attribute__((visibility("default"))) const struct {
     void (*step_outside)(void), (*step_inside)(void);
-    bool (*clock_was_read)(void);
     uint64_t (*clock_event)(void);
-} surroundings = {ug_step_outside, ug_step_inside, ug_clock_was_read, ug_clock_event};
+} surroundings = {ug_step_outside, ug_step_inside, ug_clock_event};

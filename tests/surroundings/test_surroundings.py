@@ -104,8 +104,7 @@ class Surroundings(unittest.TestCase):
 
     def readings(self, *clocks, **settings):
         lines = self.run_inside(built("calls.c"), "clocks", *clocks, **settings).split()
-        self.assertEqual((lines[0], lines[-1]), ("0", "1"))
-        return [float(line) for line in lines[1:-1]]
+        return [float(line) for line in lines]
 
     def test_random_calls_on_files_answer_as_the_kernel_does(self):
         for seed in range(int(os.environ.get("WANDERINGS", 30))):

@@ -20,7 +20,6 @@
 
 extern const struct {
     void (*step_outside)(void), (*step_inside)(void);
-    bool (*clock_was_read)(void);
     uint64_t (*clock_event)(void);
 } surroundings __attribute__((weak));
 
@@ -54,13 +53,11 @@ static double read_clock(const char *name)
 
 static void clocks(char **names)
 {
-    printf("%d\n", surroundings.clock_was_read());
     for (; *names; names++)
         if (!strcmp(*names, "sleep"))
             sleep(3600);
         else
             printf("%.6f\n", read_clock(*names));
-    printf("%d\n", surroundings.clock_was_read());
 }
 
 static void spin(void)
