@@ -7,15 +7,14 @@
 #include "reference/guest/areas.h"
 #include "reference/guest/shadow.h"
 
-enum { MOST_ARGUMENTS = 8 };
 /* How far an index may be from the filler, and still be taken to come from it. */
 enum { NEAR_FILLER = 1 << 20 };
 
-static __thread struct host_extent {
-    uintptr_t start;
-    uint64_t size;
-} extents[MOST_ARGUMENTS] __attribute__((tls_model("initial-exec")));
-static __thread const struct ug_hook_site *extents_of __attribute__((tls_model("initial-exec")));
+/* The other slots of `origins` are an outer call's, or that of one which was jumped out of. */
+static __thread struct {
+    const struct ug_hook_site *call;
+    uint32_t pointers; /* as bits, among its arguments */
+} noted __attribute__((tls_model("initial-exec")));
 
 static void report_unwritten_address(const char *what, bool writes)
 {
@@ -113,11 +112,21 @@ bool ug_may_leave(struct ug_hook_site *site, const struct ug_hook_object *object
     return false;
 }
 
+void ug_note_arguments(const struct ug_hook_value *arguments, uint32_t count)
+{
+    noted.call = __ulp_thread.call;
+    noted.pointers = 0;
+    for (uint32_t k = 0; k < count && k < UG_HOOK_PASSED; k++)
+        noted.pointers |= (uint32_t)(arguments[k].type == UG_HOOK_POINTER) << k;
+}
+
 const struct ug_hook_object *ug_object_passed(const void *pointer)
 {
-    for (size_t k = 0; k < UG_HOOK_PASSED; k++)
-        if (__ulp_thread.origins[k].key == ~(uintptr_t)pointer)
-            return __ulp_thread.origins[k].object;
+    for (uint32_t left = noted.call == __ulp_thread.call ? noted.pointers : 0; left; left &= left - 1) {
+        const struct ug_hook_origin *origin = &__ulp_thread.origins[__builtin_ctz(left)];
+        if (origin->key == ~(uintptr_t)pointer)
+            return origin->object;
+    }
     return NULL;
 }
 
@@ -153,15 +162,6 @@ bool ug_host_touches(struct ug_hook_site *site, const void *address, uint64_t si
     return true;
 }
 
-void ug_note_extents(const struct ug_hook_value *arguments, uint32_t count)
-{
-    extents_of = __ulp_thread.call;
-    for (uint32_t k = 0; k < MOST_ARGUMENTS; k++)
-        extents[k] = k < count && arguments[k].type == UG_HOOK_POINTER
-                         ? (struct host_extent){arguments[k].bits, arguments[k].extent}
-                         : (struct host_extent){0};
-}
-
 bool ug_block_around(uint64_t *address, uint64_t *size)
 {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -176,9 +176,6 @@ bool ug_block_around(uint64_t *address, uint64_t *size)
 uint64_t ug_guest_room(const void *address)
 {
     uintptr_t at = (uintptr_t)address;
-    for (size_t k = 0; extents_of == __ulp_thread.call && k < MOST_ARGUMENTS; k++)
-        if (at && extents[k].start == at && extents[k].size != UINT64_MAX)
-            return extents[k].size;
     const struct ug_hook_object *object = ug_object_passed(address);
     if (!object || !object->element_size || ug_is_heaps(address))
         object = ug_is_heaps(address) ? ug_object_at(address) : NULL;

@@ -9,9 +9,8 @@ bool ug_host_touches(struct ug_hook_site *site, const void *address, uint64_t si
 bool ug_may_leave(struct ug_hook_site *site, const struct ug_hook_object *object,
                   const void *address, uint64_t size, bool writes);
 
-/* That of a pointer among the arguments of the call that is under way, or NULL. */
+/* Those of the call that is under way; and the object of a pointer among them, or NULL. */
+void ug_note_arguments(const struct ug_hook_value *arguments, uint32_t count);
 const struct ug_hook_object *ug_object_passed(const void *pointer);
-/* For ug_guest_room: those arguments. */
-void ug_note_extents(const struct ug_hook_value *arguments, uint32_t count);
 /* Gives the start and size of the heap's block around an address, if there is one. */
 bool ug_block_around(uint64_t *address, uint64_t *size);

@@ -162,11 +162,11 @@ static void after_posix_memalign(const struct ug_host_call *call)
         *place = exchange(*place, call->x[2].bits, call->x[1].bits, false);
 }
 
-static bool is_variable(const struct ug_host_call *call, const char *start)
+static bool is_variable(const char *start)
 {
     const struct ug_hook_object *object = ug_object_passed(start);
     struct dl_find_object image;
-    return call->x[0].extent != UINT64_MAX || (object && object->element_size) ||
+    return (object && object->element_size) ||
            _dl_find_object((void *)start, &image) == 0;
 }
 
@@ -176,7 +176,7 @@ static void before_free(const struct ug_host_call *call)
     const struct ug_heap_block *near = ug_block_near(start);
     if (!start)
         return;
-    if (ug_is_heaps(start) ? block_at(start) != NULL : !is_variable(call, start)) {
+    if (ug_is_heaps(start) ? block_at(start) != NULL : !is_variable(start)) {
         ug_host_touches(call->site, start, near ? UG_MIN(near->size, 1) : 1, true);
         return;
     }

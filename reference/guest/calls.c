@@ -11,11 +11,6 @@
 #include "reference/guest/survey.h"
 #include "reference/guest/watch.h"
 
-static void pass_extents(const struct ug_host_call *call)
-{
-    ug_note_extents(call->x, call->count);
-}
-
 /* Its floats are right to their last digits, but no precision improves those. */
 static void distrust(const struct ug_host_call *call)
 {
@@ -30,7 +25,7 @@ static void distrust(const struct ug_host_call *call)
             call->result[k].tag = ug_guest.is_wide ? UG_TAG_LOST : tag;
 }
 
-static const struct ug_known_call runtime_call = {"", pass_extents}, harmless_call = {""},
+static const struct ug_known_call runtime_call = {""}, harmless_call = {""},
                                   foreign_function = {"", NULL, distrust, false},
                                   foreign_call = {"", NULL, distrust, true};
 
@@ -107,12 +102,12 @@ void ug_before_call(struct ug_hook_site *site, const void *callee, struct ug_hoo
         site->is_wanted = statement->call != &harmless_call;
         ug_find_taps(statement);
     }
-    if (!statement->call->before)
-        return;
     __ulp_thread.call = site;
     __ulp_thread.users_call = site->file ? site : __ulp_thread.users_call;
     struct ug_host_call call = call_of(site, values, count);
-    statement->call->before(&call);
+    ug_note_arguments(call.x, call.count);
+    if (statement->call->before)
+        statement->call->before(&call);
 }
 
 void ug_after_call(struct ug_hook_site *site, struct ug_hook_value *values, uint32_t count)

@@ -26,7 +26,7 @@ void ug_mind_turns(struct ug_hook_site *site, uint64_t turns, uint64_t change)
     uint64_t limit = ug_guest.brief.options.limits.steps;
     /* Wide values may change under the same bits, and another thread may end the loop. */
     bool is_stuck = !change && !ug_guest.is_wide;
-    if (!__libc_single_threaded || !(is_stuck || (ug_guest.brief.job && turns > limit)))
+    if (!ug_is_only_thread() || !(is_stuck || (ug_guest.brief.job && turns > limit)))
         return;
     struct ug_finding *finding =
         stop_for(UG_CAUSE_HANG, ug_line_of(ug_statement_of(site)),

@@ -35,6 +35,15 @@ static void before_fill(const struct ug_host_call *call)
     fill(call, ug_pointer_in(&call->x[0]), call->x[call->variant].bits);
 }
 
+/* The variant is whether it appends. */
+static void before_text_copy(const struct ug_host_call *call)
+{
+    char *to = ug_pointer_in(&call->x[0]);
+    const char *from = ug_pointer_in(&call->x[1]);
+    if (ug_host_touches(call->site, from, 1, false) && ug_host_touches(call->site, to, 1, true))
+        ug_host_touches(call->site, to, (call->variant ? strlen(to) : 0) + strlen(from) + 1, true);
+}
+
 /* A read may ask for more than there is room for, if the file is shorter than that. */
 static void expect(const struct ug_host_call *call, char *to, uint64_t size)
 {
@@ -113,6 +122,8 @@ const struct ug_known_call ug_memory_calls[] = {
     {"memcpy memmove mempcpy __memcpy_chk __memmove_chk", before_copy, NULL, 0, 3},
     {"bcopy", before_copy, NULL, 1, 3},
     {"memset __memset_chk", before_fill, NULL, 2, 3},
+    {"strcpy stpcpy", before_text_copy, NULL, false, 2},
+    {"strcat", before_text_copy, NULL, true, 2},
     {"bzero explicit_bzero", before_fill, NULL, 1, 2},
     {"fread fread_unlocked", before_fread, after_fread, 0, 3},
     {"read pread pread64", before_read, after_read, true, 3},

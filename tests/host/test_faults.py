@@ -60,6 +60,7 @@ class Faults(unittest.TestCase):
             row=f"element 11005 {BLOCK} written, but it has only 10000 elements",
             byte=f"element 10 {BLOCK} written",
             memset=f"element 10 {BLOCK} written",
+            too_long_a_name=f"element 10 {BLOCK} written",
             vector=f"element 10 {BLOCK} written",
             algorithm=f"element 10 {BLOCK} written",
             allocated=f"element 100 {BLOCK} written",

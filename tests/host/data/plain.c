@@ -57,6 +57,8 @@ APART void overrun(const char *what, int n)
         text[n] = 0; // [byte]
     if (IS("memcpy"))
         memcpy(local, other, n * sizeof *local); // [memcpy]
+    if (IS("too_long_a_name"))
+        strcpy(text, what); // [too_long_a_name]
     if (IS("memset"))
         memset(text, 1, n + 1); // [memset]
     sink = sum(local, 8) + sum(varying, 0) + sum(stacked, 0) + sum(grid, 1) + sum(neighbour, 1) +
