@@ -122,7 +122,8 @@ void ug_note_arguments(const struct ug_hook_value *arguments, uint32_t count)
 
 const struct ug_hook_object *ug_object_passed(const void *pointer)
 {
-    for (uint32_t left = noted.call == __ulp_thread.call ? noted.pointers : 0; left; left &= left - 1) {
+    for (uint32_t left = noted.call == __ulp_thread.call ? noted.pointers : 0; left;
+         left &= left - 1) {
         const struct ug_hook_origin *origin = &__ulp_thread.origins[__builtin_ctz(left)];
         if (origin->key == ~(uintptr_t)pointer)
             return origin->object;

@@ -33,11 +33,20 @@ static struct ug_heap_block *block_at(const void *start)
     return block && ug_block_start(block) == start ? block : NULL;
 }
 
-static void stand_for_free(void *start)
+static void (*next_free)(void *start);
+
+/* Not on first use, since dlsym frees memory too. What is freed before this is kept. */
+__attribute__((constructor)) static void find_next_free(void)
 {
+    next_free = UG_LIBC(free);
+}
+
+UG_UNSANITIZED static void stand_for_free(void *start)
+{
+    if (!next_free)
+        return;
     if (!ug_is_heaps(start)) {
-        if (start)
-            UG_LIBC(free)(start);
+        next_free(start);
         return;
     }
     int code = errno;
@@ -166,8 +175,7 @@ static bool is_variable(const char *start)
 {
     const struct ug_hook_object *object = ug_object_passed(start);
     struct dl_find_object image;
-    return (object && object->element_size) ||
-           _dl_find_object((void *)start, &image) == 0;
+    return (object && object->element_size) || _dl_find_object((void *)start, &image) == 0;
 }
 
 static void before_free(const struct ug_host_call *call)
