@@ -70,6 +70,12 @@ struct ug_rung {
     double error; /* the largest, relative to the largest reference magnitude */
 };
 
+/* The largest errors of the port over the inputs of a search, the case's own among them. */
+struct ug_worst {
+    const char *input; /* in words, of the largest in ULPs; NULL if there was no search for it */
+    double max_ulp, max_rel, max_abs, budget_used;
+};
+
 struct ug_output {
     const char *name;
     size_t count;
@@ -81,6 +87,20 @@ struct ug_output {
     struct ug_errors envelope;
     /* Largest over smallest max_ulp among repeats or orders of atomics; 1 if they agree. */
     double spread;
+    struct ug_worst worst;
+};
+
+struct ug_told_witness {
+    const char *words;  /* "n = 257, x[7] = 0" */
+    const char *text;   /* of its file, but for the name of the case */
+    const char *output; /* that it takes over budget; NULL if it shows the bug */
+    const char *file;   /* NULL unless it is saved */
+};
+
+struct ug_told_search {
+    const char *end; /* what ended it: "bug", "work", "time" or "inputs"; NULL if there was none */
+    uint64_t inputs, outside, confirmations;
+    UG_LIST(struct ug_told_witness) witnesses;
 };
 
 struct ug_source_line {
@@ -106,6 +126,7 @@ struct ug_result {
     struct ug_coverage coverage[UG_SIDE_COUNT]; /* of the checked runs */
     double seconds;
     bool logic_compared;
+    struct ug_told_search search;
     /* Of a whole program, as far as they are known; otherwise NULL. */
     const char *pairing; /* see ug_pairing_name */
     const char *ending;  /* "exits with status 1, after printing ..." */

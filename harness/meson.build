@@ -4,7 +4,7 @@ cli_sources = files(
   'cli/init.c',
   'cli/main.c', 'cli/options.c', 'cli/pool.c', 'cli/progress.c', 'cli/publish.c', 'cli/report.c',
 )
-cli_sources += files('cli/build.c', 'cli/run.c', 'cli/sweep.c')
+cli_sources += files('cli/build.c', 'cli/run.c', 'cli/sweep.c', 'cli/witnesses.c')
 cli = static_library('ulpgate-cli', cli_sources, dependencies: core_dep)
 install_man('../docs/ulpgate.1')
 install_data('cli/completion.bash', rename: 'ulpgate',

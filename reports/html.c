@@ -245,6 +245,8 @@ static void write_output(struct html_page *page, const struct ug_output *output,
     if (port->histogram.count)
         write_accuracy(page, port);
     write_table(page->out, &paths, "paths");
+    if (output->worst.input)
+        HTML(page->out, "<p>The worst input that the search found: %s.</p>\n", output->worst.input);
     if (!charted || !port->histogram.count)
         return;
     write_charts(page, output);

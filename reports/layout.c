@@ -96,6 +96,26 @@ static const struct ug_json_field budget[] = {
 static const struct ug_json_field rung = ITEM(FIELD(bits, INT), FIELD(error, REAL));
 #undef OWNER
 
+#define OWNER struct ug_worst
+static const struct ug_json_field worst[] = {
+    FIELD(input, TEXT),   FIELD(max_ulp, REAL),     FIELD(max_rel, REAL),
+    FIELD(max_abs, REAL), FIELD(budget_used, REAL), {0},
+};
+#undef OWNER
+
+#define OWNER struct ug_told_witness
+static const struct ug_json_field witness =
+    ITEM(FIELD(words, TEXT, UG_JSON_REQUIRED), FIELD(text, TEXT, UG_JSON_REQUIRED),
+         FIELD(output, TEXT), FIELD(file, TEXT));
+#undef OWNER
+
+#define OWNER struct ug_told_search
+static const struct ug_json_field search[] = {
+    FIELD(end, TEXT),          FIELD(inputs, U64),       FIELD(outside, U64),
+    FIELD(confirmations, U64), LIST(witnesses, witness), {0},
+};
+#undef OWNER
+
 #define OWNER struct ug_output
 static const struct ug_json_field output =
     ITEM(FIELD(name, TEXT, UG_JSON_REQUIRED), FIELD(count, U64, UG_JSON_REQUIRED),
@@ -104,7 +124,7 @@ static const struct ug_json_field output =
          KEY("gpu", paths[UG_PATH_GPU], PATH, .inner = errors),
          KEY("cpu", paths[UG_PATH_CPU], PATH, .inner = errors),
          KEY("double", paths[UG_PATH_DOUBLE], PATH, .inner = errors),
-         FIELD(envelope, PATH, .inner = errors), LIST(ladder, rung));
+         FIELD(envelope, PATH, .inner = errors), KEY("searched", worst, OBJECT, .inner = worst, NEEDS(worst.input)), LIST(ladder, rung));
 #undef OWNER
 
 #define OWNER struct ug_source_line
@@ -124,7 +144,7 @@ const struct ug_json_field ug_json_case =
          FIELD(path, TEXT), FIELD(root, TEXT), FIELD(command, TEXT), FIELD(seed, U64),
          FIELD(port_flags, TEXT), FIELD(original_flags, TEXT), LIST(params, text), LIST(tags, text),
          LIST(findings, finding), LIST(warnings, finding), LIST(regressions, finding),
-         LIST(remarks, text), LIST(outputs, output), LIST(source, source_line));
+         LIST(remarks, text), FIELD(search, OBJECT, .inner = search, NEEDS(search.end)), LIST(outputs, output), LIST(source, source_line));
 #undef OWNER
 
 #define OWNER struct ug_shard

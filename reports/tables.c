@@ -22,6 +22,11 @@ struct ug_table ug_paths_table(struct ug_arena *arena, const struct ug_result *r
         for (size_t k = 0; k < UG_COUNT(numbers); k++)
             UG_PUSH(arena, table.cells, ug_number_text(arena, numbers[k]));
         UG_ADD(arena, &table.cells, ug_count_text(arena, errors->over_budget));
+        const struct ug_worst *worst = &output->worst;
+        if (path == UG_PATH_GPU && worst->input)
+            UG_ADD(arena, &table.cells, "port, worst input", ug_number_text(arena, worst->max_ulp),
+                   "-", "-", "-", ug_number_text(arena, worst->max_rel),
+                   ug_number_text(arena, worst->max_abs), "-");
     }
     return table;
 }

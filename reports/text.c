@@ -189,6 +189,8 @@ static void put_output(struct page *page, const struct ug_output *output)
                                ug_element_text(arena, output, worst->index), worst->got,
                                worst->want, ug_number_text(arena, worst->ulp)));
     }
+    if (output->worst.input)
+        put_labelled(page, "worst input:", output->worst.input);
 }
 
 /* One row an output, where a table for each would not fit a screen. */

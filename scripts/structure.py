@@ -44,9 +44,12 @@ MAY_INCLUDE = {
     "harness/input/options.h",
     "harness/explain": "harness/verdict harness/runs harness/case/npy.h reference/trace",
     "harness/check": "harness/explain harness/pairing harness/runs harness/verdict harness/input harness/case",
+    "harness/search": "harness/check harness/runs harness/verdict/findings.h harness/input "
+    "harness/case harness/measure gpu/run_block.h reference/run reference/trace "
+    "reference/number/fpop.h",
     "harness/init": "harness/runs harness/input harness/case reference/run gpu/",
     "harness/sweep": "harness/check harness/runs harness/case harness/measure gpu/ reports",
-    "harness/suite": "harness/check harness/case harness/measure reports",
+    "harness/suite": "harness/check harness/search harness/case harness/measure reports",
     "harness/cli": "harness/suite harness/check harness/sweep harness/init harness/case gpu/ reports",
     "harness": "harness/suite harness/case reports",
 }

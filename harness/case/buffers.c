@@ -205,6 +205,20 @@ static struct ug_column column_of(const struct draft *draft, const struct member
                               buffer->element_size, buffer->count};
 }
 
+static const struct ug_helm *helm_of(struct ug_loader *loader, struct draft *draft,
+                                     const struct member *member)
+{
+    struct ug_case *loaded = loader->loaded;
+    struct ug_helm helm = {loader->arena,
+                           loader->choice->steering,
+                           {member->name, .count = draft->sides[UG_PORT].count,
+                            loaded->jobs[UG_PORT].buffers.count, member - draft->members.items,
+                            narrower(member)},
+                           &loaded->drawn};
+    return helm.steering && !loader->choice->skip_data ? ug_copy(&draft->scratch, &helm, sizeof helm)
+                                                       : NULL;
+}
+
 static bool fill_members(struct ug_loader *loader, struct draft *draft)
 {
     UG_LIST(struct ug_fill) fills = {0};
@@ -216,6 +230,7 @@ static bool fill_members(struct ug_loader *loader, struct draft *draft)
             .filling = &draft->sides[UG_PORT],
             .stream = member->name,
             .seed = loader->loaded->seed,
+            .helm = helm_of(loader, draft, member),
         };
         UG_PUSH(&draft->scratch, fills,
                 (struct ug_fill){member->fill, scope, narrower(member), port});

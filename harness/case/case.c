@@ -220,11 +220,11 @@ bool ug_case_evaluate(struct ug_case *loaded, const struct ug_case_file *file,
                ug_want_map(
                    &loader, loader.top,
                    "params buffers port original check limits expect seed timeout small root "
-                   "source flags arch setup allow tags lift description confirm") &&
+                   "source flags arch setup allow tags lift description confirm vary") &&
                read_tags(&loader, ug_yaml_get(loader.top, "tags")) &&
                read_expectation(&loader, ug_yaml_get(loader.top, "expect")) &&
                refuse_guesses(&loader) && ug_load_params(&loader) && read_settings(&loader) &&
-               ug_load_code(&loader) && ug_load_buffers(&loader) && ug_load_checks(&loader);
+               ug_load_vary(&loader) && ug_load_code(&loader) && ug_load_buffers(&loader) && ug_load_checks(&loader);
 }
 
 bool ug_case_load(struct ug_case *loaded, const char *path, const struct ug_case_choice *choice,

@@ -112,6 +112,23 @@ static void call(node *self, const struct batch *batch)
     }
 }
 
+/* A normal draw may be set within this many deviations. */
+enum { DEVIATIONS = 6 };
+
+/* Integers that a double cannot hold stay as they are drawn. */
+static void steer(node *self, size_t index, union ug_number a, union ug_number b,
+                  union ug_number *value)
+{
+    double reach = DEVIATIONS * fabs(b.real);
+    if (self->operation == UG_EXPR_NORMAL)
+        value->real = ug_steer(self->drawn, index, a.real - reach, a.real + reach, value->real);
+    else if (self->operation != UG_EXPR_RANDINT)
+        value->real = ug_steer(self->drawn, index, a.real, b.real, value->real);
+    else if (fmax(fabs((double)a.whole), fabs((double)b.whole)) < 0x1p53)
+        value->whole = (int64_t)ug_steer(self->drawn, index, (double)a.whole, (double)b.whole,
+                                         (double)value->whole);
+}
+
 static bool draw(node *self, const struct batch *batch)
 {
     EACH_ACTIVE (k, batch) {
@@ -133,6 +150,8 @@ static bool draw(node *self, const struct batch *batch)
                                a.whole, b.whole);
             self->values[k].whole = ug_draw_integer(&self->draw, a.whole, b.whole);
         }
+        if (self->drawn)
+            steer(self, batch->first + k, a, b, &self->values[k]);
     }
     return true;
 }

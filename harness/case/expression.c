@@ -284,6 +284,8 @@ static node *parse_builtin(struct parser *parser, const struct builtin *builtin)
              ug_expression_cast(parser->arena, arguments[1], type), NULL);
     draw->draw =
         (struct ug_draw){parser->scope->seed, ug_draw_stream(parser->scope->stream), 0, number};
+    if (parser->scope->helm)
+        draw->drawn = ug_drawn_open(parser->scope->helm, number, type == UG_INT64);
     draw->varies = true;
     return draw;
 }

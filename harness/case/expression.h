@@ -15,6 +15,7 @@ struct ug_scope {
     struct ug_field_state *states;   /* one for each field of `filling` */
     const char *stream;              /* the name that keys the draws */
     uint64_t seed;
+    const struct ug_helm *helm; /* NULL unless the draws are steered */
 };
 
 /* Errors from here on have no place: the caller knows it. */

@@ -20,6 +20,7 @@ struct ug_loader {
 
 /* The sections, in the order in which they are read. */
 bool ug_load_params(struct ug_loader *loader);
+bool ug_load_vary(struct ug_loader *loader);
 bool ug_load_code(struct ug_loader *loader);
 bool ug_load_buffers(struct ug_loader *loader);
 bool ug_load_checks(struct ug_loader *loader);
@@ -49,6 +50,8 @@ bool ug_want_path(struct ug_loader *loader, const struct ug_yaml *node, const ch
 /* An expression in the params and counts so far. The node must not be NULL. */
 bool ug_want_constant(struct ug_loader *loader, const struct ug_yaml *node, enum ug_type *type,
                       long double *value);
+/* Says so, and what may have been meant. */
+const char *ug_no_such_param(struct ug_loader *loader, const char *name);
 bool ug_is_keyword(const char *name);
 /* The node's key can name a variable in C and C++. */
 bool ug_want_identifier(struct ug_loader *loader, const struct ug_yaml *node);

@@ -64,7 +64,7 @@ static const char *type_phrase(enum ug_type type)
                               : "a double";
 }
 
-static const char *no_such_param(struct ug_loader *loader, const char *name)
+const char *ug_no_such_param(struct ug_loader *loader, const char *name)
 {
     struct ug_guess guess = {name};
     const struct ug_yaml *params = ug_yaml_get(loader->top, "params");
@@ -85,13 +85,13 @@ static bool check_names(struct ug_loader *loader, const struct ug_yaml *params,
             return ug_fail(loader->err, UG_CAUSE_CASE,
                            (struct ug_place){loader->loaded->path, params ? params->line : 0},
                            "--set %s: %s", setting,
-                           strchr(setting, '=') ? no_such_param(loader, name)
+                           strchr(setting, '=') ? ug_no_such_param(loader, name)
                                                 : "expected NAME=VALUE");
     }
     if (small)
         UG_EACH (entry, small->children)
             if (!ug_yaml_get(params, (*entry)->key))
-                return ug_reject(loader, *entry, "%s", no_such_param(loader, (*entry)->key));
+                return ug_reject(loader, *entry, "%s", ug_no_such_param(loader, (*entry)->key));
     return true;
 }
 
@@ -160,7 +160,7 @@ static bool shrink(struct ug_loader *loader, const struct ug_yaml *node, bool ch
     if (!assign(loader->arena, &small, given.text))
         return ug_reject(loader, node, "'%s' is not %s, as the param is", given.text,
                          type_phrase(param->type));
-    if (!loader->loaded->lift || small.bits == param->bits ||
+    if (!loader->loaded->lift || loader->choice->steering || small.bits == param->bits ||
         (chosen && value_of(param) < value_of(&small)))
         return true;
     loader->loaded->has_small = true;

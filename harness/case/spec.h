@@ -4,7 +4,7 @@
 
 #include "base/check.h"
 #include "base/error.h"
-#include "base/job.h"
+#include "harness/case/steering.h"
 
 /* What no choice changes. It is never written to, so threads and forked children can share it. */
 struct ug_case_file {
@@ -13,6 +13,13 @@ struct ug_case_file {
     const char *text;
     const struct ug_yaml *top;
     const struct ug_error *error; /* why it cannot be read or parsed, or NULL */
+};
+
+/* An entry of `vary`. */
+struct ug_range {
+    size_t param;
+    double from, to, step;  /* the last is 0 if it is not given */
+    UG_LIST(double) values; /* in place of those */
 };
 
 struct ug_case {
@@ -31,6 +38,9 @@ struct ug_case {
     UG_LIST(struct ug_allowance) allowances;
     UG_LIST(const char *) tags;
     UG_LIST(const char *) data_files; /* of `file` and `golden`, absolute; also with skip_data */
+    bool has_vary;
+    UG_LIST(struct ug_range) ranges;
+    struct ug_drawns drawn; /* of a steered case */
     struct ug_limits limits;
     bool has_expectation;
     enum ug_verdict expected_verdict;
@@ -50,5 +60,6 @@ struct ug_case_choice {
     bool has_seed; /* use `seed` in place of the file's */
     uint64_t seed;
     bool skip_data; /* leave bytes, `selected` and `golden` NULL: quick, for listing cases */
+    const struct ug_steering *steering; /* may be NULL */
     const atomic_bool *cancel; /* may be NULL; stops a long fill */
 };

@@ -3,6 +3,7 @@
 #include "harness/cli/console.h"
 #include "harness/cli/options.h"
 #include "harness/cli/pool.h"
+#include "harness/cli/witnesses.h"
 #include "harness/suite/propose.h"
 #include "reports/escape.h"
 #include "reports/words.h"
@@ -40,6 +41,7 @@ static bool plan(struct ug_options *options, struct ug_tasks *tasks, struct ug_e
             variant->choice.has_seed = true;
             variant->choice.seed = seed + k;
             UG_PUSH(&options->arena, *tasks, *variant);
+            variant->options.search = 0;
         }
     }
     return true;
@@ -61,7 +63,7 @@ static int print_proposal(struct ug_arena *arena, const char *name, struct ug_pr
             stdout, UG_AS_TERMINAL,
             *proposal.key == 'u' ? "  %s: {%s: %.0f}  # %s: %s\n" : "  %s: {%s: %.1g}  # %s: %s\n",
             name, proposal.key, proposal.limit,
-            proposal.from_envelope ? "rounding envelope" : "measured, with no envelope", worst);
+            proposal.from_search ? "worst input found" : proposal.from_envelope ? "rounding envelope" : "measured, with no envelope", worst);
     return UG_PASS;
 }
 
@@ -81,9 +83,10 @@ static int propose(struct ug_options *options, struct ug_results *results)
     }
     assert(results->items);
     int status = UG_PASS;
-    printf("# %g times the worst rounding error over %d seed%s, rounded up.\n"
+    printf("# %g times the worst rounding error over %d seed%s%s, rounded up.\n"
            "# Keep each check's other keys, such as where and method.\ncheck:\n",
-           options->margin, options->seeds, options->seeds == 1 ? "" : "s");
+           options->margin, options->seeds, options->seeds == 1 ? "" : "s",
+ options->model.options.search ? " and a search" : "");
     if (drifts)
         puts("  # The case drifts over its present budget; `ulpgate check` says what would cure "
              "that.");
@@ -102,6 +105,9 @@ static int budget(struct ug_options *options)
         return ug_complain_of(&err);
     if (!ug_pool_collect(&options->arena, &tasks, options->jobs, &results))
         return UG_ERROR;
+    for (size_t k = 0; k < results.count; k++)
+        if (results.items[k].verdict == UG_BUG)
+            ug_save_witnesses(options, &tasks.items[k], &results.items[k]);
     int status = propose(options, &results);
     ug_results_free(&results);
     return status;

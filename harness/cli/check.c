@@ -2,6 +2,7 @@
 #include "harness/cli/journal.h"
 #include "harness/cli/publish.h"
 #include "harness/cli/ranks.h"
+#include "harness/cli/witnesses.h"
 #include "harness/suite/shards.h"
 #include "reports/escape.h"
 
@@ -24,6 +25,7 @@ static void publish_ready(struct suite *suite)
 static void task_done(void *context, const struct ug_task *task)
 {
     struct suite *suite = context;
+    ug_save_witnesses(suite->publisher.options, task, &suite->results[task - suite->tasks.items]);
     ug_journal_add(&suite->journal, task, &suite->results[task - suite->tasks.items]);
     suite->finished++;
     publish_ready(suite);
@@ -110,7 +112,7 @@ static bool begin_suite(struct ug_options *options, struct suite *suite)
     struct ug_arena *arena = &options->arena;
     struct ug_publisher *publisher = &suite->publisher;
     ug_claim_cases(&options->claims, &suite->found);
-    if (!ug_publish_begin(publisher, options) || !claim_dumps(options, suite))
+    if (!ug_witness_suits(options, &suite->chosen) || !ug_publish_begin(publisher, options) || !claim_dumps(options, suite))
         return false;
     if (options->shard_count > 1)
         publisher->results.shard = (struct ug_shard){options->shard, options->shard_count,
@@ -157,6 +159,8 @@ static int check(struct ug_options *options)
 {
     struct suite suite = {0};
     struct ug_ranks *ranks;
+    if (!ug_begin_replay(options))
+        return UG_ERROR;
     if (options->list)
         return select_tasks(options, &suite) ? list_tasks(&suite.tasks) : UG_ERROR;
     if (!ug_ranks_join(options, &ranks))
@@ -171,10 +175,10 @@ const struct ug_command ug_check_command = {
     "run cases, and say whether each passes, drifts or has a bug",
     "CASE...",
     "Runs each case's port, original and reference, and gives its verdict. CASE is a case\n"
-    "file, or a folder that is searched for case.yaml files.\n\n"
+    "file, or a folder that is searched for case.yaml files. A --witness names its own.\n\n"
     "Exit status: 0 pass, 1 drift, 2 error, 3 bug, 4 flaky, 5 undecided. With several cases\n"
     "it is the first of 2, 3, 4, 5, 1 that occurs. A case that meets its `expect` counts as 0.",
-    1,
+    0,
     SIZE_MAX,
     UG_FOR_RUNS | UG_FOR_CHECK | UG_FOR_REPORTS,
     check};

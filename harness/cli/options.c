@@ -12,7 +12,7 @@
 #include "harness/case/text.h"
 #include "harness/cli/console.h"
 
-enum { MAX_COUNT = 1000000, FIRST_CODE = 256 };
+enum { MAX_COUNT = 1000000, FIRST_CODE = 256, SEARCH_SECONDS = 20 };
 
 /* Stores `text` in `field`. Returns NULL, or what it should have been. */
 typedef const char *reader(struct ug_options *options, void *field, const char *text);
@@ -92,6 +92,15 @@ READER(read_limit)
     char *end;
     double value = *(double *)field = strtod(text, &end);
     return end != text && !*end && value >= 0 && isfinite(value) ? NULL : "a number, 0 or more";
+}
+
+READER(read_search)
+{
+    double *seconds = field;
+    *seconds = SEARCH_SECONDS;
+    return text && (read_limit(options, field, text) || *seconds == 0 || *seconds > MAX_COUNT)
+               ? "a number of seconds, above 0 and up to 1000000"
+               : NULL;
 }
 
 READER(read_factor)
@@ -241,6 +250,10 @@ static const struct row {
      AT(jobs), 'j'},
     {"repeat", "N", "run N times on the device, to hunt for transient faults",
      UG_FOR_CHECK | UG_FOR_PROGRAMS, read_count, AT(model.options.repeat)},
+    {"search", "[=SECONDS]", "look for inputs that show a bug, or round worst (20 a case)",
+     UG_FOR_CHECK | UG_FOR_BUDGET, read_search, AT(model.options.search)},
+    {"witness", "FILE", "replay this input; with --search, the file or folder to write to",
+     UG_FOR_CHECK, read_text, AT(witness)},
     {"load", NULL, "keep the GPU busy with other work meanwhile", UG_FOR_CHECK, read_flag,
      AT(model.options.load)},
     {"dump", "DIR", "write each output of each path as .npy", UG_FOR_CHECK | UG_FOR_PROGRAMS,
@@ -273,6 +286,11 @@ static const struct row {
     {"help", NULL, "print this", ~0U, read_flag, AT(help), 'h'},
 };
 
+static int argument_kind(const struct row *row)
+{
+    return !row->argument ? no_argument : *row->argument == '[' ? optional_argument : required_argument;
+}
+
 /* No option can follow a "--". */
 static const char *options_of(const struct ug_command *command)
 {
@@ -286,7 +304,7 @@ static void print_help(struct ug_arena *arena, const struct ug_command *command)
     for (const struct row *row = rows; row < rows + UG_COUNT(rows); row++) {
         const char *letter = row->letter ? ug_format(arena, "-%c, ", row->letter) : "";
         const char *spelling =
-            ug_format(arena, "%s--%s %s", letter, row->name, row->argument ? row->argument : "");
+            ug_format(arena, "%s--%s%s%s", letter, row->name, argument_kind(row) == required_argument ? " " : "", row->argument ? row->argument : "");
         if (row->groups & command->groups)
             printf("  %-21s %s\n", spelling, row->help);
     }
@@ -315,7 +333,7 @@ static int parse(int argc, char **argv, unsigned groups, struct ug_options *opti
     for (size_t k = 0; k < UG_COUNT(rows); k++) {
         if (!(rows[k].groups & groups))
             continue;
-        *next++ = (struct option){rows[k].name, !!rows[k].argument, NULL, FIRST_CODE + (int)k};
+        *next++ = (struct option){rows[k].name, argument_kind(&rows[k]), NULL, FIRST_CODE + (int)k};
         if (rows[k].letter)
             letters = ug_format(&options->arena, "%s%c%s", letters, rows[k].letter,
                                 rows[k].argument ? ":" : "");

@@ -37,7 +37,7 @@ struct ug_options {
     bool help, names_gpu, resume, list, verbose, quiet, side_by_side, partial;
 
     const char *reports[UG_REPORT_COUNT]; /* "-" for standard output */
-    const char *baseline;
+    const char *baseline, *witness;
     struct ug_claims claims; /* the files that no report may replace */
     double factor, margin;
 

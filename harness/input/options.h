@@ -12,6 +12,7 @@ struct ug_check_options {
     int repeat; /* runs on the device; 0 means one, and more only where the verdict needs them */
     bool load;  /* competing work on the GPU */
     int jobs;   /* threads for this case; 0 means one a core */
+    double search; /* seconds to look for other inputs, or 0: see harness/search/search.h */
     const char *dump_folder;
     bool full_envelope; /* fill ug_output.envelope even where the verdict does not need it */
     bool verdict_only;  /* skip the runs that only explain drift or locate a logic bug */

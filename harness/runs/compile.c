@@ -75,6 +75,12 @@ bool ug_build_subject(struct ug_arena *arena, const struct ug_means *means,
     for (int side = 0; side < UG_SIDE_COUNT; side++)
         built->warnings[side] = ug_twin_of(built, side)->rounded_constants;
     built->fast_math = ug_twin_of(built, UG_PORT)->fast_math;
+    return ug_set_up(arena, means, subject, err);
+}
+
+bool ug_set_up(struct ug_arena *arena, const struct ug_means *means, struct ug_subject *subject,
+               struct ug_error *err)
+{
     struct ug_setup setup = {&means->tools,  subject->setup, subject->setup_place,
                              subject->code,  subject->jobs,  1 + subject->has_original,
                              means->deadline};

@@ -1,5 +1,6 @@
 #include "harness/runs/side.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -15,6 +16,9 @@ static bool read_units(struct ug_side_twin *side, struct ug_error *err)
     bool is_read = ug_units_read(&scratch, side->twin.units, side->program.root, &units, err);
     UG_EACH (unit, units) {
         side->fast_math |= unit->shipping.fast_math;
+        UG_EACH (literal, unit->analysis.literals)
+            UG_PUSH(&side->arena, side->numbers,
+                    literal->folded ? fabs(literal->folded) : strtod(literal->text, NULL));
         UG_EACH (warning, unit->analysis.warnings)
             ug_finding_copy(&side->arena, &side->rounded_constants, warning);
     }

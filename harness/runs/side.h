@@ -9,6 +9,7 @@ struct ug_side_twin {
     struct ug_whole_program program;
     struct ug_venue venue;
     struct ug_findings rounded_constants; /* see ug_lifted.warnings */
+    UG_LIST(double) numbers;              /* the literals of its source */
     bool fast_math;
     bool is_stateless; /* a run of its code can leave nothing for the next */
 };

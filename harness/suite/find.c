@@ -49,7 +49,8 @@ static void add_case(const struct finder *search, const char *path)
     task.file = ug_case_open(search->arena, path);
     task.name = task.file->name;
     const struct ug_case *first = ug_task_outline(search->arena, &task);
-    task.timeout = first->timeout;
+    /* A search has a check before it, and one after. */
+    task.timeout = task.options.search ? 3 * first->timeout + task.options.search : first->timeout;
     task.title_width =
         strlen(task.name) + (first->variant_label ? strlen(first->variant_label) + 6 : 0);
     task.is_skipped = !is_selected(search->selection, first);

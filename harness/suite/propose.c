@@ -17,8 +17,8 @@ static double round_up_decimal(double value)
 
 struct ug_proposal ug_propose(const struct ug_results *results, const char *name, double margin)
 {
-    double ulp = 0, norm = 0;
-    bool enveloped = true;
+    double ulp = 0, norm = 0, absolute = 0;
+    bool enveloped = true, searched = false;
     enum ug_type type = UG_FLOAT;
     UG_EACH (result, *results) {
         const struct ug_output *output = ug_result_output(result, name);
@@ -28,6 +28,13 @@ struct ug_proposal ug_propose(const struct ug_results *results, const char *name
         const struct ug_errors *envelope = output->envelope.present ? &output->envelope : port;
         ulp = fmax(ulp, fmax(port->max_ulp, envelope->max_ulp));
         norm = fmax(norm, fmax(port->max_norm, envelope->max_norm));
+        absolute = fmax(absolute, fmax(port->max_abs, envelope->max_abs));
+        if (output->worst.input) {
+            searched = true;
+            ulp = fmax(ulp, output->worst.max_ulp);
+            absolute = fmax(absolute, output->worst.max_abs);
+            norm = fmax(norm, port->max_abs ? output->worst.max_abs * port->max_norm / port->max_abs : 0);
+        }
         enveloped &= output->envelope.present;
         type = port->type;
     }
@@ -38,8 +45,11 @@ struct ug_proposal ug_propose(const struct ug_results *results, const char *name
     double spacing = ug_is_float(type) ? ldexp(1, 1 - ug_types[type].precision) : 0;
     bool keeps_a_digit = isfinite(ulp) && limit * spacing < ONE_DIGIT;
     if (keeps_a_digit && ulp * spacing <= ULP_ADVANTAGE * fmax(norm, spacing))
-        return (struct ug_proposal){"ulp", limit, ulp, enveloped};
+        return (struct ug_proposal){"ulp", limit, ulp, enveloped, .from_search = searched};
     bool hopeless = !(norm * margin < ONE_DIGIT);
+    if (searched && !hopeless && absolute)
+        return (struct ug_proposal){"abs", round_up_decimal(absolute * margin), absolute, enveloped,
+                                    .from_search = true};
     return (struct ug_proposal){"norm", hopeless || !norm ? norm : round_up_decimal(norm * margin),
                                 norm, enveloped, hopeless};
 }

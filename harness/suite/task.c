@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "harness/search/replay.h"
+#include "harness/search/search.h"
 #include "harness/suite/quote.h"
 #include "reports/escape.h"
 
@@ -41,6 +43,10 @@ static const char *command_text(const struct ug_task *task, struct ug_result *re
         fprintf(out, " --repeat %d", task->options.repeat);
     if (task->options.load)
         fputs(" --load", out);
+    if (task->options.search)
+        fprintf(out, " --search=%g", task->options.search);
+    if (task->witness)
+        ug_print(out, UG_AS_SHELL, " --witness %s", task->witness->path);
     return ug_capture_end(&result->arena, &capture);
 }
 
@@ -104,6 +110,9 @@ void ug_task_run(const struct ug_task *task, struct ug_result *result)
         ug_task_fail(task, UG_CAUSE_CASE, task->problem, result);
         return;
     }
-    ug_check(task->file, &task->choice, &task->options, result);
+    if (task->witness)
+        ug_replay(task->file, task->witness, &task->choice, &task->options, result);
+    else
+        ug_check_and_search(task->file, &task->choice, &task->options, result);
     describe(task, result);
 }

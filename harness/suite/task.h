@@ -1,6 +1,7 @@
 /* harness/suite/task.h: one case with one choice of params, and how a suite is made of them. */
 #pragma once
 #include "base/text.h"
+#include "harness/case/witness.h"
 #include "harness/check/check.h"
 
 struct ug_task {
@@ -12,6 +13,7 @@ struct ug_task {
     bool is_skipped;     /* by the selection */
     size_t title_width;  /* of its name and params, about */
     double timeout;
+    const struct ug_witness *witness; /* that `choice` comes from, or NULL */
     struct ug_case_choice choice;
     struct ug_check_options options;
 };

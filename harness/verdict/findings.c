@@ -65,19 +65,18 @@ void ug_take_new(struct ug_arena *arena, struct ug_findings *into, struct ug_fin
     }
 }
 
-/* A file outside the root stays absolute, unless it lies beside or just above it. */
-static void make_relative(struct ug_arena *arena, struct ug_place *place, const char *root)
+struct ug_place ug_place_from_root(struct ug_arena *arena, const char *root, struct ug_place place)
 {
     static const char *const ways_up[] = {"", "../", "../../"};
-    size_t length = root && place->file ? strlen(root) : 0;
+    size_t length = root && place.file ? strlen(root) : 0;
     for (size_t up = 0; up < UG_COUNT(ways_up) && length; up++) {
-        if (strncmp(place->file, root, length) == 0 && place->file[length] == '/') {
-            place->file = ug_format(arena, "%s%s", ways_up[up], place->file + length + 1);
-            return;
-        }
+        if (strncmp(place.file, root, length) == 0 && place.file[length] == '/')
+            return (struct ug_place){ug_format(arena, "%s%s", ways_up[up], place.file + length + 1),
+                                     place.line};
         while (length && root[--length] != '/')
             continue;
     }
+    return place;
 }
 
 static int rank(const struct ug_finding *finding)
@@ -95,9 +94,9 @@ static void tidy(const struct ug_subject *subject, struct ug_arena *arena, struc
         const struct ug_allowance *allowance = ug_allowance_for(subject, finding);
         if (allowance)
             finding->allowed = ug_strdup(arena, allowance->why ? allowance->why : "");
-        make_relative(arena, &finding->place, subject->root);
+        finding->place = ug_place_from_root(arena, subject->root, finding->place);
         UG_EACH (note, finding->notes)
-            make_relative(arena, &note->place, subject->root);
+            note->place = ug_place_from_root(arena, subject->root, note->place);
     }
     for (size_t i = 1; i < list->count; i++) {
         struct ug_finding finding = list->items[i];

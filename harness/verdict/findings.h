@@ -14,6 +14,9 @@ struct ug_finding *ug_first_with(const struct ug_findings *findings, enum ug_cau
 void ug_take_new(struct ug_arena *arena, struct ug_findings *into, struct ug_findings earlier,
                  struct ug_findings from);
 
+/* A file outside the root stays absolute, unless it lies beside or just above it. */
+struct ug_place ug_place_from_root(struct ug_arena *arena, const char *root, struct ug_place place);
+
 /* Puts the gravest findings first and the allowed ones last, makes every place relative to the
  * subject's root, and sets the verdict and its reason from the first finding. `error` is what
  * stopped the check, or NULL. */

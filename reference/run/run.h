@@ -68,6 +68,7 @@ struct ug_run_options {
     enum ug_ties ties;
     enum ug_type tie_type; /* whose ULP those are, if it is narrower than the operation's */
     bool record;           /* keep the dataflow: see reference/run/tape.h */
+    bool record_decisions; /* with `record`: UG_NODE_DECISION too */
 };
 
 /* What one float instruction did over a whole run. Two runs that differ here took different

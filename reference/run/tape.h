@@ -7,6 +7,8 @@ enum ug_node_kind {
     UG_NODE_LITERAL,   /* run.constants.items[operands[0]] */
     UG_NODE_GIVEN,     /* no float history: made from an integer or from bits, or a zero */
     UG_NODE_OPERATION, /* ug_functions[fn] of earlier nodes */
+    /* A comparison of two nodes, or one's conversion to an integer. No node is made of it. */
+    UG_NODE_DECISION,
 };
 
 /* Moves, loads and stores make no node. */
