@@ -124,7 +124,8 @@ static const struct ug_json_field output =
          KEY("gpu", paths[UG_PATH_GPU], PATH, .inner = errors),
          KEY("cpu", paths[UG_PATH_CPU], PATH, .inner = errors),
          KEY("double", paths[UG_PATH_DOUBLE], PATH, .inner = errors),
-         FIELD(envelope, PATH, .inner = errors), KEY("searched", worst, OBJECT, .inner = worst, NEEDS(worst.input)), LIST(ladder, rung));
+         FIELD(envelope, PATH, .inner = errors),
+         KEY("searched", worst, OBJECT, .inner = worst, NEEDS(worst.input)), LIST(ladder, rung));
 #undef OWNER
 
 #define OWNER struct ug_source_line
@@ -144,7 +145,8 @@ const struct ug_json_field ug_json_case =
          FIELD(path, TEXT), FIELD(root, TEXT), FIELD(command, TEXT), FIELD(seed, U64),
          FIELD(port_flags, TEXT), FIELD(original_flags, TEXT), LIST(params, text), LIST(tags, text),
          LIST(findings, finding), LIST(warnings, finding), LIST(regressions, finding),
-         LIST(remarks, text), FIELD(search, OBJECT, .inner = search, NEEDS(search.end)), LIST(outputs, output), LIST(source, source_line));
+         LIST(remarks, text), FIELD(search, OBJECT, .inner = search, NEEDS(search.end)),
+         LIST(outputs, output), LIST(source, source_line));
 #undef OWNER
 
 #define OWNER struct ug_shard

@@ -215,8 +215,9 @@ static const struct ug_helm *helm_of(struct ug_loader *loader, struct draft *dra
                             loaded->jobs[UG_PORT].buffers.count, member - draft->members.items,
                             narrower(member)},
                            &loaded->drawn};
-    return helm.steering && !loader->choice->skip_data ? ug_copy(&draft->scratch, &helm, sizeof helm)
-                                                       : NULL;
+    return helm.steering && !loader->choice->skip_data
+               ? ug_copy(&draft->scratch, &helm, sizeof helm)
+               : NULL;
 }
 
 static bool fill_members(struct ug_loader *loader, struct draft *draft)

@@ -93,7 +93,8 @@ static bool read_golden(struct ug_loader *loader, const struct ug_yaml *node, st
     if (!ug_list_data(loader, file) || !ug_want_type(loader, type, &request.type) ||
         !ug_want_text(loader, ug_yaml_get(node, "column"), &request.column))
         return false;
-    if (loader->choice->skip_data || loader->choice->steering || (loader->choice->small && loader->loaded->has_small))
+    if (loader->choice->skip_data || loader->choice->steering ||
+        (loader->choice->small && loader->loaded->has_small))
         return true;
     struct ug_data *data = UG_NEW(loader->arena, struct ug_data, 1);
     if (!ug_load_data(loader, file, &request, loader->arena, data))

@@ -61,5 +61,5 @@ struct ug_case_choice {
     uint64_t seed;
     bool skip_data; /* leave bytes, `selected` and `golden` NULL: quick, for listing cases */
     const struct ug_steering *steering; /* may be NULL */
-    const atomic_bool *cancel; /* may be NULL; stops a long fill */
+    const atomic_bool *cancel;          /* may be NULL; stops a long fill */
 };

@@ -45,7 +45,8 @@ double ug_drawn_step(const struct ug_drawn *drawn, double value, int steps)
 {
     value = rounded(drawn->type, value, UG_NEAREST);
     for (int k = 0; k < UG_MAX(steps, -steps); k++)
-        value = rounded(drawn->type, nextafter(value, steps * INFINITY), steps > 0 ? UG_UP : UG_DOWN);
+        value =
+            rounded(drawn->type, nextafter(value, steps * INFINITY), steps > 0 ? UG_UP : UG_DOWN);
     return value;
 }
 

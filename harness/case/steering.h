@@ -21,7 +21,8 @@ struct ug_drawn {
     const char *name;
     size_t number, count;
     size_t buffer, field;
-    enum ug_type type; /* UG_INT64 for randint; otherwise the float type that its ends are held to */
+    enum ug_type
+        type; /* UG_INT64 for randint; otherwise the float type that its ends are held to */
     double *values;
     double *low, *high;         /* both may be drawn */
     const struct ug_pins *pins; /* may be NULL */

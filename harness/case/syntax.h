@@ -73,7 +73,7 @@ struct ug_expression {
     size_t operand_count;
     const struct ug_math_function *function;
     struct ug_draw draw;
-    struct ug_drawn *drawn; /* NULL unless it is steered */
+    struct ug_drawn *drawn;  /* NULL unless it is steered */
     struct ug_buffer buffer; /* of a read, with `field` */
     struct ug_field field;
     const size_t *filled;    /* of a read of the buffer being filled: its elements so far */

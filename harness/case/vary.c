@@ -15,7 +15,8 @@ static bool read_number(struct ug_loader *loader, const struct ug_yaml *node,
     if (!isfinite(*number))
         return ug_reject(loader, node, "expected a finite number");
     return ug_value_bits(param->type, value, &bits) ||
-           ug_reject(loader, node, "%s holds whole numbers, and cannot be %g", param->name, *number);
+           ug_reject(loader, node, "%s holds whole numbers, and cannot be %g", param->name,
+                     *number);
 }
 
 static bool read_range(struct ug_loader *loader, const struct ug_yaml *node,

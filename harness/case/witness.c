@@ -46,8 +46,8 @@ static bool read_pins(struct ug_loader *loader, const struct ug_yaml *node,
     struct ug_pins pins = {ug_strndup(loader->arena, node->key, strcspn(node->key, "#"))};
     const char *mark = strchr(node->key, '#');
     size_t first, last;
-    if (mark && (!read_indices(mark + 1, &first, &last) || !first || last != first ||
-                 first > MOST_DRAWS))
+    if (mark &&
+        (!read_indices(mark + 1, &first, &last) || !first || last != first || first > MOST_DRAWS))
         return ug_reject(loader, node, "expected the number of a draw after '#', from 1");
     pins.number = mark ? first - 1 : 0;
     if (ug_pins_for(steering, pins.name, pins.number))
@@ -56,9 +56,11 @@ static bool read_pins(struct ug_loader *loader, const struct ug_yaml *node,
         return false;
     UG_EACH (entry, node->children) {
         if (!read_indices((*entry)->key, &first, &last))
-            return ug_reject(loader, *entry, "expected an index such as 7, or a range such as 0..9");
+            return ug_reject(loader, *entry,
+                             "expected an index such as 7, or a range such as 0..9");
         if (last >= MOST_ELEMENTS - loader->bytes)
-            return ug_reject(loader, *entry, "this is over the limit of %d elements", MOST_ELEMENTS);
+            return ug_reject(loader, *entry, "this is over the limit of %d elements",
+                             MOST_ELEMENTS);
         pins.count = UG_MAX(pins.count, last + 1);
     }
     loader->bytes += pins.count;
@@ -72,7 +74,8 @@ static bool read_pins(struct ug_loader *loader, const struct ug_yaml *node,
     return true;
 }
 
-static bool read_settings(struct ug_loader *loader, const struct ug_yaml *set, struct ug_strings *settings)
+static bool read_settings(struct ug_loader *loader, const struct ug_yaml *set,
+                          struct ug_strings *settings)
 {
     if (!set || !ug_want_map(loader, set, NULL))
         return !set;
@@ -80,8 +83,7 @@ static bool read_settings(struct ug_loader *loader, const struct ug_yaml *set, s
         const char *text = "";
         if (!ug_want_text(loader, *node, &text))
             return false;
-        UG_ADD(loader->arena, settings,
-               ug_format(loader->arena, "%s=%s", (*node)->key, text));
+        UG_ADD(loader->arena, settings, ug_format(loader->arena, "%s=%s", (*node)->key, text));
     }
     return true;
 }
@@ -107,7 +109,7 @@ bool ug_witness_read(struct ug_arena *arena, const char *path, struct ug_witness
     if (!ug_want_text(&loader, ug_yaml_get(loader.top, "case"), &named) ||
         !ug_want_whole(&loader, seed, 0, UINT64_MAX, &witness->seed) ||
         !read_settings(&loader, ug_yaml_get(loader.top, "set"), &witness->settings) ||
- !read_settings(&loader, ug_yaml_get(loader.top, "wider"), &witness->wider) ||
+        !read_settings(&loader, ug_yaml_get(loader.top, "wider"), &witness->wider) ||
         !ug_want_map(&loader, draws, NULL))
         return false;
     witness->has_seed = seed;

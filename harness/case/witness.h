@@ -11,7 +11,7 @@ struct ug_witness {
     struct ug_strings settings; /* "NAME=VALUE" */
     /* Over those: larger sizes that show the same bug. Among more elements its line is plainer. */
     struct ug_strings wider;
-    bool is_steered;            /* otherwise it is the case's own input */
+    bool is_steered; /* otherwise it is the case's own input */
     struct ug_steering steering;
 };
 

@@ -59,11 +59,14 @@ static int print_proposal(struct ug_arena *arena, const char *name, struct ug_pr
     if (!proposal.key)
         ug_print(stdout, UG_AS_TERMINAL, "  %s: {}  # exact\n", name);
     else
-        ug_print(
-            stdout, UG_AS_TERMINAL,
-            *proposal.key == 'u' ? "  %s: {%s: %.0f}  # %s: %s\n" : "  %s: {%s: %.1g}  # %s: %s\n",
-            name, proposal.key, proposal.limit,
-            proposal.from_search ? "worst input found" : proposal.from_envelope ? "rounding envelope" : "measured, with no envelope", worst);
+        ug_print(stdout, UG_AS_TERMINAL,
+                 *proposal.key == 'u' ? "  %s: {%s: %.0f}  # %s: %s\n"
+                                      : "  %s: {%s: %.1g}  # %s: %s\n",
+                 name, proposal.key, proposal.limit,
+                 proposal.from_search     ? "worst input found"
+                 : proposal.from_envelope ? "rounding envelope"
+                                          : "measured, with no envelope",
+                 worst);
     return UG_PASS;
 }
 
@@ -86,7 +89,7 @@ static int propose(struct ug_options *options, struct ug_results *results)
     printf("# %g times the worst rounding error over %d seed%s%s, rounded up.\n"
            "# Keep each check's other keys, such as where and method.\ncheck:\n",
            options->margin, options->seeds, options->seeds == 1 ? "" : "s",
- options->model.options.search ? " and a search" : "");
+           options->model.options.search ? " and a search" : "");
     if (drifts)
         puts("  # The case drifts over its present budget; `ulpgate check` says what would cure "
              "that.");

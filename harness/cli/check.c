@@ -112,7 +112,8 @@ static bool begin_suite(struct ug_options *options, struct suite *suite)
     struct ug_arena *arena = &options->arena;
     struct ug_publisher *publisher = &suite->publisher;
     ug_claim_cases(&options->claims, &suite->found);
-    if (!ug_witness_suits(options, &suite->chosen) || !ug_publish_begin(publisher, options) || !claim_dumps(options, suite))
+    if (!ug_witness_suits(options, &suite->chosen) || !ug_publish_begin(publisher, options) ||
+        !claim_dumps(options, suite))
         return false;
     if (options->shard_count > 1)
         publisher->results.shard = (struct ug_shard){options->shard, options->shard_count,

@@ -288,7 +288,9 @@ static const struct row {
 
 static int argument_kind(const struct row *row)
 {
-    return !row->argument ? no_argument : *row->argument == '[' ? optional_argument : required_argument;
+    return !row->argument          ? no_argument
+           : *row->argument == '[' ? optional_argument
+                                   : required_argument;
 }
 
 /* No option can follow a "--". */
@@ -303,8 +305,9 @@ static void print_help(struct ug_arena *arena, const struct ug_command *command)
            options_of(command), command->description);
     for (const struct row *row = rows; row < rows + UG_COUNT(rows); row++) {
         const char *letter = row->letter ? ug_format(arena, "-%c, ", row->letter) : "";
-        const char *spelling =
-            ug_format(arena, "%s--%s%s%s", letter, row->name, argument_kind(row) == required_argument ? " " : "", row->argument ? row->argument : "");
+        const char *spelling = ug_format(arena, "%s--%s%s%s", letter, row->name,
+                                         argument_kind(row) == required_argument ? " " : "",
+                                         row->argument ? row->argument : "");
         if (row->groups & command->groups)
             printf("  %-21s %s\n", spelling, row->help);
     }

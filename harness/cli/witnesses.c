@@ -56,8 +56,8 @@ bool ug_witness_suits(struct ug_options *options, const struct ug_tasks *tasks)
     if (!options->witness || is_folder(options->witness))
         return true;
     if (tasks->count > 1)
-        return !ug_complain("--witness %s: several cases need a folder, as in %s/", options->witness,
-                            options->witness);
+        return !ug_complain("--witness %s: several cases need a folder, as in %s/",
+                            options->witness, options->witness);
     return ug_claim_output(&options->claims, options->witness, "the witness", &err) ||
            !ug_complain_of(&err);
 }
@@ -94,7 +94,7 @@ static bool save(struct ug_options *options, const struct ug_task *task, struct 
 {
     struct ug_arena *arena = &result->arena;
     const char *given = options->witness ? options->witness : "./";
-    const char *folder = is_folder(given)    ? given
+    const char *folder = is_folder(given)     ? given
                          : strchr(given, '/') ? ug_format(arena, "%s/", ug_folder_of(arena, given))
                                               : "./";
     const char *text = ug_format(
@@ -113,7 +113,8 @@ static bool save(struct ug_options *options, const struct ug_task *task, struct 
 }
 
 /* The finding that has this witness's words, or else the first. */
-static struct ug_finding *finding_of(struct ug_result *result, const struct ug_told_witness *witness)
+static struct ug_finding *finding_of(struct ug_result *result,
+                                     const struct ug_told_witness *witness)
 {
     struct ug_findings *list = witness->output ? &result->warnings : &result->findings;
     UG_EACH (finding, *list)

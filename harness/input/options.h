@@ -9,9 +9,9 @@ enum ug_device_choice { UG_DEVICE_AUTO, UG_DEVICE_GPU, UG_DEVICE_EMULATED };
 struct ug_check_options {
     enum ug_device_choice device;
     int gpu_index;
-    int repeat; /* runs on the device; 0 means one, and more only where the verdict needs them */
-    bool load;  /* competing work on the GPU */
-    int jobs;   /* threads for this case; 0 means one a core */
+    int repeat;    /* runs on the device; 0 means one, and more only where the verdict needs them */
+    bool load;     /* competing work on the GPU */
+    int jobs;      /* threads for this case; 0 means one a core */
     double search; /* seconds to look for other inputs, or 0: see harness/search/search.h */
     const char *dump_folder;
     bool full_envelope; /* fill ug_output.envelope even where the verdict does not need it */

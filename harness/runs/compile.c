@@ -22,8 +22,8 @@ static void compile(void *argument)
     struct ug_build build = ug_build_of(built, job->side);
     const struct ug_device *device = job->side == UG_PORT ? built->means.device : NULL;
     if (job->product == TWIN)
-        job->done = ug_side_open(ug_twin_of(built, job->side), &built->means, build.code,
-                                 build.job, built->subject->seed, &job->error);
+        job->done = ug_side_open(ug_twin_of(built, job->side), &built->means, build.code, build.job,
+                                 built->subject->seed, &job->error);
     else
         job->done = ug_native_prepare(&job->arena, &build, device, &job->error);
 }

@@ -87,6 +87,14 @@ static void take_histories(const struct ug_account *account, struct ug_run *run)
     }
 }
 
+static bool advise(struct ug_error *err)
+{
+    struct ug_error plain = *err;
+    return err->cause == UG_CAUSE_UNSUPPORTED &&
+           ug_fail(err, plain.cause, ug_error_place(&plain),
+                   "%s; `lift: false` compares by budget alone", plain.message);
+}
+
 bool ug_side_run(const struct ug_side_twin *side, const struct ug_job *job,
                  const struct ug_run_options *options, struct ug_run *run, struct ug_error *err)
 {
@@ -95,7 +103,7 @@ bool ug_side_run(const struct ug_side_twin *side, const struct ug_job *job,
     *run = (struct ug_run){0};
     if (!ug_pay_visit(&side->venue, UG_PORT, brief, &visit, err)) {
         ug_arena_free(&visit.arena);
-        return false;
+        return advise(err);
     }
     *run = visit.account.run;
     ug_arena_adopt(&run->arena, &visit.arena);

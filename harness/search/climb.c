@@ -21,7 +21,8 @@ static void add_peaks(struct ug_hunt *hunt, struct ug_climb *climb)
         bool is_open = climb->every_measure || ug_budget_is_empty(&own->checks.items[k].budget);
         if (!ug_is_float(own->jobs[UG_PORT].outputs.items[k].type))
             continue;
-        UG_PUSH(&hunt->arena, climb->peaks, (struct ug_peak){k, is_open ? UG_IN_ULPS : UG_IN_BUDGETS});
+        UG_PUSH(&hunt->arena, climb->peaks,
+                (struct ug_peak){k, is_open ? UG_IN_ULPS : UG_IN_BUDGETS});
         if (is_open)
             UG_PUSH(&hunt->arena, climb->peaks, (struct ug_peak){k, UG_ABSOLUTE});
     }
@@ -146,8 +147,8 @@ static void fill_slot(struct draft *draft, size_t j, size_t slots, const double 
     struct ug_dice *dice = &draft->dice;
     size_t width = slot_width(draft->loaded, slots), chosen = ug_below(dice, width), at = 0;
     double rate = ug_any_scale(dice, 1 + ilogb((double)width)) / 2;
-    enum ug_hue hue = ug_chance(dice, 0.9) ? UG_ANY_SCALE + ug_below(dice, 2)
-                                           : ug_below(dice, UG_HUE_COUNT);
+    enum ug_hue hue =
+        ug_chance(dice, 0.9) ? UG_ANY_SCALE + ug_below(dice, 2) : ug_below(dice, UG_HUE_COUNT);
     for (size_t d = 0; d < draft->loaded->drawn.count; d++) {
         const struct ug_drawn *drawn = draft->loaded->drawn.items[d];
         size_t size = ug_slot_size(drawn, slots);

@@ -118,7 +118,8 @@ static bool shows_bug(void *context, const struct ug_point *point, struct ug_spo
            is_defined_there(lead, point);
 }
 
-/* Notes these sizes, if they are larger and the smallest input's pins show the bug with them too. */
+/* Notes these sizes, if they are larger and the smallest input's pins show the bug with them too.
+ */
 static bool widen(struct lead *lead, const double *params)
 {
     struct ug_hunt *hunt = lead->hunt;
@@ -127,9 +128,10 @@ static bool widen(struct lead *lead, const double *params)
     for (size_t k = 0; k < hunt->space.knobs.count; k++) {
         const struct ug_knob *knob = &hunt->space.knobs.items[k];
         if (knob->is_size && params[k] > point.params[k])
-            UG_ADD(&hunt->arena, &settings,
-                   ug_format(&hunt->arena, "%s=%s", knob->name,
-                             ug_literal_spell(&hunt->arena, knob->type, point.params[k] = params[k])));
+            UG_ADD(
+                &hunt->arena, &settings,
+                ug_format(&hunt->arena, "%s=%s", knob->name,
+                          ug_literal_spell(&hunt->arena, knob->type, point.params[k] = params[k])));
     }
     if (settings.count && shows_sign(lead, &point, &(struct ug_spot){0}))
         hunt->wider = settings;

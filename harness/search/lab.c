@@ -60,8 +60,8 @@ static struct ug_lab_build *add_build(struct ug_lab *lab, const char *identity,
     ug_load_point(lab->space, point, &build->loaded);
     build->subject = ug_subject_of_case(&build->loaded);
     build->subject.setup = NULL;
-    build->is_built = ug_build_subject(&build->runs.arena, &lab->means, &build->subject,
-                                       &build->runs.built, err);
+    build->is_built =
+        ug_build_subject(&build->runs.arena, &lab->means, &build->subject, &build->runs.built, err);
     build->borrowed = *build->runs.built.route;
     build->borrowed.close = NULL;
     return build;

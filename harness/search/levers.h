@@ -21,6 +21,7 @@ struct ug_levers {
 struct ug_levers ug_levers_open(struct ug_arena *arena, struct ug_lab *lab,
                                 const struct ug_specimen *specimen);
 /* The one that moves this element of a buffer furthest, or NULL. `value` tells its fields apart. */
-struct ug_lever *ug_lever_for(const struct ug_levers *levers, size_t buffer, size_t i, double value);
+struct ug_lever *ug_lever_for(const struct ug_levers *levers, size_t buffer, size_t i,
+                              double value);
 /* The specimen's point with every target met, as nearly as can be. It clears targets and holds. */
 struct ug_point ug_pull_levers(struct ug_arena *arena, const struct ug_levers *levers);

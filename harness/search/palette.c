@@ -64,14 +64,14 @@ double ug_special_value(struct ug_dice *dice, const struct ug_space *space,
     double low = drawn->low[i], high = drawn->high[i];
     if (!(low < high))
         return low;
-    double value = hue == UG_ZERO           ? 0
-                   : hue == UG_LOW_END      ? low
-                   : hue == UG_HIGH_END     ? high
-                   : hue == UG_LITERAL      ? literal_within(dice, &space->literals, low, high)
-                   : hue == UG_NEAR_LITERAL ? near(dice, drawn,
-                                                   literal_within(dice, &space->literals, low, high))
-                   : hue == UG_ROUND        ? round_value(dice, low, high)
-                   : hue == UG_ANY_SCALE    ? any_scale(dice, low, high)
-                                            : ug_between(dice, low, high);
+    double value = hue == UG_ZERO       ? 0
+                   : hue == UG_LOW_END  ? low
+                   : hue == UG_HIGH_END ? high
+                   : hue == UG_LITERAL  ? literal_within(dice, &space->literals, low, high)
+                   : hue == UG_NEAR_LITERAL
+                       ? near(dice, drawn, literal_within(dice, &space->literals, low, high))
+                   : hue == UG_ROUND     ? round_value(dice, low, high)
+                   : hue == UG_ANY_SCALE ? any_scale(dice, low, high)
+                                         : ug_between(dice, low, high);
     return fmin(fmax(ug_drawn_step(drawn, value, 0), low), high);
 }

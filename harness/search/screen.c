@@ -177,9 +177,9 @@ static struct ug_signs signs_of(const struct ug_screen *screen, struct ug_specim
         return (struct ug_signs){UG_SUSPECT, UG_CAUSE_LAUNCH};
     if (launch)
         return (struct ug_signs){UG_OUTSIDE, .idle_launch = launch->place};
-    signs.sign = signs.gap > screen->gap                                     ? UG_SUSPECT
+    signs.sign = signs.gap > screen->gap                                       ? UG_SUSPECT
                  : signs.jump > screen->jump || (has_original && !is_compared) ? UG_HINT
-                                                                             : UG_QUIET;
+                                                                               : UG_QUIET;
     return signs;
 }
 
@@ -194,8 +194,8 @@ static void screen_one(void *context, struct ug_specimen *specimen, size_t index
     screening->signs[index] = signs_of(screening->screen, specimen);
 }
 
-void ug_screen_all(struct ug_lab *lab, const struct ug_screen *screen, struct ug_specimen *specimens,
-                   struct ug_signs *signs, size_t count)
+void ug_screen_all(struct ug_lab *lab, const struct ug_screen *screen,
+                   struct ug_specimen *specimens, struct ug_signs *signs, size_t count)
 {
     for (size_t k = 0; k < count; k++)
         signs[k] = (struct ug_signs){UG_OUTSIDE};
@@ -221,7 +221,8 @@ static void calibrate(void *context, struct ug_specimen *specimen, size_t index)
     struct ug_signs signs = {0};
     screen->scales = UG_NEW(own->arena, double, count);
     for (size_t k = 0; k < count; k++)
-        screen->scales[k] = scale_of(&specimen->subject.checks.items[k], &reference->run.outputs[k]);
+        screen->scales[k] =
+            scale_of(&specimen->subject.checks.items[k], &reference->run.outputs[k]);
     ug_take_new(own->arena, &screen->originals_faults, (struct ug_findings){0},
                 reference->run.findings);
     own->is_done = !specimen->subject.has_original || compare_all(screen, specimen, &signs);

@@ -1,5 +1,5 @@
-/* harness/search/screen.h: a cheap look at an input, for whether a whole check of it may find a bug.
- * It decides no verdict, so a mistake here costs only time, or a bug that stays unfound. */
+/* harness/search/screen.h: a cheap look at an input, for whether a whole check of it may find a
+ * bug. It decides no verdict, so a mistake here costs only time, or a bug that stays unfound. */
 #pragma once
 #include "harness/search/lab.h"
 
@@ -19,7 +19,8 @@ struct ug_signs {
     enum ug_sign sign;
     enum ug_cause cause; /* that it suggests */
     struct ug_spot spot;
-    /* The largest difference between the sides, raised and as written, against the element's size. */
+    /* The largest difference between the sides, raised and as written, against the element's size.
+     */
     double gap, jump;
     struct ug_place idle_launch; /* refused, though the outputs are right: then it is outside */
 };
@@ -37,8 +38,8 @@ struct ug_screen {
 /* False if even that cannot be screened. */
 bool ug_screen_open(struct ug_lab *lab, struct ug_screen *screen);
 /* Fills one of `signs` for each. */
-void ug_screen_all(struct ug_lab *lab, const struct ug_screen *screen, struct ug_specimen *specimens,
-                   struct ug_signs *signs, size_t count);
+void ug_screen_all(struct ug_lab *lab, const struct ug_screen *screen,
+                   struct ug_specimen *specimens, struct ug_signs *signs, size_t count);
 /* After a false alarm. */
 void ug_screen_learn(struct ug_screen *screen, const struct ug_signs *signs);
 

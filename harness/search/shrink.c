@@ -71,7 +71,8 @@ static void take_own_seed(struct shrinker *s)
     attempt(s, &point);
 }
 
-/* Pins the draws of `width` slots from `first` at the start of their buffers, and no others there. */
+/* Pins the draws of `width` slots from `first` at the start of their buffers, and no others there.
+ */
 static bool move_to_start(struct shrinker *s, size_t slots, size_t first, size_t width)
 {
     struct ug_point point = copy(s);

@@ -124,11 +124,13 @@ static void plan(struct ug_hunt *hunt, struct sizes *sizes, struct ug_point poin
 {
     if (is_new(hunt, sizes, &point))
         UG_PUSH(&hunt->arena, sizes->planned,
-                (struct proposal){point, fmax(expected_work(hunt, &point), SMALL_SHARE * hunt->budget),
+                (struct proposal){point,
+                                  fmax(expected_work(hunt, &point), SMALL_SHARE * hunt->budget),
                                   sizes->planned.count});
 }
 
-/* Every size a prime of its own near this share of its value, rising or falling along the params. */
+/* Every size a prime of its own near this share of its value, rising or falling along the params.
+ */
 static void plan_unequal(struct ug_hunt *hunt, struct sizes *sizes, double share, bool rises)
 {
     const struct ug_space *space = &hunt->space;

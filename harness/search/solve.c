@@ -79,8 +79,8 @@ static void extract(struct cone *cone, const struct ug_solver *solver, struct ug
     }
     if (found.count)
         qsort(found.items, found.count, sizeof *found.items, ascending);
-    cone->tape = (struct ug_tape){UG_NEW(&cone->arena, struct ug_node, found.count + 1),
-                                  found.count + 1};
+    cone->tape =
+        (struct ug_tape){UG_NEW(&cone->arena, struct ug_node, found.count + 1), found.count + 1};
     UG_EACH (at, found) {
         solver->places[*at] = (uint32_t)(at - found.items + 1);
         copy_node(cone, solver, *at);

@@ -33,7 +33,8 @@ static struct ug_case outline_of(struct ug_space *space, struct ug_case_choice c
     return outline;
 }
 
-/* Spells out what lists and `small` choose. A param that follows from those stays free to follow. */
+/* Spells out what lists and `small` choose. A param that follows from those stays free to follow.
+ */
 static void fix_own_point(struct ug_space *space, struct ug_case_choice choice)
 {
     static const struct ug_steering no_pins;
@@ -206,8 +207,8 @@ bool ug_load_point(const struct ug_space *space, const struct ug_point *point,
     struct ug_arena arena = {0};
     struct ug_error ignored;
     struct ug_witness witness = ug_witness_of(&arena, space, point);
-    struct ug_case_choice choice =
-        ug_witness_choice(&arena, &witness, (struct ug_case_choice){.cancel = space->choice.cancel});
+    struct ug_case_choice choice = ug_witness_choice(
+        &arena, &witness, (struct ug_case_choice){.cancel = space->choice.cancel});
     bool is_loaded = ug_case_evaluate(loaded, space->file, &choice, &ignored);
     ug_arena_adopt(&loaded->arena, &arena);
     return is_loaded && keeps_ranges(space, loaded);

@@ -139,8 +139,10 @@ void ug_tell_search(const struct ug_hunt *hunt, const char *end, struct ug_resul
     else
         UG_PUSH(arena, result->remarks,
                 ug_format(arena, "the search varied %s over %zu inputs%s%s", varied, told->inputs,
-                          told->outside ? ug_format(arena, ", and skipped %zu on which the original "
-                                                           "faults", told->outside)
+                          told->outside ? ug_format(arena,
+                                                    ", and skipped %zu on which the original "
+                                                    "faults",
+                                                    told->outside)
                                         : "",
                           strcmp(end, "time") != 0 ? ""
                                                    : "; the clock ended it before its work was "

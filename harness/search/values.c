@@ -73,7 +73,8 @@ static void band(struct canvas *canvas)
 {
     const struct ug_drawn *drawn = canvas->drawn;
     size_t kind = ug_below(&canvas->dice, 5);
-    double width = kind == 2 || kind == 3 ? 1 : ug_any_scale(&canvas->dice, kind == 4 ? 24 : 10) / 2;
+    double width =
+        kind == 2 || kind == 3 ? 1 : ug_any_scale(&canvas->dice, kind == 4 ? 24 : 10) / 2;
     for (size_t i = 0; i < drawn->count; i++) {
         double low = drawn->low[i], high = drawn->high[i], zero = fmin(fmax(0, low), high);
         double from = kind == 0 ? low : kind == 1 ? high : zero;
@@ -99,7 +100,8 @@ static void stripes(struct canvas *canvas)
     size_t length = any_length(canvas), count = canvas->drawn->count;
     bool across = ug_chance(&canvas->dice, 0.25);
     for (size_t k = 0; k < (across ? length : (count + length - 1) / length); k++) {
-        size_t first = across ? k : k * length, end = across ? count : UG_MIN(first + length, count);
+        size_t first = across ? k : k * length,
+               end = across ? count : UG_MIN(first + length, count);
         double value = first < end ? special(canvas, first, any_hue(canvas)) : NAN;
         value = ug_chance(&canvas->dice, 0.5) ? value : NAN;
         for (size_t i = first; i < end; i += across ? length : 1)
@@ -160,8 +162,9 @@ static void outlier(struct canvas *canvas)
     size_t kind = ug_below(&canvas->dice, 3);
     for (size_t first = 0; first < count; first += length)
         for (size_t k = 0; k < (kind == 2 ? 2 : 1); k++) {
-            size_t i = first + (kind == 0 ? 0 : kind == 1 ? length - 1
-                                                          : ug_below(&canvas->dice, length));
+            size_t i = first + (kind == 0   ? 0
+                                : kind == 1 ? length - 1
+                                            : ug_below(&canvas->dice, length));
             if (i < count)
                 canvas->pins[i] = special(canvas, i, hue);
         }
@@ -183,8 +186,8 @@ static struct ug_point paint(struct ug_arena *arena, struct ug_hunt *hunt, size_
     const struct ug_space *space = &hunt->space;
     struct ug_dice dice = ug_dice_for(space->origin.seed, "values", turn);
     size_t round = turn / UG_COUNT(patterns);
-    struct ug_foothold foothold = round && ug_chance(&dice, 0.5) ? UG_PICK(&dice, hunt->footholds)
-                                                                 : hunt->home;
+    struct ug_foothold foothold =
+        round && ug_chance(&dice, 0.5) ? UG_PICK(&dice, hunt->footholds) : hunt->home;
     foothold = foothold.work > 2 * hunt->home.work ? hunt->home : foothold;
     struct ug_point point = ug_point_bare(arena, space, &foothold.point);
     struct ug_case loaded;
@@ -194,8 +197,12 @@ static struct ug_point paint(struct ug_arena *arena, struct ug_hunt *hunt, size_
     for (size_t k = 0; is_loaded && k < loaded.drawn.count; k++) {
         const struct ug_drawn *drawn = loaded.drawn.items[k];
         size_t pattern = (mixes ? ug_below(&dice, UG_COUNT(patterns)) : turn) % UG_COUNT(patterns);
-        struct canvas canvas = {ug_dice_for(point.seed, "pattern", in_step ? 0 : k), space, &loaded,
-                                &point, drawn, ug_point_pins(arena, &point, drawn)};
+        struct canvas canvas = {ug_dice_for(point.seed, "pattern", in_step ? 0 : k),
+                                space,
+                                &loaded,
+                                &point,
+                                drawn,
+                                ug_point_pins(arena, &point, drawn)};
         if (drawn->count && !(mixes && ug_chance(&dice, 0.3)))
             patterns[pattern](&canvas);
     }

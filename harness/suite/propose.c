@@ -33,7 +33,8 @@ struct ug_proposal ug_propose(const struct ug_results *results, const char *name
             searched = true;
             ulp = fmax(ulp, output->worst.max_ulp);
             absolute = fmax(absolute, output->worst.max_abs);
-            norm = fmax(norm, port->max_abs ? output->worst.max_abs * port->max_norm / port->max_abs : 0);
+            norm = fmax(norm,
+                        port->max_abs ? output->worst.max_abs * port->max_norm / port->max_abs : 0);
         }
         enveloped &= output->envelope.present;
         type = port->type;

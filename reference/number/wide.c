@@ -239,7 +239,9 @@ UG_INLINE struct ug_cell apply_once(struct ug_numbers *n, const struct ug_fpop *
     if (n->tape.nodes && n->options->record_decisions && op->kind != UG_FP_FUNCTION &&
         op->kind != UG_FP_CLASSIFY)
         ug_tape_add(&n->tape, (struct ug_node){.operands = {x[0].history.node, x[1].history.node},
-                                               op->site, op->id, .kind = UG_NODE_DECISION,
+                                               op->site,
+                                               op->id,
+                                               .kind = UG_NODE_DECISION,
                                                .type = op->from});
     switch (op->kind) {
     case UG_FP_FUNCTION:
