@@ -58,6 +58,25 @@ static bool ends_type(const struct ug_tokens *tokens, int at)
             ug_is(tokens, at - 1, "const volatile struct class union enum typename ::"));
 }
 
+/* NULL unless the type in [first, last] is a vector of plain elements, or a reference to one. */
+static const struct ug_parameter *element_of(struct ug_tokens *tokens, int first, int last)
+{
+    int name = ug_find(tokens, first, last, "vector");
+    int close = name && ug_is(tokens, name + 1, "<") ? ug_angle_end(tokens, name + 1) : 0;
+    if (!close || ug_find(tokens, first, name, "<") ||
+        ug_find(tokens, name + 2, last, "< , * bool"))
+        return NULL;
+    struct ug_shape shape = ug_shape_of(tokens, name + 2, close - 1);
+    struct ug_parameter element = {
+        NULL,
+        ug_format(tokens->arena, "%s *", spell_type(tokens, name + 2, close, close - 1)),
+        shape.type,
+        shape.lanes,
+        .is_pointer = true,
+        .shape = ug_copy(tokens->arena, &shape, sizeof shape)};
+    return ug_copy(tokens->arena, &element, sizeof element);
+}
+
 static struct ug_parameter
 read_parameter(struct ug_tokens *tokens, const struct ug_declaration *function, int first, int last)
 {
@@ -71,6 +90,7 @@ read_parameter(struct ug_tokens *tokens, const struct ug_declaration *function, 
     struct ug_parameter parameter = {name > last ? "unnamed" : ug_spelling(tokens, name),
                                      spell_type(tokens, first, name, last), shape.type, shape.lanes,
                                      .is_pointer = star || bound};
+    parameter.element = element_of(tokens, first, name - 1);
     bool is_indirect =
         star && (ug_find(tokens, star + 1, name, "*") || ug_is(tokens, name + 1, "["));
     if (is_indirect || (!parameter.is_pointer && shape.lanes > 1))

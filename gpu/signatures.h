@@ -12,6 +12,7 @@ struct ug_parameter {
     bool is_pointer, needs_cast;
     bool is_read, is_written;     /* through the pointer, as far as the function's own text shows */
     const struct ug_shape *shape; /* its own, or that of what it points to; NULL for a pointer's */
+    const struct ug_parameter *element; /* of a std::vector: a pointer into it; otherwise NULL */
 };
 
 struct ug_signature {

@@ -190,6 +190,25 @@ static bool add_last_store(struct line_search *search)
     return true;
 }
 
+/* Where nothing on the device gave the wrong value, a last copy may have its ends swapped. */
+static bool add_late_upload(struct line_search *search)
+{
+    const struct ug_run *checked = &search->given->known.checked[UG_PORT]->run;
+    const struct ug_gap *gap = &search->sides->gap;
+    struct ug_place store = UG_NOWHERE;
+    if (!checked->late_upload.file || !checked->facts.launches)
+        return true;
+    if (!ug_find_last_store(search->runs, search->given, gap->output, gap->index, NULL, &store,
+                            search->err))
+        return false;
+    if (!store.file)
+        add(search,
+            (struct ug_suspect){
+                checked->late_upload,
+                "this copies to the device after the last launch, and no result comes back"});
+    return true;
+}
+
 static bool find_suspects(struct line_search *search)
 {
     find_lonely_literals(search);
@@ -197,7 +216,7 @@ static bool find_suspects(struct line_search *search)
         return false;
     if (search->suspects.count)
         return true;
-    if (!trace(search) || !add_last_store(search))
+    if (!add_late_upload(search) || !trace(search) || !add_last_store(search))
         return false;
     for (size_t n = 0;
          search->sides->exact[UG_ORIGINAL] && n < search->lonely[UG_PORT].count && n < 2; n++) {

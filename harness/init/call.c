@@ -5,9 +5,11 @@
 
 #include "harness/case/literal.h"
 #include "harness/init/agreement.h"
+#include "harness/init/members.h"
 
-/* A gap up to the first is a fault of one side, if nothing else in the program could explain it. Up
- * to the others it is rounding, in float and in double. Beyond, they may do different jobs. */
+/* Outputs within the first gap are taken for each other, if nothing else in the program lies
+ * between them. Only within the others, for float and double, is that no guess: a CPU function may
+ * have another method. */
 static const double plausible_gap = 1e-2, float_gap = 1e-5, double_gap = 1e-12;
 /* A number of more digits is likely the rounded result of a formula. */
 enum { TYPED_DIGITS = 5 };
@@ -110,15 +112,18 @@ static void house_inputs(struct staging *staging)
             }
 }
 
-static double allowed_gap(const struct staging *staging, const struct given *block,
-                          const struct ug_prop *prop)
+static double rounding_gap(const struct given *block, const struct ug_prop *prop)
 {
     bool in_double = block->seen.layout.columns.items->type == UG_DOUBLE &&
                      prop->seen.layout.columns.items->type == UG_DOUBLE;
+    return in_double ? double_gap : float_gap;
+}
+
+static double allowed_gap(const struct staging *staging, const struct given *block,
+                          const struct ug_prop *prop)
+{
     /* The host often finishes a single sum, as with the ends of an integral. */
-    return staging->is_in_step && prop->seen.count > 1 ? plausible_gap
-           : in_double                                 ? double_gap
-                                                       : float_gap;
+    return staging->is_in_step && prop->seen.count > 1 ? plausible_gap : rounding_gap(block, prop);
 }
 
 static bool moves_in(const struct given *block, const struct ug_prop *prop)
@@ -253,12 +258,13 @@ static const char *number_text(const struct staging *staging, size_t k, int64_t 
                : text;
 }
 
-static bool put_calls(const struct staging *staging)
+static bool put_calls(const struct staging *staging, const struct ug_signature *declared)
 {
     const struct ug_seen_calls *calls = staging->calls;
     struct ug_scene *scene = staging->scene;
     struct ug_writer *run = &scene->sides[UG_ORIGINAL].run;
     struct ug_strings texts = {0};
+    bool *is_written = UG_NEW(scene->arena, bool, calls->arity);
     for (size_t k = 0; k < calls->arity; k++) {
         int64_t step;
         const char *text = !find_step(calls, k, &step)        ? NULL
@@ -267,13 +273,26 @@ static bool put_calls(const struct staging *staging)
         if (!text)
             return false;
         UG_ADD(scene->arena, &texts, text);
+        const struct given *block =
+            calls->types[k] == UG_TYPE_COUNT ? block_of(staging, calls->arguments.items[k]) : NULL;
+        is_written[k] = block && block->seen.uses & UG_BYTE_WRITTEN;
     }
-    ug_put(run, "    ");
+    struct ug_packing packing = ug_pack_arguments(scene, declared, texts.items, is_written);
+    const char *indent = calls->kept > 1 ? "      " : "    ";
+    bool has_braces = calls->kept > 1 && packing.before.count;
+    if (calls->kept > 1)
+        ug_putf(run, "    for (long call = 0; call < %lu; call++)%s\n", calls->kept,
+                has_braces ? " {" : "");
+    UG_EACH (line, packing.before)
+        ug_putf(run, "%s%s\n", indent, *line);
+    ug_put(run, indent);
     if (staging->result && staging->result->output)
         ug_putf(run, "%s[0] = ", staging->result->home->name);
-    if (calls->kept > 1)
-        ug_putf(run, "for (long call = 0; call < %lu; call++)\n      ", calls->kept);
-    ug_putf(run, "%s(%s);\n", scene->function->name, UG_JOINED(scene->arena, texts, ", "));
+    ug_putf(run, "%s(%s);\n", scene->function->name,
+            UG_JOINED(scene->arena, packing.arguments, ", "));
+    UG_EACH (line, packing.after)
+        ug_putf(run, "%s%s\n", indent, *line);
+    ug_put(run, has_braces ? "    }\n" : "");
     return true;
 }
 
@@ -333,7 +352,7 @@ static void doubt_calls(const struct staging *staging)
     struct ug_scene *scene = staging->scene;
     const char *name = staging->calls->name;
     UG_EACH (block, staging->blocks)
-        if (block->output && block->gap > allowed_gap(staging, block, block->output))
+        if (block->output && block->gap > rounding_gap(block, block->output))
             UG_GUESS(scene, UG_ORIGINAL,
                      "that %s should give as %s just what this one launch leaves in %s: in the run "
                      "they differed%s",
@@ -347,7 +366,8 @@ static void doubt_calls(const struct staging *staging)
     doubt_private_inputs(scene);
 }
 
-bool ug_stage_calls(struct ug_scene *scene, const struct ug_seen_calls *calls, bool is_alone)
+bool ug_stage_calls(struct ug_scene *scene, const struct ug_signature *declared,
+                    const struct ug_seen_calls *calls, bool is_alone)
 {
     struct staging staging = {
         scene, calls, .is_in_step = is_alone && calls->count == calls->kept * scene->launch->count};
@@ -367,7 +387,7 @@ bool ug_stage_calls(struct ug_scene *scene, const struct ug_seen_calls *calls, b
         if (!block->home && block != staging.result)
             house(block, own_prop(scene, block));
     }
-    if (!shares_input || !shares_output || !put_calls(&staging))
+    if (!shares_input || !shares_output || !put_calls(&staging, declared))
         return false;
     doubt_calls(&staging);
     UG_SCENE_NOTE(

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "harness/case/values.h"
+#include "harness/init/members.h"
 
 /* A launch with more shared memory than this must opt in. */
 enum { USUAL_SHARED = 48 << 10, LEAST_FLOAT_BITS = 1 << 23 };
@@ -85,28 +86,10 @@ static const char *number_text(struct ug_scene *scene, const struct ug_parameter
     return text;
 }
 
-/* A member of an argument, at an offset; or the whole of it. */
-struct portion {
-    struct ug_parameter parameter;
-    size_t offset;
-};
-
 struct portions {
-    UG_LIST(struct portion) list;
+    UG_LIST(struct ug_portion) list;
     enum { AS_IT_IS, IN_BRACES, AS_WORDS } form;
 };
-
-static struct portion part_of_leaf(const struct ug_leaf *leaf)
-{
-    const struct ug_shape *pointee = leaf->pointee;
-    struct ug_parameter parameter = {leaf->name,
-                                     leaf->spelling,
-                                     pointee ? pointee->type : leaf->type,
-                                     pointee ? pointee->lanes : 1,
-                                     .is_pointer = pointee,
-                                     .shape = pointee};
-    return (struct portion){parameter, leaf->offset};
-}
 
 static struct portions parts_of(struct ug_scene *scene, const struct ug_parameter *parameter,
                                 const struct ug_seen_argument *argument)
@@ -117,33 +100,33 @@ static struct portions parts_of(struct ug_scene *scene, const struct ug_paramete
                     size * (size_t)shape->lanes == argument->size;
     struct portions parts = {.form = AS_IT_IS};
     if (parameter->is_pointer ? argument->size == sizeof(void *) : is_plain && shape->lanes == 1) {
-        UG_PUSH(scene->arena, parts.list, (struct portion){*parameter});
+        UG_PUSH(scene->arena, parts.list, (struct ug_portion){*parameter});
     } else if (is_plain) {
         parts.form = IN_BRACES;
         for (int lane = 0; lane < shape->lanes; lane++) {
             struct ug_leaf leaf = {ug_format(scene->arena, "%s_%c", parameter->name, "xyzw"[lane]),
                                    (size_t)lane * size, shape->type, NULL,
                                    ug_types[shape->type].name};
-            UG_PUSH(scene->arena, parts.list, part_of_leaf(&leaf));
+            UG_PUSH(scene->arena, parts.list, ug_portion_of(&leaf));
         }
     } else if (shape && shape->size == argument->size) {
         parts.form = shape->is_aggregate ? IN_BRACES : AS_WORDS;
         UG_EACH (leaf, shape->leaves)
             if (shape->is_aggregate || leaf->pointee)
-                UG_PUSH(scene->arena, parts.list, part_of_leaf(leaf));
+                UG_PUSH(scene->arena, parts.list, ug_portion_of(leaf));
     } else {
         parts.form = AS_WORDS;
         for (size_t at = 0; at + sizeof(void *) <= argument->size; at += sizeof(void *))
             if (ug_seen_at(scene->launch->memory, bits_at(argument->bytes + at, sizeof(void *))))
                 UG_PUSH(scene->arena, parts.list,
-                        (struct portion){{ug_format(scene->arena, "%s_data", parameter->name),
-                                          "void *", UG_TYPE_COUNT, 1, .is_pointer = true},
-                                         at});
+                        (struct ug_portion){{ug_format(scene->arena, "%s_data", parameter->name),
+                                             "void *", UG_TYPE_COUNT, 1, .is_pointer = true},
+                                            at});
     }
     return parts;
 }
 
-static const char *part_text(struct ug_scene *scene, const struct portion *part,
+static const char *part_text(struct ug_scene *scene, const struct ug_portion *part,
                              const uint8_t *bytes)
 {
     bytes += part->offset;

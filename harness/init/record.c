@@ -2,6 +2,7 @@
 
 #include "harness/init/call.h"
 #include "harness/init/launch.h"
+#include "harness/init/members.h"
 #include "harness/init/supposed.h"
 #include "harness/init/transcript.h"
 #include "harness/init/watch.h"
@@ -95,14 +96,15 @@ static void try_calls(struct ug_arena *arena, struct casting *casting,
 {
     struct ug_strings names = {0};
     UG_EACH (calls, casting->account->seen.calls) {
-        const struct ug_signature *function =
-            signature_of(arena, casting, false, calls->name, calls->arity);
-        if (!function || !calls->kept || ug_strings_have(names, calls->name))
+        const struct ug_signature *declared =
+            signature_of(arena, casting, false, calls->name, calls->declared_arity);
+        if (!declared || !calls->kept || ug_strings_have(names, calls->name))
             continue;
         UG_ADD(arena, &names, calls->name);
         struct choice choice;
+        const struct ug_signature *function = ug_flatten(arena, declared);
         open_scene(&choice, casting, launch, kernel, function);
-        if (ug_stage_calls(&choice.scene, calls, is_alone(casting->account, launch)))
+        if (ug_stage_calls(&choice.scene, declared, calls, is_alone(casting->account, launch)))
             choice.standing =
                 choice.scene.sides[UG_ORIGINAL].guesses.count ? SEEN_WITH_DOUBTS : SEEN;
         choice.merit =
@@ -172,7 +174,8 @@ static void describe(struct ug_scene *scene, const struct ug_account *account)
     if (!scene->function)
         UG_SCENE_NOTE(
             scene, UG_ORIGINAL,
-            "No function with plain pointers was seen to do what this launch does. Without "
+            "No function of pointers, vectors or structs was seen to do what this launch does. "
+            "Without "
             "an `original`, races and rounding are examined, but not logic. `ulpgate run` compares "
             "with CPU code of any form.");
     if (!launch->is_whole && !account->run.findings.count)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "gpu/process.h"
+#include "harness/init/members.h"
 
 enum { BUILDING_SECONDS = 600, DEMANGLING_SECONDS = 20, MOST_FUNCTIONS = 1000 };
 
@@ -20,9 +21,27 @@ static struct ug_strings candidates(struct ug_arena *arena, struct ug_signatures
     struct ug_strings names = {0};
     UG_EACH (signature, all)
         if (ug_is_candidate(signature, is_kernel, wanted) && names.count < MOST_FUNCTIONS &&
-            (is_kernel || could_be_original(signature)))
+            (is_kernel || could_be_original(ug_flatten(arena, signature))))
             UG_ADD(arena, &names, ug_bare_name(arena, signature->name));
     return names;
+}
+
+/* The run knows a function by its name and the count of its arguments. */
+static void watch_members(struct ug_arena *arena, struct ug_signatures functions,
+                          struct ug_brief *brief)
+{
+    UG_EACH (function, functions) {
+        const char *name = ug_bare_name(arena, function->name);
+        int namesakes = 0;
+        if (function->is_kernel || !ug_strings_have(brief->watched_functions, name))
+            continue;
+        UG_EACH (other, functions)
+            namesakes += !other->is_kernel &&
+                         other->parameters.count == function->parameters.count &&
+                         strcmp(ug_bare_name(arena, other->name), name) == 0;
+        if (namesakes == 1)
+            ug_watch_members(arena, function, brief);
+    }
 }
 
 static bool run(struct ug_venue *venue, struct ug_brief brief, struct ug_twin_run *visit,
@@ -78,6 +97,7 @@ bool ug_watch_program(struct ug_arena *arena, const struct ug_draft_request *req
     else
         UG_EACH (file, original.files)
             UG_PUSH(arena, code->files, *file);
+    watch_members(arena, request->functions, &brief);
     if (brief.watched_functions.count)
         code->watched = UG_JOINED(arena, brief.watched_functions, "+");
     bool ran = watch(arena, &program, request, brief, visit, err);

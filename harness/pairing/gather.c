@@ -52,6 +52,8 @@ void ug_gather_facts(const struct ug_plan *plan, enum ug_side side, const struct
     run->facts = from->facts;
     run->last_launch =
         (struct ug_place){ug_strdup(arena, from->last_launch.file), from->last_launch.line};
+    run->late_upload =
+        (struct ug_place){ug_strdup(arena, from->late_upload.file), from->late_upload.line};
     UG_EACH (activity, from->activity)
         UG_PUSH(arena, run->activity, *activity);
     run->constants = copy_constants(arena, from->constants, own);

@@ -139,6 +139,11 @@ static void warn_of_gaps_in_coverage(struct ug_plan *plan)
                        status)
             ->hint =
             "if that is a test of its own which fails, it is of a kind that was not followed";
+    struct ug_place upload = plan->twins[UG_PORT].checked.account.run.late_upload;
+    if (upload.file && !plan->outputs.count)
+        ug_finding_add(&result->arena, &result->warnings, UG_CAUSE_COVERAGE, upload,
+                       "this copies to the device after the last launch, and no result comes back")
+            ->hint = "if it is meant to fetch one, swap its ends and its direction";
     if (plan->pairing == UG_PAIRED_WITH_ITSELF)
         ug_finding_add(
             &result->arena, &result->warnings, UG_CAUSE_COVERAGE, main_file,

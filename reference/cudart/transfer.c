@@ -194,6 +194,7 @@ static void copy_row(uint64_t to, const struct ug_memory *target, uint64_t from,
         ug_copy_memory(ug_rt.m, 0, to, from, size);
     } else if (target->kind == UG_DEVICE_MEMORY) {
         ug_guest_upload(to, ug_pointer(from), size);
+        ug_rt.m->run->late_upload = ug_place_of(&ug_rt.m->now, ug_api.site);
     } else if (source->kind == UG_DEVICE_MEMORY) {
         ug_guest_download(ug_pointer(to), from, size, !fetches);
     } else if (fetches) {

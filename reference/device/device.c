@@ -142,6 +142,7 @@ static void launch_grid(struct ug_emulator *device, struct ug_launch_request req
     if (request.is_cooperative && (launch.workspace = ug_allocate(m, WORKSPACE_BYTES, UG_ANYWHERE)))
         ug_set_memory(m, 0, launch.workspace, 0, WORKSPACE_BYTES);
     m->run->last_launch = ug_place_of(&m->now, launch.site);
+    m->run->late_upload = UG_NOWHERE;
     if (!m->status.stopped && is_legal(device, &request, &launch))
         ug_run_grid(m, &device->crew, &launch);
     ug_free_memory(m, launch.params);

@@ -3,6 +3,7 @@
 #include <link.h>
 
 #include "reference/guest/accesses.h"
+#include "reference/guest/shadow.h"
 #include "reference/guest/watch.h"
 #include "reference/ptx/mangling.h"
 
@@ -131,14 +132,49 @@ static const char *name_of(const char *symbol)
                           false);
 }
 
-static struct watched_function *function_of(const struct ug_host_call *call)
+UG_UNSANITIZED static struct ug_hook_value member_of(const struct ug_hook_value *whole,
+                                                     const struct ug_watched_member *member)
 {
+    bool is_pointer = member->type == UG_TYPE_COUNT;
+    struct ug_hook_value value = {.type = is_pointer ? UG_HOOK_POINTER : (uint8_t)member->type,
+                                  .extent = UINT64_MAX};
+    for (size_t k = is_pointer ? sizeof(void *) : (size_t)ug_types[member->type].size; k--;)
+        value.bits = value.bits << 8 | *bytes_at(whole->bits + member->offset + k);
+    return value;
+}
+
+/* The call, with the members that the brief names in place of their structs. */
+static struct ug_host_call flatten(const struct ug_host_call *call, const char *name,
+                                   struct ug_hook_value values[MOST_POINTERS])
+{
+    struct ug_host_call flat = *call;
+    flat.x = values;
+    flat.count = 0;
+    for (uint32_t k = 0; k < call->count && flat.count < MOST_POINTERS; k++) {
+        uint32_t before = flat.count;
+        bool has_address = call->x[k].type >= UG_HOOK_POINTER && call->x[k].bits &&
+                           ug_is_hosts(bytes_at(call->x[k].bits));
+        UG_EACH (member, ug_guest.brief.watched_members)
+            if (has_address && member->argument == k && member->arity == call->count &&
+                flat.count < MOST_POINTERS && strcmp(member->function, name) == 0)
+                values[flat.count++] = member_of(&call->x[k], member);
+        if (flat.count == before)
+            values[flat.count++] = call->x[k];
+    }
+    return flat;
+}
+
+static struct watched_function *function_of(const struct ug_host_call *given)
+{
+    struct ug_hook_value values[MOST_POINTERS];
     struct ug_arena *arena = &ug_guest.arena;
-    const char *symbol = call->site->operation;
+    const char *symbol = given->site->operation;
     UG_EACH (function, functions)
         if (strcmp(calls_of(function)->symbol, symbol) == 0)
             return function;
-    struct ug_seen_calls calls = {name_of(symbol), symbol, .arity = call->count,
+    const char *name = name_of(symbol);
+    const struct ug_host_call flat = flatten(given, name, values), *call = &flat;
+    struct ug_seen_calls calls = {name, symbol, .declared_arity = given->count, call->count,
                                   .types = UG_NEW(arena, enum ug_type, call->count)};
     for (uint32_t k = 0; k < call->count; k++)
         calls.types[k] = type_of(&call->x[k]);
@@ -165,13 +201,15 @@ static size_t count_heap_blocks(const struct ug_seen_calls *calls)
     return count;
 }
 
-static void before_call(const struct ug_host_call *call)
+static void before_call(const struct ug_host_call *given)
 {
-    struct watched_function *function = function_of(call);
+    struct watched_function *function = function_of(given);
     struct ug_seen_calls *calls = calls_of(function);
     if (function->depth++)
         return;
     calls->count++;
+    struct ug_hook_value values[MOST_POINTERS];
+    const struct ug_host_call flat = flatten(given, calls->name, values), *call = &flat;
     function->is_finished |=
         calls->kept == MOST_CALLS || call->count != calls->arity || !uses_same_memory(calls, call);
     if (function->is_finished)
@@ -197,6 +235,18 @@ UG_UNSANITIZED static void settle(struct ug_seen_memory *memory, struct byte_ran
     }
 }
 
+/* As where a vector has grown, or two arrays have changed places. */
+static bool has_moved_pointers(const struct ug_seen_calls *calls, const struct ug_host_call *call)
+{
+    struct ug_hook_value values[MOST_POINTERS];
+    const struct ug_host_call flat = flatten(call, calls->name, values);
+    const uint64_t *before = calls->arguments.items + calls->arguments.count - calls->arity;
+    for (uint32_t k = 0; k < UG_MIN(flat.count, calls->arity); k++)
+        if (values[k].type == UG_HOOK_POINTER && values[k].bits != before[k])
+            return true;
+    return false;
+}
+
 static void after_call(const struct ug_host_call *call)
 {
     struct watched_function *function = function_of(call);
@@ -207,7 +257,8 @@ static void after_call(const struct ug_host_call *call)
     open_calls--;
     calls->launches |= function->launches != ug_guest.account.run.facts.launches;
     /* It may have freed what it was given. */
-    function->is_finished |= calls->launches || function->heap_blocks != count_heap_blocks(calls);
+    function->is_finished |= calls->launches || function->heap_blocks != count_heap_blocks(calls) ||
+                             has_moved_pointers(calls, call);
     UG_EACH (memory, calls->memory)
         settle(memory, function->used[memory - calls->memory.items], !function->is_finished);
     if (function->is_finished || calls->kept++)

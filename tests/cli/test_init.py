@@ -95,6 +95,31 @@ class WatchedTest(CommandTest):
         self.assertIn("(1 of 2): confirm that decay_cpu should give", finding["message"])
         self.assertIn("differed by 67%", draft.splitlines()[finding["line"] - 1])
 
+    def test_outputs_that_differ_by_more_than_rounding_are_a_guess(self):
+        draft = self.draft("--kernel", "offset", "--function", "offset_roughly", "--", "5")
+        self.assertIn("in the run they differed by 0.036%", draft)
+
+    def test_a_function_is_given_its_vectors_and_structs(self):
+        for function, line in [
+            ("offset_vectors", "std::copy(y_vector.begin(), y_vector.end(), y);"),
+            ("offset_pointed", "Line line = {x, y, count2, (double)shift};"),
+        ]:
+            with self.subTest(function):
+                draft = self.draft("--kernel", "offset", "--function", function, "--", "5")
+                self.assertIn(line, draft)
+                case = self.cases(0, "check", ".", *EMULATED)[0]
+                self.assertEqual((case["verdict"], case["logic_compared"]), ("pass", True))
+                (self.folder / "case.yaml").unlink()
+
+    def test_a_struct_may_be_passed_by_value(self):
+        draft = self.draft("--kernel", "offset", "--function", "offset_copied", "--", "5")
+        self.assertIn("(double)shift};\n    offset_copied(line);", draft)
+        self.assertNotIn("confirm", draft)
+
+    def test_a_function_that_moves_its_vector_is_not_taken_as_seen(self):
+        draft = self.draft("--kernel", "offset", "--function", "offset_growing", "--", "5")
+        self.assertNotIn("As the program called it", draft)
+
     def test_a_rounded_input_of_one_side_alone_is_a_guess(self):
         draft = self.draft("--kernel", "shrink", "--", "5")
         self.assertIn("shrink_cpu(y, divisor, n);", draft)

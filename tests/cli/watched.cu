@@ -82,6 +82,43 @@ void shrink_cpu(float *y, float divisor, int n)
         y[i] /= divisor;
 }
 
+struct Line {
+    const float *from;
+    float *to;
+    int count;
+    double shift;
+};
+
+__global__ void offset(const float *x, float *y, float shift)
+{
+    y[threadIdx.x] = x[threadIdx.x] * x[threadIdx.x] + shift;
+}
+void offset_vectors(const std::vector<float> &x, std::vector<float> &y, float shift)
+{
+    for (size_t i = 0; i < y.size(); i++)
+        y[i] = x[i] * x[i] + shift;
+}
+void offset_pointed(const Line *line)
+{
+    for (int i = 0; i < line->count; i++)
+        line->to[i] = line->from[i] * line->from[i] + line->shift;
+}
+void offset_copied(Line line)
+{
+    offset_pointed(&line);
+}
+void offset_growing(const std::vector<float> &x, std::vector<float> &y, float shift)
+{
+    y.resize(100 * x.size());
+    for (size_t i = 0; i < x.size(); i++)
+        y[i] = x[i] * x[i] + shift;
+}
+void offset_roughly(const float *x, float *y, int n)
+{
+    for (int i = 0; i < n; i++)
+        y[i] = x[i] * x[i] + 0.6f;
+}
+
 template <class T> T *upload(const std::vector<T> &values)
 {
     T *copy;
@@ -127,5 +164,17 @@ int main(int argc, char **argv)
     shrink_cpu(sizes.data(), 3, 3);
 
     gather<<<1, n>>>(upload(std::vector<float *>{values}), upload(std::vector<int>{0}), d_out);
+
+    if (n > 5)
+        return cudaDeviceSynchronize();
+
+    std::vector<float> squares(3);
+    offset<<<1, 3>>>(upload(sizes), upload(squares), 0.5f);
+    Line line = {sizes.data(), squares.data(), 3, 0.5};
+    offset_vectors(sizes, squares, 0.5f);
+    offset_pointed(&line);
+    offset_copied(line);
+    offset_roughly(sizes.data(), squares.data(), 3);
+    offset_growing(sizes, squares, 0.5f);
     return cudaDeviceSynchronize();
 }
