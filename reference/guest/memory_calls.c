@@ -83,6 +83,12 @@ static void after_read(const struct ug_host_call *call)
                 : UG_MIN(call->x[2].bits, ug_guest_room(to)));
 }
 
+static void after_byte_read(const struct ug_host_call *call)
+{
+    if (call->x[1].pointee == UG_HOOK_INT8 || call->x[1].pointee == UG_HOOK_UINT8)
+        ug_vouch_for_all(ug_pointer_in(&call->x[1]), 1);
+}
+
 /* The variant is the argument with the time. Its high words are zeros, as a stale float's may be.
  */
 static void before_clock(const struct ug_host_call *call)
@@ -127,7 +133,8 @@ const struct ug_known_call ug_memory_calls[] = {
     {"bzero explicit_bzero", before_fill, NULL, 1, 2},
     {"fread fread_unlocked", before_fread, after_fread, 0, 3},
     {"read pread pread64", before_read, after_read, true, 3},
-    {"_ZNSi4readEPcl", before_read, after_read, false, 3},
+    {"_ZNSi4readEPcl _ZNSi8readsomeEPcl", before_read, after_read, false, 3},
+    {"_ZNSi3getERc _ZStrsI*", NULL, after_byte_read, 0, 2},
     {"gettimeofday timespec_get", before_clock, NULL, 0, 2},
     {"clock_gettime", before_clock, NULL, 1, 2},
     {"memcmp bcmp", before_memcmp, after_memcmp, 0, 3},

@@ -7,6 +7,7 @@
 
 #include "reference/guest/accesses.h"
 #include "reference/guest/arithmetic.h"
+#include "reference/guest/filler.h"
 #include "reference/guest/fortran.h"
 #include "reference/guest/shadow.h"
 
@@ -32,6 +33,7 @@ static void parse_into(const struct ug_host_call *call, uint8_t type, char *at, 
             return;
         ug_shadow_store(at, ug_size_of_hook(type),
                         parsed(call, type, ug_shadow_value(at, type).bits));
+        ug_vouch_for_all(at, ug_size_of_hook(type));
     }
 }
 
@@ -56,6 +58,8 @@ static void after_scanf(const struct ug_host_call *call)
             break;
         if (is_stored && strchr("aAeEfFgG", *at))
             parse_into(call, type, ug_pointer_in(&call->x[k]), 1);
+        else if (is_stored)
+            ug_vouch_for_all(ug_pointer_in(&call->x[k]), 1);
         k += is_stored;
     }
 }

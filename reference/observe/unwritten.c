@@ -149,6 +149,8 @@ static struct ug_finding *describe(struct ug_log *log, const struct first_read *
                                  "that is read, then __syncthreads()"
         : origin->area.is_local
             ? "locals start with garbage: give it a value where it is declared"
+        : !origin->kernel && !origin->area.object.name
+            ? "malloc, new and allocate do not clear memory: set it first"
             : ug_format(&log->run->arena,
                         "fresh memory is not cleared: set it first, with cudaMemset or %s",
                         ug_terms_of(log->options->dialect)->fill);

@@ -53,6 +53,11 @@ static float correct_cpp(int n)
     } catch (const std::exception &) {
         std::istringstream("1.5") >> parsed;
     }
+    // The first byte of what unwritten memory holds.
+    char *bytes = new char[8];
+    std::istringstream("\xc1").get(bytes[0]);
+    if (sscanf("193", "%hhu", (unsigned char *)&bytes[4]) != 1 || bytes[0] != bytes[4])
+        abort();
     std::thread other([&] { std::fill(room, room + 3, 2.f); });
     other.join();
     Aligned *aligned = new Aligned[2]();
