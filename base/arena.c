@@ -8,6 +8,7 @@ enum { CHUNK_BYTES = 1 << 16, ALIGNMENT = 16 };
 
 struct ug_chunk {
     struct ug_chunk *older;
+    void (*end)(void *bytes);
     _Alignas(ALIGNMENT) char bytes[];
 };
 
@@ -36,6 +37,13 @@ void *ug_alloc(struct ug_arena *arena, size_t size)
     }
     arena->next += size;
     return arena->next - size;
+}
+
+void *ug_alloc_with_end(struct ug_arena *arena, size_t size, void (*end)(void *bytes))
+{
+    void *bytes = add_chunk(arena, size);
+    arena->chunks->end = end;
+    return bytes;
 }
 
 void *ug_copy(struct ug_arena *arena, const void *bytes, size_t size)
@@ -97,6 +105,8 @@ void ug_arena_free(struct ug_arena *arena)
 {
     for (struct ug_chunk *chunk = arena->chunks, *older; chunk; chunk = older) {
         older = chunk->older;
+        if (chunk->end)
+            chunk->end(chunk->bytes);
         free(chunk);
     }
     *arena = (struct ug_arena){0};

@@ -20,6 +20,9 @@ struct ug_arena {
 __attribute__((returns_nonnull)) void *ug_alloc(struct ug_arena *arena, size_t size);
 #define UG_NEW(arena, type, count) ((type *)ug_alloc(arena, sizeof(type) * (count)))
 
+/* `end` is given these bytes when the arena is freed, and may use no others of it. */
+void *ug_alloc_with_end(struct ug_arena *arena, size_t size, void (*end)(void *bytes));
+
 void *ug_copy(struct ug_arena *arena, const void *bytes, size_t size);
 char *ug_strdup(struct ug_arena *arena, const char *text);
 char *ug_strndup(struct ug_arena *arena, const char *text, size_t length);

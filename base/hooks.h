@@ -67,7 +67,7 @@ enum {
     /* Memory needs no hook if the byte of __ulp_pages for its first address is 0, and the value
      * that is stored has no tag. */
     UG_HOOK_PAGE_SHIFT = 12,
-    UG_HOOK_PAGES = 1 << 22, /* an address's byte is (address >> shift) % this */
+    UG_HOOK_PAGES = 1 << 18, /* an address's byte is (address >> shift) % this */
 };
 
 /* What each aligned word holds until something writes it. A load of that always has its hook, and

@@ -27,4 +27,7 @@ void *ug_transfer(struct ug_stream *stream, const void *items, size_t count, siz
     ((pointer) = ug_transfer(stream, pointer, count, sizeof *(pointer)))
 #define UG_TRANSFER_LIST(stream, list)                                                             \
     (UG_TRANSFER(stream, (list).items, (list).count), (list).capacity = (list).count)
+/* For a reader that is a child of the writer: what ug_alloc_shared made is not written at all. */
+const void *ug_transfer_shared(struct ug_stream *stream, const void *items, size_t count,
+                               size_t size);
 void ug_transfer_text(struct ug_stream *stream, const char **text);

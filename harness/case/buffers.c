@@ -1,4 +1,5 @@
 /* harness/case/buffers.c: `buffers`: their types, layout, sizes and first values. */
+#include "base/shared.h"
 #include "harness/case/loader.h"
 
 enum { MAX_DIMENSIONS = 8 };
@@ -188,10 +189,10 @@ static bool allocate(struct ug_loader *loader, struct draft *draft, size_t count
         return false;
     }
     if (draft->has_values && !loader->choice->skip_data) {
-        port->bytes = ug_alloc(loader->arena, count * port->element_size);
+        port->bytes = ug_alloc_shared(loader->arena, count * port->element_size);
         original->bytes = draft->same_layout
                               ? port->bytes
-                              : ug_alloc(loader->arena, count * original->element_size);
+                              : ug_alloc_shared(loader->arena, count * original->element_size);
     }
     return true;
 }

@@ -102,6 +102,7 @@ bool ug_side_run(const struct ug_side_twin *side, const struct ug_job *job,
     struct ug_twin_run visit;
     *run = (struct ug_run){0};
     if (!ug_pay_visit(&side->venue, UG_PORT, brief, &visit, err)) {
+        run->facts = visit.account.run.facts;
         ug_arena_free(&visit.arena);
         return advise(err);
     }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/shared.h"
 #include "gpu/cache.h"
 #include "gpu/process.h"
 
@@ -66,12 +67,17 @@ static bool explain_silence(const struct ug_venue *venue, enum ug_side side,
                    process->status, said);
 }
 
+static const char *file_for(struct ug_arena *arena, const char *folder, const char *name)
+{
+    const char *path = ug_memory_file(arena);
+    return path ? path : ug_format(arena, "%s/%s", folder, name);
+}
+
 static bool run_in(const struct ug_venue *venue, enum ug_side side, const struct ug_brief *brief,
-                   struct ug_twin_run *visit, struct ug_error *err)
+                   const char *path, struct ug_twin_run *visit, struct ug_error *err)
 {
     struct ug_arena *arena = &visit->arena;
     const struct ug_whole_program *program = venue->program;
-    const char *path = ug_format(arena, "%s/brief", brief->folder);
     struct ug_process process = {.settings = settings_for(arena, venue, side, path),
                                  .folder = program->root,
                                  .program = venue->twins[side].program};
@@ -88,7 +94,7 @@ static bool run_in(const struct ug_venue *venue, enum ug_side side, const struct
     visit->seconds = ug_now() - start;
     visit->timed_out = process.timed_out;
     visit->conduct = ug_read_conduct(arena, ug_format(arena, "%s/output", brief->folder));
-    if (!ug_account_read(arena, ug_format(arena, "%s/account", brief->folder), &visit->account)) {
+    if (!ug_account_read(arena, brief->account, &visit->account)) {
         if (!ug_account_read(arena, ug_format(arena, "%s/so-far", brief->folder), &visit->account))
             visit->account = (struct ug_account){0};
         return explain_silence(venue, side, &process, visit, err);
@@ -109,7 +115,10 @@ bool ug_pay_visit(const struct ug_venue *venue, enum ug_side side, struct ug_bri
     if (!brief.folder)
         return ug_fail(err, UG_CAUSE_MACHINE, (struct ug_place){venue->folder}, "cannot write: %m");
     complete(venue, side, &brief);
-    bool ran = run_in(venue, side, &brief, visit, err);
+    struct ug_arena files = {0};
+    brief.account = file_for(&files, brief.folder, "account");
+    bool ran = run_in(venue, side, &brief, file_for(&files, brief.folder, "brief"), visit, err);
+    ug_arena_free(&files);
     ug_remove_tree(brief.folder);
     if (!ran || !visit->account.is_troubled)
         return ran;

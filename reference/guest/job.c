@@ -48,6 +48,17 @@ static uint64_t on_device(struct ug_emulator *device, uint64_t address, const st
     return copy;
 }
 
+/* What a kernel that never ran has left is not worth reading. */
+static bool has_refused_launch(const struct ug_run *run)
+{
+    if (ug_guest.tenant.ends)
+        ug_guest.tenant.ends(0);
+    UG_EACH (finding, run->findings)
+        if (finding->cause == UG_CAUSE_LAUNCH)
+            return true;
+    return false;
+}
+
 static void read_outputs(struct ug_emulator *device, const struct ug_job *job,
                          const uint64_t *slots)
 {
@@ -57,6 +68,8 @@ static void read_outputs(struct ug_emulator *device, const struct ug_job *job,
     struct ug_array *outputs = UG_NEW(&run->arena, struct ug_array, count);
     struct ug_history_of_output *histories =
         UG_NEW(&run->arena, struct ug_history_of_output, count);
+    if (has_refused_launch(run))
+        m->status.stopped = m->status.faulted = true;
     m->now.insn = NULL;
     for (size_t k = 0; k < count && !m->status.stopped; k++) {
         const struct ug_view *view = &job->outputs.items[k];

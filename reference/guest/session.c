@@ -35,7 +35,8 @@ static const char *own_file(const char *name)
 __attribute__((noreturn)) static void leave_account(const struct ug_account *account)
 {
     struct ug_error error;
-    bool written = ug_account_write(own_file("account"), account, &error);
+    const char *path = ug_guest.brief.account;
+    bool written = ug_account_write(path ? path : own_file("account"), account, &error);
     if (!written)
         dprintf(STDERR_FILENO, "%s: %s\n", error.file, error.message);
     for (;;)

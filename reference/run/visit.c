@@ -29,7 +29,8 @@ static void transfer_job(struct ug_stream *stream, struct ug_job *job)
         UG_EACH (field, buffer->fields)
             ug_transfer_text(stream, &field->name);
         UG_TRANSFER_LIST(stream, buffer->shape);
-        buffer->bytes = ug_transfer(stream, buffer->bytes, buffer->count, buffer->element_size);
+        buffer->bytes =
+            ug_transfer_shared(stream, buffer->bytes, buffer->count, buffer->element_size);
     }
     UG_TRANSFER_LIST(stream, job->outputs);
 }
@@ -51,8 +52,8 @@ static void transfer_histories(struct ug_stream *stream, struct ug_account *acco
 static void walk_brief(struct ug_stream *stream, void *root)
 {
     struct ug_brief *brief = root;
-    const char **texts[] = {&brief->folder, &brief->units, &brief->root,
-                            &brief->input,  &brief->arch,  &brief->real_runtime};
+    const char **texts[] = {&brief->folder, &brief->account, &brief->units,       &brief->root,
+                            &brief->input,  &brief->arch,    &brief->real_runtime};
     for (size_t k = 0; k < UG_COUNT(texts); k++)
         ug_transfer_text(stream, texts[k]);
     struct ug_strings *lists[] = {&brief->twins, &brief->watched_kernels,

@@ -50,7 +50,8 @@ struct ug_taps {
 
 struct ug_brief {
     struct ug_run_options options;
-    const char *folder; /* this run's own, with an empty `files` in it */
+    const char *folder;  /* this run's own, with an empty `files` in it */
+    const char *account; /* where to leave it; NULL for `account` in that folder */
     const char *units, *root, *input, *arch;
     struct ug_strings twins;  /* the paths of its libraries that have hooks */
     const char *real_runtime; /* NULL unless kernels run on a GPU */
