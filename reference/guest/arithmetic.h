@@ -1,6 +1,5 @@
 /* reference/guest/arithmetic.h: the host's operations, done again in the run's number system. */
 #pragma once
-#include "reference/exec/collector.h"
 #include "reference/guest/statements.h"
 
 enum ug_operation_kind {
@@ -24,32 +23,14 @@ struct ug_host_operation {
 /* Sets the statement's `operation` and `op`. */
 void ug_read_operation(const struct ug_hook_site *site, struct ug_host_statement *statement);
 
-/* The host is a warp of one lane, whose last register takes the result. */
-UG_INLINE struct ug_cell ug_apply_on_host(const struct ug_fpop *op, struct ug_cell a,
-                                          struct ug_cell b, struct ug_cell c)
-{
-    static uint64_t bits[4];
-    static ug_tag tags[4];
-    static uint32_t tagged[] = {1, 1, 1, 1};
-    static const struct ug_registers file = {bits, tags, tagged, 1};
-    struct ug_machine *m = ug_guest_machine();
-    ug_make_room(m);
-    if (m->status.stopped)
-        return a;
-    bits[0] = a.bits;
-    bits[1] = b.bits;
-    bits[2] = c.bits;
-    tags[0] = a.tag;
-    tags[1] = b.tag;
-    tags[2] = c.tag;
-    m->numbers->arith.apply(m->numbers, op, &file, 1);
-    return (struct ug_cell){bits[3], tags[3] & -tagged[3]};
-}
-
-/* Whether ug_apply_on_host is all that ug_operate_anew would do. */
+/* Whether the number system's operation is all that ug_operate_anew would do. gcc spells isinf and
+ * isfinite as quiet comparisons. */
 static inline bool ug_is_plain_operation(const struct ug_host_statement *statement)
 {
     const struct ug_host_operation *operation = statement->operation;
+    if (operation->kind == UG_DOES_COMPARISON)
+        return ug_is_float(statement->op.from) &&
+               (!(operation->mode & UG_UNORDERED) || ug_tests_equality(&statement->op));
     return operation->kind == UG_DOES_FUNCTION && !operation->whole_operand &&
            ug_is_float(statement->op.type);
 }

@@ -10,6 +10,7 @@
 #include "reference/guest/readings.h"
 #include "reference/guest/session.h"
 #include "reference/guest/shadow.h"
+#include "reference/guest/shortcuts.h"
 #include "reference/guest/survey.h"
 #include "reference/number/literals.h"
 
@@ -42,7 +43,7 @@ static ug_tag load(struct ug_hook_site *site, const void *address)
     return ug_guest.brief.surveys ? ug_survey_load(site, statement, value.tag) : value.tag;
 }
 
-uint32_t __ulp_load(struct ug_hook_site *site, const void *address)
+__attribute__((noinline)) static ug_tag hook_load(struct ug_hook_site *site, const void *address)
 {
     ug_begin_hook();
     ug_tag tag = load(site, address);
@@ -50,7 +51,14 @@ uint32_t __ulp_load(struct ug_hook_site *site, const void *address)
     return tag;
 }
 
-void __ulp_store(struct ug_hook_site *site, void *address, uint64_t bits, uint32_t tag)
+uint32_t __ulp_load(struct ug_hook_site *site, const void *address)
+{
+    ug_tag tag;
+    return ug_load_quickly(site, address, &tag) ? tag : hook_load(site, address);
+}
+
+__attribute__((noinline)) static void hook_store(struct ug_hook_site *site, void *address,
+                                                 uint64_t bits, uint32_t tag)
 {
     unsigned size = ug_size_of_hook(site->type);
     ug_begin_hook();
@@ -59,6 +67,12 @@ void __ulp_store(struct ug_hook_site *site, void *address, uint64_t bits, uint32
         (ug_guest.is_wide ? ug_shadow_store : ug_marked_store)(address, size,
                                                                (struct ug_cell){bits, tag});
     ug_end_hook();
+}
+
+void __ulp_store(struct ug_hook_site *site, void *address, uint64_t bits, uint32_t tag)
+{
+    if (!ug_store_quickly(site, address, (struct ug_cell){bits, tag}))
+        hook_store(site, address, bits, tag);
 }
 
 void __ulp_copy(struct ug_hook_site *site, void *to, const void *from, uint64_t size)
@@ -88,9 +102,9 @@ static struct ug_host_statement *prepare(struct ug_hook_site *site)
     bool has_floats = ug_is_float(statement->op.type) || ug_is_float(statement->op.from);
     site->is_wanted =
         (ug_guest.is_wide && has_floats) || ug_is_directed(site, statement) || is_tapped;
-    statement->is_quick = ug_guest.is_wide && ug_is_plain_operation(statement) && statement->line &&
-                          !is_tapped && !ug_guest.brief.options.plain;
     statement->op.site = statement->line;
+    if (!is_tapped)
+        ug_find_shortcut(statement);
     statement->is_prepared = true;
     return statement;
 }
@@ -150,24 +164,28 @@ static ug_hook_result operate(struct ug_hook_site *site, uint64_t as_written,
     return (ug_hook_result)result.tag << 64 | result.bits;
 }
 
-/* So that there is no lock to take, and nothing to end. */
-static bool is_alone(void)
+__attribute__((noinline)) static ug_hook_result operate_on_two(struct ug_hook_site *site,
+                                                               uint64_t result, uint64_t a,
+                                                               uint32_t a_tag, uint64_t b,
+                                                               uint32_t b_tag)
 {
-    return ug_is_only_thread() && !ug_guest_machine()->status.stopped;
+    return operate(site, result, (struct ug_cell[3]){{a, a_tag}, {b, b_tag}});
 }
 
 ug_hook_result __ulp_operate(struct ug_hook_site *site, uint64_t result, uint64_t a, uint32_t a_tag,
                              uint64_t b, uint32_t b_tag)
 {
+    const struct ug_host_statement *statement = ug_with_shortcut(site);
+    if (statement) {
+        struct ug_cell wide =
+            statement->shortcut(ug_guest_machine()->numbers, &statement->op,
+                                (struct ug_cell){a, a_tag}, (struct ug_cell){b, b_tag});
+        return (ug_hook_result)wide.tag << 64 | wide.bits;
+    }
     /* Most calls in an IEEE run are only for a literal's tag. */
     if (!site->is_wanted && !ug_guest.is_wide && (a_tag | b_tag) <= UG_HOOK_LOST)
         return result;
-    const struct ug_host_statement *statement = site->state;
-    if (!statement || !statement->is_quick || !is_alone())
-        return operate(site, result, (struct ug_cell[3]){{a, a_tag}, {b, b_tag}});
-    struct ug_cell wide = ug_apply_on_host(&statement->op, (struct ug_cell){a, a_tag},
-                                           (struct ug_cell){b, b_tag}, (struct ug_cell){0});
-    return (ug_hook_result)wide.tag << 64 | wide.bits;
+    return operate_on_two(site, result, a, a_tag, b, b_tag);
 }
 
 ug_hook_result __ulp_operate3(struct ug_hook_site *site, uint64_t result,

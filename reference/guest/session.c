@@ -210,6 +210,7 @@ static void open_device(void)
         ug_watch_launches();
     if (brief->watched_functions.count)
         ug_watch_calls();
+    ug_guest.moves_unheard = ug_guest.is_wide && !brief->options.plain && !brief->options.check;
     if (ug_guest.is_wide && brief->has_foreign_code)
         ug_distrust_plain_floats();
     if (ug_guest.is_wide || brief->hooks_everything || taps_loads())

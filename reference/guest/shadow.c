@@ -5,16 +5,11 @@
 
 #include "reference/exec/collector.h"
 #include "reference/exec/storage.h"
+#include "reference/guest/regions.h"
 
-enum { REGION_SHIFT = 32, REGIONS = 1 << (47 - REGION_SHIFT), PAGE_WORDS = UG_PAGE / 4 };
-enum { TAGGED = 1, WATCHED = 2, INITIALISED = 4 };
+enum { PAGE_WORDS = UG_PAGE / 4 };
 
-/* Of 4 GiB. Only what is touched costs memory. */
-struct region {
-    uint8_t pages[1ULL << (REGION_SHIFT - UG_HOOK_PAGE_SHIFT)];
-    ug_tag tags[1ULL << (REGION_SHIFT - 2)];
-    uint32_t bits[1ULL << (REGION_SHIFT - 2)];
-};
+struct ug_shadow_region *ug_regions[UG_REGIONS];
 
 struct image_part {
     uintptr_t start, end;
@@ -22,27 +17,14 @@ struct image_part {
 
 static struct {
     const struct ug_tagging *tagging;
-    struct region *regions[REGIONS];
     UG_LIST(uintptr_t) tagged_pages;
     UG_LIST(struct image_part) initialised;
-    bool distrusts;
 } shadow;
 
-static inline struct region *region_of(uintptr_t at)
-{
-    return shadow.regions[at >> REGION_SHIFT & (REGIONS - 1)];
-}
-
-static inline uint8_t flags_of(uintptr_t at)
-{
-    const struct region *region = region_of(at);
-    return region ? region->pages[(uint32_t)at >> UG_HOOK_PAGE_SHIFT] : 0;
-}
-
 /* NULL if the run had to stop. */
-static struct region *flag_page(uintptr_t at, uint8_t flag)
+static struct ug_shadow_region *flag_page(uintptr_t at, uint8_t flag)
 {
-    struct region **region = &shadow.regions[at >> REGION_SHIFT & (REGIONS - 1)];
+    struct ug_shadow_region **region = &ug_regions[at >> UG_REGION_SHIFT & (UG_REGIONS - 1)];
     if (!*region) {
         void *fresh = mmap(NULL, sizeof **region, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -53,7 +35,7 @@ static struct region *flag_page(uintptr_t at, uint8_t flag)
         *region = fresh;
     }
     uint8_t *flags = &(*region)->pages[(uint32_t)at >> UG_HOOK_PAGE_SHIFT];
-    if (flag & ~*flags & TAGGED)
+    if (flag & ~*flags & UG_PAGE_TAGGED)
         UG_PUSH(&ug_guest.arena, shadow.tagged_pages, at & -(uintptr_t)UG_PAGE);
     *flags |= flag;
     __ulp_pages[(at >> UG_HOOK_PAGE_SHIFT) % UG_HOOK_PAGES] = 1;
@@ -75,7 +57,7 @@ static int note_image(struct dl_phdr_info *image, UG_UNUSED size_t size, UG_UNUS
             continue;
         UG_PUSH(&ug_guest.arena, shadow.initialised,
                 (struct image_part){start, start + part->p_filesz});
-        flag_pages(start, part->p_filesz, INITIALISED);
+        flag_pages(start, part->p_filesz, UG_PAGE_INITIALISED);
     }
     return 0;
 }
@@ -89,7 +71,7 @@ void ug_open_shadow(const struct ug_tagging *tagging)
 
 void ug_distrust_plain_floats(void)
 {
-    shadow.distrusts = true;
+    ug_guest.distrusts_plain_floats = true;
 }
 
 /* Zeroed variables share a page with the last of those that are initialised. */
@@ -103,19 +85,19 @@ static bool is_initialised(uintptr_t at)
 
 static inline ug_tag tag_of_word(uintptr_t at, uint32_t bits)
 {
-    const struct region *region = region_of(at);
+    const struct ug_shadow_region *region = ug_region_of(at);
     uint32_t word = (uint32_t)at / 4;
-    uint8_t flags = flags_of(at);
-    if ((flags & TAGGED) && region->bits[word] == bits && region->tags[word])
+    uint8_t flags = ug_page_flags(at);
+    if ((flags & UG_PAGE_TAGGED) && region->bits[word] == bits && region->tags[word])
         return region->tags[word];
-    return (flags & INITIALISED) && is_initialised(at) ? UG_TAG_LITERAL : 0;
+    return (flags & UG_PAGE_INITIALISED) && is_initialised(at) ? UG_TAG_LITERAL : 0;
 }
 
 static inline void set_word(uintptr_t at, uint32_t bits, ug_tag tag)
 {
-    struct region *region = flags_of(at) & TAGGED ? region_of(at)
-                            : tag                 ? flag_page(at, TAGGED)
-                                                  : NULL;
+    struct ug_shadow_region *region = ug_page_flags(at) & UG_PAGE_TAGGED ? ug_region_of(at)
+                                      : tag ? flag_page(at, UG_PAGE_TAGGED)
+                                            : NULL;
     if (!region)
         return;
     region->tags[(uint32_t)at / 4] = tag;
@@ -155,7 +137,7 @@ static inline ug_tag tag_of(uintptr_t at, unsigned size, uint64_t bits)
         return join(tag_of_word(at, (uint32_t)bits), tag_of_word(at + 4, bits >> 32), 4);
     if (size == 4)
         return tag_of_word(at, (uint32_t)bits);
-    return flags_of(at) ? part(tag_of_word(at, word_at(at - at % 4)), at % 4, size) : 0;
+    return ug_page_flags(at) ? part(tag_of_word(at, word_at(at - at % 4)), at % 4, size) : 0;
 }
 
 struct ug_cell ug_shadow_load(const void *address, unsigned size)
@@ -172,19 +154,19 @@ UG_UNSANITIZED struct ug_cell ug_shadow_value(const void *address, uint8_t type)
                     : type == UG_HOOK_QUAD ? ug_double_bits((double)*(const __float128 *)address)
                                            : ug_double_bits((double)*(const long double *)address);
     ug_tag tag = tag_of((uintptr_t)address, size, bits);
-    bool is_doubtful = shadow.distrusts && !tag && bits && type >= UG_HOOK_FLOAT;
+    bool is_doubtful = ug_guest.distrusts_plain_floats && !tag && bits && type >= UG_HOOK_FLOAT;
     return (struct ug_cell){bits, is_doubtful ? UG_TAG_LOST : tag};
 }
 
 static void store_in_word(uintptr_t at, unsigned size, struct ug_cell cell)
 {
-    if (!cell.tag && !(flags_of(at) & TAGGED))
+    if (!cell.tag && !(ug_page_flags(at) & UG_PAGE_TAGGED))
         return;
     uint32_t bits = word_at(at - at % 4), shift = at % 4 * 8;
     uint32_t mask = (size == 1 ? 0xffU : 0xffffU) << shift;
     /* The part may have been stored already, as a call's result is, and the rest still stands. */
-    if (flags_of(at) & TAGGED)
-        bits = (bits & ~mask) | (region_of(at)->bits[(uint32_t)at / 4] & mask);
+    if (ug_page_flags(at) & UG_PAGE_TAGGED)
+        bits = (bits & ~mask) | (ug_region_of(at)->bits[(uint32_t)at / 4] & mask);
     ug_make_room(ug_guest_machine());
     set_word(at, (bits & ~mask) | ((uint32_t)cell.bits << shift & mask),
              shadow.tagging->overlay(ug_guest_machine()->numbers, tag_of_word(at, bits), at % 4,
@@ -214,22 +196,23 @@ void ug_shadow_clear(void *address, uint64_t size)
 {
     uintptr_t end = ((uintptr_t)address + size) / 4 * 4;
     for (uintptr_t at = ((uintptr_t)address + 3) / 4 * 4; at < end; at += left_on_page(at))
-        if (flags_of(at) & TAGGED)
-            memset(&region_of(at)->tags[(uint32_t)at / 4], 0, UG_MIN(left_on_page(at), end - at));
+        if (ug_page_flags(at) & UG_PAGE_TAGGED)
+            memset(&ug_region_of(at)->tags[(uint32_t)at / 4], 0,
+                   UG_MIN(left_on_page(at), end - at));
 }
 
 /* Each end lies on one page. What is stale at the source is as stale at the target. */
 static void copy_words(uintptr_t to, uintptr_t from, uint64_t size)
 {
-    uint8_t flags = flags_of(from);
-    struct region *target = flags & TAGGED ? flag_page(to, TAGGED) : NULL;
-    if (flags & INITIALISED) {
+    uint8_t flags = ug_page_flags(from);
+    struct ug_shadow_region *target = flags & UG_PAGE_TAGGED ? flag_page(to, UG_PAGE_TAGGED) : NULL;
+    if (flags & UG_PAGE_INITIALISED) {
         for (uint64_t done = 0; done < size; done += 4) {
             uint64_t k = to > from ? size - 4 - done : done;
             set_word(to + k, word_at(from + k), tag_of_word(from + k, word_at(from + k)));
         }
     } else if (target) {
-        const struct region *source = region_of(from);
+        const struct ug_shadow_region *source = ug_region_of(from);
         memmove(&target->tags[(uint32_t)to / 4], &source->tags[(uint32_t)from / 4], size);
         memmove(&target->bits[(uint32_t)to / 4], &source->bits[(uint32_t)from / 4], size);
     } else {
@@ -243,7 +226,7 @@ static void copy_askew(char *to, const char *from, uint64_t size)
     unsigned step = size < 4 ? 2 - size % 2 : 4;
     for (uint64_t done = 0; done + step <= size; done += step) {
         uint64_t k = to > from ? size / step * step - step - done : done;
-        if (flags_of((uintptr_t)from + k) || flags_of((uintptr_t)to + k))
+        if (ug_page_flags((uintptr_t)from + k) || ug_page_flags((uintptr_t)to + k))
             ug_shadow_store(to + k, step, ug_shadow_load(from + k, step));
     }
 }
@@ -271,18 +254,18 @@ void ug_shadow_copy(void *to, const void *from, uint64_t size)
 
 bool ug_may_have_tags(const void *address)
 {
-    return flags_of((uintptr_t)address) & (TAGGED | INITIALISED);
+    return ug_page_flags((uintptr_t)address) & (UG_PAGE_TAGGED | UG_PAGE_INITIALISED);
 }
 
 void ug_guest_watch(const void *address, uint64_t size)
 {
-    flag_pages((uintptr_t)address, size, WATCHED);
+    flag_pages((uintptr_t)address, size, UG_PAGE_WATCHED);
 }
 
 bool ug_is_watched(const void *address, uint64_t size)
 {
     for (uintptr_t at = (uintptr_t)address; at < (uintptr_t)address + size; at += left_on_page(at))
-        if (flags_of(at) & WATCHED)
+        if (ug_page_flags(at) & UG_PAGE_WATCHED)
             return true;
     return false;
 }
@@ -290,5 +273,5 @@ bool ug_is_watched(const void *address, uint64_t size)
 void ug_mark_shadow(struct ug_entry_pool *pool)
 {
     UG_EACH (page, shadow.tagged_pages)
-        ug_pool_mark(pool, &region_of(*page)->tags[(uint32_t)*page / 4], PAGE_WORDS);
+        ug_pool_mark(pool, &ug_region_of(*page)->tags[(uint32_t)*page / 4], PAGE_WORDS);
 }

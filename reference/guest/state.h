@@ -15,9 +15,11 @@ enum { UG_HOST_LINES = 1 << 16, UG_HOST_OPERATIONS = 1 << 18 };
 
 struct ug_guest {
     bool is_open, is_wide;
-    bool is_directed;       /* IEEE, with the run's `direction` */
-    bool follows_unwritten; /* see marks.h */
-    bool follows_marks;     /* also back from the device, which in a program the survey does */
+    bool is_directed;            /* IEEE, with the run's `direction` */
+    bool follows_unwritten;      /* see marks.h */
+    bool follows_marks;          /* also back from the device, which in a program the survey does */
+    bool moves_unheard;          /* a wide run, in which no checker hears of the host's accesses */
+    bool distrusts_plain_floats; /* see shadow.h */
     struct ug_brief brief;
     struct ug_account account;
     struct ug_arena arena;
@@ -35,7 +37,7 @@ struct ug_guest {
     pthread_mutex_t lock;
 };
 
-extern struct ug_guest ug_guest;
+extern struct ug_guest ug_guest __attribute__((visibility("hidden")));
 
 struct ug_guest_thread {
     unsigned depth; /* of calls of ug_lock_guest */

@@ -13,7 +13,9 @@ struct ug_host_statement {
     uint32_t reading, test, finding;           /* from 1: readings.c's, and survey.c's */
     uint32_t bracket;                          /* from 1: brackets.c's */
     struct ug_centre *centre;                  /* centres.c */
-    bool is_prepared, is_quick;                /* hooks.c */
+    ug_binary *shortcut;                       /* this and the next: shortcuts.c */
+    struct ug_memo *memo;
+    bool is_prepared; /* hooks.c */
 };
 
 struct ug_host_statement *ug_meet_statement(struct ug_hook_site *site);

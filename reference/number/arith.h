@@ -34,6 +34,10 @@ struct ug_digits {
     int (*compare)(struct ug_numbers *n, const struct ug_wide *a, const struct ug_wide *b);
 };
 
+/* One operation on one or two values that lie in no register. */
+typedef struct ug_cell ug_binary(struct ug_numbers *n, const struct ug_fpop *op, struct ug_cell a,
+                                 struct ug_cell b);
+
 struct ug_arith {
     /* Does `op` in each lane of `mask`. Its result may be one of its sources. A wide system hands
      * the lanes that it has no quicker way for to ug_wide_apply. */
@@ -46,6 +50,9 @@ struct ug_arith {
                     const struct ug_wide x[3]);
     /* A quicker twin, for a run that is not recorded, of a program with no arithmetic in double. */
     const struct ug_arith *for_floats;
+    /* A quicker form of ug_wide_apply_once for this operation. It, or what it gives, may be NULL.
+     */
+    ug_binary *(*quickly)(const struct ug_numbers *n, const struct ug_fpop *op);
     bool keeps_history;    /* it can be recorded, and follows and substitutes literals */
     bool settles_ties;     /* see ties.h */
     bool rounds_literals;  /* a literal means its bits, unless the run asks for exact ones */

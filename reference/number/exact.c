@@ -1,126 +1,151 @@
 /* reference/number/exact.c: the reference, MPFR at the run's precision.
  *
- * Four operations make up most of a run. At two limbs they have a loop with nothing but the usual
- * case in it, which gives the same results as the general one. */
+ * Four operations make up most of a run. At 127 bits they have a path with nothing but the usual
+ * cases in it, which gives the same results as the general one. */
 #include <float.h>
 
 #include "reference/number/literals.h"
 #include "reference/number/mp.h"
-#include "reference/number/ties.h"
+#include "reference/number/two_limbs.h"
 #include "reference/number/wide.h"
 
 enum { STRIDE = sizeof(struct ug_entry) + 3 * sizeof(uint64_t), DEEP_CANCELLATION = 16 };
+enum { FAR_EXPONENT = 1 << 20 };
 
-struct lane_row {
-    const uint64_t *bits;
-    const ug_tag *tags;
-    uint32_t tagged;
+struct operand {
+    struct ug_two_limbs number;
+    const struct ug_history *history; /* NULL unless it has an entry */
 };
 
-UG_INLINE struct lane_row row_of(const struct ug_registers *file, uint32_t reg)
+UG_INLINE struct ug_entry *entry_of(const struct ug_numbers *n, ug_tag tag)
 {
-    return (struct lane_row){file->bits + (size_t)reg * file->width,
-                             file->tags + (size_t)reg * file->width, file->tagged[reg]};
+    return (struct ug_entry *)(n->pool.entries + (size_t)tag * STRIDE);
 }
 
 UG_INLINE bool fetch(struct ug_numbers *n, const enum ug_type type, struct ug_cell cell,
-                     uint32_t site, mp_limb_t limbs[2], struct ug_mp *x)
+                     uint32_t site, struct operand *x)
 {
-    double value = x->value = ug_value_of(type, cell.bits);
-    uint64_t bits = ug_double_bits(value);
-    x->exact._mpfr_sign = (int)((int64_t)bits >> 63) | 1;
-    if (cell.tag == UG_TAG_LITERAL && isnormal(value))
-        cell.tag = ug_literal_entry(n, type, ug_nearest_bits(type, fabs(value)), site);
-    if ((x->is_wide = cell.tag - UG_FIRST_ENTRY < UG_PAIR_BIT - UG_FIRST_ENTRY)) {
-        struct ug_entry *entry = (struct ug_entry *)(n->pool.entries + (size_t)cell.tag * STRIDE);
-        x->exact._mpfr_exp = (mpfr_exp_t)entry->digits[0];
-        x->exact._mpfr_d = entry->digits + 1;
-        x->history = entry->history;
-        return ug_double_bits(entry->narrow) == (bits & INT64_MAX);
+    uint64_t bits = ug_double_bits(ug_value_of(type, cell.bits)), size = bits & INT64_MAX;
+    bool is_normal = (size >> 52) - 1 < 0x7fe;
+    if (cell.tag <= UG_TAG_FLOAT) {
+        if (cell.tag != UG_TAG_LITERAL || !is_normal) {
+            *x = (struct operand){{size ? bits << 11 | UG_TOP_BIT : 0, 0,
+                                   (int64_t)(size >> 52) - 1022, bits & UG_TOP_BIT}};
+            return is_normal || !size;
+        }
+        cell.tag = ug_known_entry(n, type, type == UG_FLOAT ? cell.bits & INT32_MAX : size, site);
     }
-    uint32_t biased = bits >> 52 & 0x7ff;
-    limbs[1] = bits << 11 | 1ULL << 63;
-    x->exact._mpfr_exp = biased ? (mpfr_exp_t)biased - 1022 : __MPFR_EXP_ZERO;
-    x->exact._mpfr_d = limbs;
-    x->history = (struct ug_history){0};
-    return cell.tag <= UG_TAG_FLOAT && biased != 0x7ff && (biased || value == 0);
+    if (UG_RARELY(cell.tag - UG_FIRST_ENTRY >= UG_PAIR_BIT - UG_FIRST_ENTRY))
+        return false;
+    const struct ug_entry *entry = entry_of(n, cell.tag);
+    *x = (struct operand){
+        {entry->digits[2], entry->digits[1], (int64_t)entry->digits[0], bits & UG_TOP_BIT},
+        &entry->history};
+    if (UG_RARELY(ug_double_bits(entry->narrow) != size))
+        return false;
+    if (!UG_RARELY(entry->digits[0] + FAR_EXPONENT > 2 * FAR_EXPONENT))
+        return true;
+    x->number.high = x->number.low = 0;
+    return x->number.exponent == __MPFR_EXP_ZERO;
 }
 
-/* False, with nothing changed that matters, if the lane is unusual. */
-UG_INLINE bool operate_quickly(struct ug_numbers *n, const struct ug_fpop *op,
-                               const enum ug_type type, const struct ug_mp x[2],
+UG_INLINE double size_of(struct ug_two_limbs x)
+{
+    return x.high ? ug_double_of(ug_nearest_magnitude(x.exponent, x.high, x.low)) : 0;
+}
+
+/* As ug_mp_settle_sum, for a sum that is 0, or far smaller than its last term. */
+UG_INLINE void settle_sum(struct ug_numbers *n, const enum ug_type type, struct ug_two_limbs *sum,
+                          int64_t lost, bool mixes, uint64_t last_bits)
+{
+    struct ug_run_facts *facts = &n->run->facts;
+    if (!sum->high) {
+        facts->near_ties |= mixes;
+        return;
+    }
+    if (!facts->close_calls && lost > ug_types[ug_tie_type(n, type)].precision * 3 / 4)
+        ug_note_call(n, type, size_of(*sum), ug_value_of(type, last_bits));
+    if (lost >= UG_TWO_LIMBS_PRECISION * 3 / 4) {
+        facts->near_ties = true;
+        *sum = (struct ug_two_limbs){.beyond = sum->beyond};
+    }
+}
+
+/* False, with nothing changed that matters, if the operands or the result are unusual. */
+UG_INLINE bool operate_quickly(struct ug_numbers *n, const struct ug_fpop *op, const int fn,
+                               const enum ug_type type, struct ug_cell a, struct ug_cell b,
                                struct ug_cell *cell, double *size)
 {
-    int fn = op->mode;
-    ug_tag tag = ug_new_entry(&n->pool);
-    struct ug_entry *entry = (struct ug_entry *)(n->pool.entries + (size_t)tag * STRIDE);
-    __mpfr_struct result = {x[0].exact._mpfr_prec, ._mpfr_d = entry->digits + 1};
-    static int (*const operations[])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr,
-                                     mpfr_rnd_t) = {[UG_FN_ADD] = mpfr_add,
-                                                    [UG_FN_SUB] = mpfr_sub,
-                                                    [UG_FN_MUL] = mpfr_mul,
-                                                    [UG_FN_DIV] = mpfr_div};
-    int inexact = operations[fn](&result, &x[0].exact, &x[1].exact, MPFR_RNDN);
-    if (fn <= UG_FN_SUB && (result._mpfr_exp == (type == UG_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG) ||
-                            result._mpfr_exp + DEEP_CANCELLATION < x[1].exact._mpfr_exp))
-        ug_mp_settle_sum(n, op, &result, x);
-    mpfr_exp_t exponent = result._mpfr_exp;
-    uint64_t top = entry->digits[2], rest = entry->digits[1], magnitude = 0;
-    if (exponent >= -UG_USUAL_EXPONENT && exponent <= UG_USUAL_EXPONENT)
-        magnitude = ug_nearest_magnitude(exponent, top, rest);
-    else if (mpfr_zero_p(&result))
-        top = rest = 0;
-    else
+    static const struct ug_history none;
+    struct operand x, y;
+    if (!fetch(n, type, a, op->site, &x) || !fetch(n, type, b, op->site, &y) ||
+        (fn == UG_FN_DIV && !y.number.high))
         return false;
-    struct ug_history history = {0};
-    if (x[0].history.literal | x[0].history.traits | x[1].history.literal | x[1].history.traits) {
-        history =
-            ug_inherit(&n->literal_uses, fn, (struct ug_history[]){x[0].history, x[1].history}, 2);
-        if ((history.traits & UG_FROM_LITERALS) && magnitude && !n->derived[op->id].text)
-            return false;
-    }
-    *size = ug_double_of(magnitude);
+    y.number.sign ^= fn == UG_FN_SUB ? UG_TOP_BIT : 0;
+    struct ug_two_limbs result = fn == UG_FN_MUL   ? ug_multiply_limbs(x.number, y.number)
+                                 : fn == UG_FN_DIV ? ug_divide_limbs(x.number, y.number)
+                                                   : ug_add_limbs(x.number, y.number);
+    if (UG_RARELY((uint64_t)(result.exponent + UG_USUAL_EXPONENT) > 2 * UG_USUAL_EXPONENT &&
+                  result.high))
+        return false;
+    const struct ug_history *left = x.history ? x.history : &none,
+                            *right = y.history ? y.history : &none;
+    uint8_t any = left->traits | right->traits,
+            traits = (left->traits & right->traits) | (any & UG_TAINTED);
+    /* One of those may be a magic constant, or make one that is not yet noted. */
+    bool may_be_magic =
+        fn <= UG_FN_SUB && result.exponent == (type == UG_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG);
+    if ((any & UG_FROM_LITERALS) &&
+        (may_be_magic || ((traits & UG_FROM_LITERALS) && result.high && !n->derived[op->id].text)))
+        return false;
+    int64_t lost = y.number.exponent - result.exponent;
+    if (fn <= UG_FN_SUB && y.number.high && (!result.high || lost > DEEP_CANCELLATION))
+        settle_sum(n, type, &result, lost, !x.history != !y.history, b.bits);
+    uint16_t literal = 0;
+    if (left->literal | right->literal)
+        literal = ug_keep_literal(&n->literal_uses, fn,
+                                  ug_keep_literal(&n->literal_uses, fn, 0, left->literal),
+                                  right->literal);
+    *size = size_of(result);
     double narrow = type == UG_FLOAT ? (float)*size : *size;
+    *cell = (struct ug_cell){
+        ug_nearest_bits(type, narrow) | result.sign >> (type == UG_FLOAT ? 32 : 0), UG_TAG_FLOAT};
+    if (!(result.low | (result.high & 0x7ff) | result.beyond | literal | traits) && narrow == *size)
+        return true;
+    struct ug_entry *entry = entry_of(n, cell->tag = ug_new_entry(&n->pool));
     entry->narrow = narrow;
-    entry->history = history;
-    entry->digits[0] = exponent;
-    bool is_plain =
-        !(inexact | history.literal | history.traits) && !(rest | (top & 0x7ff)) && narrow == *size;
-    cell->bits = ug_nearest_bits(type, narrow) | (uint64_t)(result._mpfr_sign < 0)
-                                                     << (type == UG_FLOAT ? 31 : 63);
-    cell->tag = is_plain ? UG_TAG_FLOAT : tag;
+    entry->history = (struct ug_history){0, literal, traits};
+    entry->digits[0] = result.high ? result.exponent : __MPFR_EXP_ZERO;
+    entry->digits[1] = result.low;
+    entry->digits[2] = result.high;
     return true;
 }
 
-UG_INLINE uint32_t each_lane(struct ug_numbers *n, const struct ug_fpop *op,
-                             const struct ug_registers *file, uint32_t mask,
-                             const enum ug_type type, const bool is_warp)
+UG_INLINE uint32_t each_lane(struct ug_numbers *n, const struct ug_fpop *op, const int fn,
+                             const enum ug_type type, const struct ug_registers *file,
+                             uint32_t mask)
 {
-    const struct lane_row left = row_of(file, op->sources[0]), right = row_of(file, op->sources[1]);
-    uint64_t *bits = file->bits + (size_t)op->result * file->width;
-    ug_tag *tags = file->tags + (size_t)op->result * file->width;
+    size_t width = file->width, left = op->sources[0] * width, right = op->sources[1] * width,
+           out = op->result * width;
+    uint64_t *bits = file->bits;
+    ug_tag *tags = file->tags;
+    uint32_t tagged[] = {file->tagged[op->sources[0]], file->tagged[op->sources[1]]}, done = 0;
     struct ug_cell last[2] = {{.tag = UINT32_MAX}}, cell = {0};
-    struct ug_mp x[2];
-    mp_limb_t limbs[2][2] = {{0}};
-    uint32_t done = 0;
     double magnitude = 0, size = 0;
-    x[0].exact._mpfr_prec = x[1].exact._mpfr_prec = n->precision;
-    UG_EACH_LANE (lane, is_warp ? mask : 1) {
-        struct ug_cell a = {left.bits[lane], left.tags[lane] & -(left.tagged >> lane & 1)};
-        struct ug_cell b = {right.bits[lane], right.tags[lane] & -(right.tagged >> lane & 1)};
+    UG_EACH_LANE (lane, mask) {
+        struct ug_cell a = {bits[left + lane], tags[left + lane] & -(tagged[0] >> lane & 1)};
+        struct ug_cell b = {bits[right + lane], tags[right + lane] & -(tagged[1] >> lane & 1)};
         /* Lanes often have the operands of their neighbour, and then share its result. */
-        if (!is_warp || ((a.bits ^ last[0].bits) | (b.bits ^ last[1].bits) | (a.tag ^ last[0].tag) |
-                         (b.tag ^ last[1].tag))) {
-            if (!fetch(n, type, a, op->site, limbs[0], &x[0]) ||
-                !fetch(n, type, b, op->site, limbs[1], &x[1]) ||
-                !operate_quickly(n, op, type, x, &cell, &size))
+        if ((a.bits ^ last[0].bits) | (b.bits ^ last[1].bits) | (a.tag ^ last[0].tag) |
+            (b.tag ^ last[1].tag)) {
+            if (!operate_quickly(n, op, fn, type, a, b, &cell, &size))
                 continue;
             last[0] = a;
             last[1] = b;
         }
         magnitude += size;
-        bits[lane] = cell.bits;
-        tags[lane] = cell.tag;
+        bits[out + lane] = cell.bits;
+        tags[out + lane] = cell.tag;
         done |= 1U << lane;
     }
     file->tagged[op->result] |= done;
@@ -129,20 +154,70 @@ UG_INLINE uint32_t each_lane(struct ug_numbers *n, const struct ug_fpop *op,
     return mask & ~done;
 }
 
-UG_VECTORISED static void apply(struct ug_numbers *n, const struct ug_fpop *op,
-                                const struct ug_registers *file, uint32_t mask)
+UG_INLINE struct ug_cell once(struct ug_numbers *n, const struct ug_fpop *op, const int fn,
+                              const enum ug_type type, struct ug_cell a, struct ug_cell b)
 {
+    struct ug_cell cell;
+    double size;
+    if (!operate_quickly(n, op, fn, type, a, b, &cell, &size))
+        return ug_wide_apply_once(n, op, a, b);
+    struct ug_activity *activity = &n->run->activity.items[op->id];
+    activity->count++;
+    activity->magnitude += size;
+    return cell;
+}
+
+struct quick_form {
+    ug_binary *once;
+    /* Returns the lanes that it could not do. */
+    uint32_t (*each_lane)(struct ug_numbers *n, const struct ug_fpop *op,
+                          const struct ug_registers *file, uint32_t mask);
+};
+
+#define QUICK_FORMS(ROW)                                                                           \
+    ROW(ADD, FLOAT)                                                                                \
+    ROW(SUB, FLOAT)                                                                                \
+    ROW(MUL, FLOAT) ROW(DIV, FLOAT) ROW(ADD, DOUBLE) ROW(SUB, DOUBLE) ROW(MUL, DOUBLE)             \
+        ROW(DIV, DOUBLE)
+#define DEFINE_FORM(fn, type)                                                                      \
+    UG_SCALAR_CLONES static struct ug_cell once_##fn##_##type(                                     \
+        struct ug_numbers *n, const struct ug_fpop *op, struct ug_cell a, struct ug_cell b)        \
+    {                                                                                              \
+        return once(n, op, UG_FN_##fn, UG_##type, a, b);                                           \
+    }                                                                                              \
+    UG_SCALAR_CLONES static uint32_t each_##fn##_##type(                                           \
+        struct ug_numbers *n, const struct ug_fpop *op, const struct ug_registers *file,           \
+        uint32_t mask)                                                                             \
+    {                                                                                              \
+        return each_lane(n, op, UG_FN_##fn, UG_##type, file, mask);                                \
+    }
+#define FORM_ROW(fn, type)                                                                         \
+    [UG_FN_##fn][UG_##type - UG_FLOAT] = {once_##fn##_##type, each_##fn##_##type},
+
+QUICK_FORMS(DEFINE_FORM)
+
+/* NULL if there is none. */
+static const struct quick_form *quick_form_of(const struct ug_numbers *n, const struct ug_fpop *op)
+{
+    static const struct quick_form forms[][2] = {QUICK_FORMS(FORM_ROW)};
     bool is_usual = op->kind == UG_FP_FUNCTION && op->mode <= UG_FN_DIV && op->mode != UG_FN_FMA &&
-                    op->type >= UG_FLOAT && op->from >= UG_FLOAT && n->pool.stride == STRIDE &&
-                    !n->tape.nodes;
-    if (is_usual && file->width == 1)
-        mask = op->type == UG_FLOAT ? each_lane(n, op, file, mask, UG_FLOAT, false)
-                                    : each_lane(n, op, file, mask, UG_DOUBLE, false);
-    else if (is_usual)
-        mask = op->type == UG_FLOAT ? each_lane(n, op, file, mask, UG_FLOAT, true)
-                                    : each_lane(n, op, file, mask, UG_DOUBLE, true);
-    if (mask)
+                    op->type >= UG_FLOAT && op->from == op->type && !n->tape.nodes &&
+                    n->precision == UG_TWO_LIMBS_PRECISION;
+    return is_usual ? &forms[op->mode][op->type - UG_FLOAT] : NULL;
+}
+
+static void apply(struct ug_numbers *n, const struct ug_fpop *op, const struct ug_registers *file,
+                  uint32_t mask)
+{
+    const struct quick_form *form = quick_form_of(n, op);
+    if (!form || (mask = form->each_lane(n, op, file, mask)))
         ug_wide_apply(n, op, file, mask);
+}
+
+static ug_binary *quickly(const struct ug_numbers *n, const struct ug_fpop *op)
+{
+    const struct quick_form *form = quick_form_of(n, op);
+    return form ? form->once : NULL;
 }
 
 static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_wide *result,
@@ -151,5 +226,10 @@ static void operate(struct ug_numbers *n, const struct ug_fpop *op, struct ug_wi
     ug_mp_operate(n, op, result, x, NULL);
 }
 
-const struct ug_arith ug_mpfr = {
-    apply, &ug_mp_digits, operate, .keeps_history = true, .settles_ties = true, .cost = 16};
+const struct ug_arith ug_mpfr = {apply,
+                                 &ug_mp_digits,
+                                 operate,
+                                 .quickly = quickly,
+                                 .keeps_history = true,
+                                 .settles_ties = true,
+                                 .cost = 16};

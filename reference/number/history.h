@@ -23,23 +23,31 @@ struct ug_literal_uses {
     uint8_t uses[UINT16_MAX + 1];
 };
 
-/* A product keeps the smallest literal in it: a tolerance is often scaled before it is compared. */
+/* The literal that a result is a multiple of, once another operand's is taken in. A product keeps
+ * the smallest in it: a tolerance is often scaled before it is compared. */
+UG_INLINE uint16_t ug_keep_literal(struct ug_literal_uses *literals, int fn, uint16_t kept,
+                                   uint16_t next)
+{
+    bool scales = fn == UG_FN_MUL || fn == UG_FN_CONVERT || fn == UG_FN_NEG || fn == UG_FN_ABS;
+    uint16_t dropped = next;
+    if (next && scales && (!kept || literals->sizes[next] < literals->sizes[kept])) {
+        dropped = kept;
+        kept = next;
+    }
+    if (dropped && dropped != kept)
+        literals->uses[dropped] |= UG_COMPUTED;
+    return kept;
+}
+
 UG_INLINE struct ug_history ug_inherit(struct ug_literal_uses *literals, int fn,
                                        const struct ug_history x[], int count)
 {
     uint8_t any = 0, all = UG_FROM_LITERALS;
     uint16_t kept = 0;
-    bool scales = fn == UG_FN_MUL || fn == UG_FN_CONVERT || fn == UG_FN_NEG || fn == UG_FN_ABS;
     for (int k = 0; k < count; k++) {
-        uint16_t literal = x[k].literal;
         any |= x[k].traits;
         all &= x[k].traits;
-        if (literal && scales && (!kept || literals->sizes[literal] < literals->sizes[kept])) {
-            literal = kept;
-            kept = x[k].literal;
-        }
-        if (literal && literal != kept)
-            literals->uses[literal] |= UG_COMPUTED;
+        kept = ug_keep_literal(literals, fn, kept, x[k].literal);
     }
     return (struct ug_history){0, kept, all | (any & UG_TAINTED)};
 }

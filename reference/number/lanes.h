@@ -14,9 +14,12 @@ enum { UG_LANES = 32 };
 #if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12 && !defined(__SANITIZE_ADDRESS__)
 #define UG_HAS_WIDTHS 1
 #define UG_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+/* For code that gains only from the newer shifts and products. */
+#define UG_SCALAR_CLONES __attribute__((target_clones("arch=x86-64-v3", "default")))
 #define UG_INLINE static inline __attribute__((always_inline))
 #else
 #define UG_VECTORISED
+#define UG_SCALAR_CLONES
 #define UG_INLINE static inline
 #endif
 

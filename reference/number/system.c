@@ -23,7 +23,10 @@ static void open_wide(struct ug_numbers *n)
     n->precision = n->arith.digits->precision ? n->arith.digits->precision : asked;
     n->pool = (struct ug_entry_pool){&n->lead->pool, .stride = sizeof(struct ug_entry) +
                                                                n->arith.digits->size(n->precision)};
-    n->arith.apply = options->plain || options->ties ? ug_wide_apply : n->arith.apply;
+    if (options->plain || options->ties) {
+        n->arith.apply = ug_wide_apply;
+        n->arith.quickly = NULL;
+    }
     n->draws = options->seed * 0xd1342543de82ef95U;
     bool is_lead = n->lead == n;
     n->promoted = is_lead ? UG_NEW(&run->arena, bool, program->sites.count) : n->lead->promoted;

@@ -265,3 +265,9 @@ void ug_wide_apply(struct ug_numbers *n, const struct ug_fpop *op, const struct 
         ug_set_cell(file, op->result, lane, apply_once(n, op, x));
     }
 }
+
+struct ug_cell ug_wide_apply_once(struct ug_numbers *n, const struct ug_fpop *op, struct ug_cell a,
+                                  struct ug_cell b)
+{
+    return apply_once(n, op, (struct ug_cell[3]){a, b});
+}

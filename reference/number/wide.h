@@ -8,6 +8,7 @@
 /* ug_arith.apply for any wide system, a lane at a time. */
 void ug_wide_apply(struct ug_numbers *n, const struct ug_fpop *op, const struct ug_registers *file,
                    uint32_t mask);
+ug_binary ug_wide_apply_once;
 /* The number that a cell stands for. Its digits may be in workspace `k`, of three. */
 void ug_unpack(struct ug_numbers *n, enum ug_type type, struct ug_cell cell, uint32_t site, int k,
                struct ug_wide *number);

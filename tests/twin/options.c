@@ -4,9 +4,10 @@
 
 #include "base/file.h"
 #include "harness/runs/visit.h"
+#include "reference/run/tape.h"
 #include "tests/test.h"
 
-enum { PRECISION = 128 };
+enum { PRECISION = 127 };
 
 struct stage {
     struct ug_arena arena;
@@ -188,6 +189,25 @@ static void assert_same(const struct ug_twin_run *one, const struct ug_twin_run 
         assert_int_equal(a->activity.items[k].count, b->activity.items[k].count);
 }
 
+TEST(shortcuts_change_no_result)
+{
+    for (int k = 0; k <= UG_SYSTEM_COUNT; k++) {
+        struct ug_run_options options = {k < UG_SYSTEM_COUNT ? k : UG_SYSTEM_MPFR,
+                                         .host_doubles = true, .tie_ulps = 4,
+                                         .record = k == UG_SYSTEM_COUNT};
+        const struct ug_twin_run *quick = visit(*state, "loops", options);
+        options.plain = true;
+        const struct ug_twin_run *plain = visit(*state, "loops", options);
+        const struct ug_run *a = &quick->account.run, *b = &plain->account.run;
+        assert_true(ug_visit_ended(quick) && strtod(quick->conduct.last_line, NULL) > 0);
+        assert_same(quick, plain);
+        assert_memory_equal(a->activity.items, b->activity.items,
+                            a->activity.count * sizeof *a->activity.items);
+        assert_int_equal(a->derived.count, b->derived.count);
+        assert_true(!options.record || a->tape->count == b->tape->count);
+    }
+}
+
 TEST(threads_change_no_result)
 {
     static const char *const scenarios[] = {"plain", "managed", "thread"};
@@ -231,6 +251,7 @@ int main(void)
         cmocka_unit_test(a_promoted_line_rounds_to_double),
         cmocka_unit_test(constants_are_listed_and_substituted),
         cmocka_unit_test(activity_counts_the_hosts_operations),
+        cmocka_unit_test(shortcuts_change_no_result),
     };
     const struct CMUnitTest blocks[] = {
         cmocka_unit_test(threads_change_no_result),

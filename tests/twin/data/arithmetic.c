@@ -70,14 +70,31 @@ static void constants(void)
     printf("%.3g %.3g %d\n", sum * 0x1p60f, small, made * three > 0); /* lost */
 }
 
+/* Enough values for several collections, with invariants of the inner loop and of both. */
+static void loops(void)
+{
+    enum { COUNT = 500 };
+    static float narrow[COUNT];
+    static double weights[COUNT] = {0.3, 0.6};
+    double total = 0;
+    for (int step = 1; step <= 12; step++)
+        for (int k = 1; k < COUNT; k++) {
+            float rate = expf(one / three) / (float)step;
+            narrow[k] = rate * narrow[k - 1] / three + (narrow[k] < 0.4f * one ? 0.1f : -0.2f);
+            weights[k] = weights[k - 1] / seven + narrow[k];
+            total += fabs(weights[k] * 0x1p70 - floor(weights[k] * 0x1p70)) + weights[k];
+        }
+    printf("%a\n", total);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {{"floats", in_floats},   {"doubles", in_doubles}, {"functions", functions},
-                     {"residue", residue},    {"classes", classes},    {"bits", sorted_by_bits},
-                     {"constants", constants}};
+    } scenarios[] = {{"floats", in_floats},    {"doubles", in_doubles}, {"functions", functions},
+                     {"residue", residue},     {"classes", classes},    {"bits", sorted_by_bits},
+                     {"constants", constants}, {"loops", loops}};
     for (size_t k = 0; k < sizeof scenarios / sizeof *scenarios; k++)
         if (argc > 1 && strcmp(argv[1], scenarios[k].name) == 0)
             scenarios[k].run();
