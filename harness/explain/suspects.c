@@ -190,7 +190,15 @@ static bool add_last_store(struct line_search *search)
     return true;
 }
 
-/* Where nothing on the device gave the wrong value, a last copy may have its ends swapped. */
+static bool has_one_value(const struct ug_array *array)
+{
+    size_t i = 1;
+    while (i < array->count && ug_array_bits(array, i) == ug_array_bits(array, 0))
+        i++;
+    return array->count > 1 && i == array->count;
+}
+
+/* Where the output is as it started or was cleared, a last copy may have its ends swapped. */
 static bool add_late_upload(struct line_search *search)
 {
     const struct ug_run *checked = &search->given->known.checked[UG_PORT]->run;
@@ -201,7 +209,7 @@ static bool add_late_upload(struct line_search *search)
     if (!ug_find_last_store(search->runs, search->given, gap->output, gap->index, NULL, &store,
                             search->err))
         return false;
-    if (!store.file)
+    if (!store.file || has_one_value(&ug_exact_port(search->sides)[gap->output]))
         add(search,
             (struct ug_suspect){
                 checked->late_upload,

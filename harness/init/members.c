@@ -124,17 +124,18 @@ struct ug_packing ug_pack_arguments(struct ug_scene *scene, const struct ug_sign
                                     const char *const *texts, const bool *is_written)
 {
     struct ug_packing packing = {0};
-    struct ug_dictionary vectors = {
-        0}; /* by the text of their start: among the arguments, from 1 */
+    const char **packed = UG_NEW(scene->arena, const char *, function->parameters.count + 1);
+    struct ug_dictionary vectors = {0}; /* by the text of their start: in `packed` */
     size_t k = 0;
     UG_EACH (parameter, function->parameters) {
         struct members members = members_of(scene->arena, parameter);
         const char *text = texts[k];
         if (parameter->element) {
             uint32_t *same = ug_dictionary_at(scene->arena, &vectors, text, strlen(text));
-            text = *same ? packing.arguments.items[*same - 1]
-                         : pack_vector(scene, &packing, parameter, texts + k, is_written[k]);
-            *same = (uint32_t)packing.arguments.count + 1;
+            if (!*same)
+                packed[ *same = (uint32_t)vectors.count] =
+                    pack_vector(scene, &packing, parameter, texts + k, is_written[k]);
+            text = packed[*same];
         } else if (members.count) {
             text = pack_struct(scene, &packing, parameter, members, texts + k);
         }

@@ -33,6 +33,13 @@ static void report(const struct ug_grounds *given, struct ug_ruling *ruling,
                         ? "check that the grid covers every element, and the guard in the kernel"
                         : "check that the grid covers every element; `where` leaves out those "
                           "that are not meant to be written";
+    const struct ug_run *checked = &given->known.checked[UG_PORT]->run;
+    if (missing->count == missing->total && checked->facts.launches && checked->late_upload.file) {
+        finding->place = (struct ug_place){ug_strdup(ruling->texts, checked->late_upload.file),
+                                           checked->late_upload.line};
+        finding->hint = "this copies to the device after the last launch; if it is meant to fetch "
+                        "the result, swap its ends and its direction";
+    }
 }
 
 /* What the case allows to stay unwritten has no value to compare. */

@@ -1,6 +1,7 @@
 /* Each chain of nodes runs on a stream of its own, so that nodes race as streams do. */
 #include "reference/cudart/graph.h"
 
+#include "reference/cudart/failures.h"
 #include "reference/cudart/handles.h"
 
 void ug_merge_nodes(struct ug_graph_nodes *into, struct ug_graph_nodes nodes)
@@ -93,10 +94,26 @@ bool ug_update_graph(struct ug_ready_graph *ready, const struct ug_graph *graph)
     return true;
 }
 
+static bool holds_memory(const struct ug_ready_graph *ready)
+{
+    for (size_t k = 0; k < ready->count; k++) {
+        const struct ug_work *work = &ready->steps[k].node.work;
+        if (work->kind == UG_MEMORY_WORK && !work->memory.frees &&
+            ug_graph_holds(work->memory.address))
+            return true;
+    }
+    return false;
+}
+
 enum ug_cuda_code ug_launch_graph(struct ug_ready_graph *ready, const struct ug_cuda_stream *stream)
 {
     struct ug_api_call call = ug_api;
     enum ug_cuda_code code = UG_CUDA_SUCCESS;
+    if (!ready->frees_on_launch && holds_memory(ready))
+        return ug_failed(
+            UG_CUDA_INVALID_VALUE,
+            "free it first, or instantiate with cudaGraphInstantiateFlagAutoFreeOnLaunch",
+            "what the graph's last launch allocated has not been freed");
     ug_await(stream, ready->end);
     ug_mark_end(stream, &ready->end);
     for (size_t k = 0; k < ready->count && !code && !ug_rt.m->status.stopped; k++) {
@@ -108,7 +125,9 @@ enum ug_cuda_code ug_launch_graph(struct ug_ready_graph *ready, const struct ug_
         ug_api.site = step->node.call.site;
         /* Its memory may have been freed since. */
         code = step->node.work.kind == UG_TRANSFER_WORK ? ug_check_work(&step->node.work) : 0;
-        if (!code)
+        if (step->node.work.kind == UG_MEMORY_WORK)
+            code = ug_do_memory_work(&step->node.work.memory, step->lane);
+        else if (!code)
             ug_do_work(&step->node.work, step->lane, true);
         ug_mark_end(step->lane, &step->end);
     }

@@ -24,6 +24,7 @@ struct ug_ready_graph {
         struct ug_moment end;
     } * steps; /* by index */
     size_t count, *order;
+    bool frees_on_launch; /* what its last launch left allocated */
     struct ug_moment end; /* of its latest launch */
 };
 

@@ -88,6 +88,17 @@ enum ug_cuda_code ug_check_result(const void *result)
     return result ? UG_CUDA_SUCCESS : ug_no_result();
 }
 
+static void enter(uint64_t address, uint64_t size, struct ug_memory_pool *pool)
+{
+    allocations.items[address >> UG_ALLOCATION_SHIFT] =
+        (struct ug_device_allocation){true, .size = size, pool};
+    used += size;
+    if (pool) {
+        pool->used += size;
+        pool->most_used = UG_MAX(pool->most_used, pool->used);
+    }
+}
+
 enum ug_cuda_code ug_allocate_on_device(uint64_t *address, uint64_t size,
                                         struct ug_memory_pool *pool)
 {
@@ -105,13 +116,7 @@ enum ug_cuda_code ug_allocate_on_device(uint64_t *address, uint64_t size,
     ug_allocation_at(ug_rt.m, *address)->area.object.name = ug_argument_name(0);
     while (allocations.count <= *address >> UG_ALLOCATION_SHIFT)
         UG_PUSH(&ug_rt.arena, allocations, (struct ug_device_allocation){0});
-    allocations.items[*address >> UG_ALLOCATION_SHIFT] =
-        (struct ug_device_allocation){true, .size = size, pool};
-    used += size;
-    if (pool) {
-        pool->used += size;
-        pool->most_used = UG_MAX(pool->most_used, pool->used);
-    }
+    enter(*address, size, pool);
     return UG_CUDA_SUCCESS;
 }
 
@@ -133,6 +138,26 @@ void ug_free_on_device(uint64_t address)
 {
     forget(row_of(address));
     ug_emulator_free(ug_rt.device, address);
+}
+
+enum ug_cuda_code ug_check_pool(const struct ug_pool_properties *wish)
+{
+    enum { PINNED_ALLOCATION = 1, LOCATION_DEVICE = 1 };
+    if (!wish || wish->allocation_type != PINNED_ALLOCATION || !wish->location_type)
+        return ug_invalid("a pool needs cudaMemAllocationTypePinned, and a location");
+    if (wish->location_type != LOCATION_DEVICE || wish->handle_types)
+        return ug_not_supported("a pool that is on the host, or is shared between processes,");
+    return ug_check_device(wish->device);
+}
+
+bool ug_renew_on_device(uint64_t address, uint64_t size, struct ug_memory_pool *pool)
+{
+    if (ug_device_allocation_at(address))
+        ug_free_on_device(address);
+    if (!ug_allocate_again(ug_rt.m, address, size))
+        return false;
+    enter(address, size, pool);
+    return true;
 }
 
 enum ug_cuda_code ug_cannot_free(uint64_t address)

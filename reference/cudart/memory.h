@@ -2,9 +2,18 @@
 #pragma once
 #include "reference/cudart/mappings.h"
 
+/* Pools take memory in multiples of this. */
+enum { UG_RESERVED_UNIT = 32 << 20 };
+
 struct ug_memory_pool {
     uint64_t used, most_used, threshold;
     int reuses[3]; /* by cudaMemPoolAttr, from 1 */
+};
+
+/* cudaMemPoolProps */
+struct ug_pool_properties {
+    int allocation_type, handle_types, location_type, device;
+    uint8_t rest[72];
 };
 
 /* One that the program made through the runtime. */
@@ -38,6 +47,10 @@ uint64_t ug_free_device_bytes(void);
 /* As cudaMalloc. The name is that of the call's first argument. */
 enum ug_cuda_code ug_allocate_on_device(uint64_t *address, uint64_t size,
                                         struct ug_memory_pool *pool);
+/* Fresh memory, at an address that the last gave. False if the run had to stop. */
+bool ug_renew_on_device(uint64_t address, uint64_t size, struct ug_memory_pool *pool);
+/* `wish` may be NULL. */
+enum ug_cuda_code ug_check_pool(const struct ug_pool_properties *wish);
 /* Checks a call's pointer for its result, before it is written. */
 enum ug_cuda_code ug_check_result(const void *result);
 /* The live one that starts here; or NULL. */

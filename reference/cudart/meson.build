@@ -1,5 +1,5 @@
 guest_sources += files(
-  'codes.c', 'failures.c', 'graph.c', 'handles.c', 'hazards.c', 'mappings.c', 'memory.c',
+  'codes.c', 'failures.c', 'graph.c', 'graph_memory.c', 'handles.c', 'hazards.c', 'mappings.c', 'memory.c',
   'mirrors.c', 'order.c', 'real.c', 'registry.c', 'runtime.c', 'seam.c', 'submit.c', 'transfer.c',
   'work.c', 'calls/allocations.c', 'calls/captures.c', 'calls/copies.c', 'calls/devices.c', 'calls/errors.c',
   'calls/graphs.c', 'calls/kernels.c', 'calls/launches.c', 'calls/mapped.c', 'calls/pools.c',

@@ -60,7 +60,15 @@ enum ug_direction {
 enum ug_memory_kind { UG_PAGEABLE, UG_PINNED, UG_DEVICE_MEMORY, UG_MANAGED };
 
 /* cudaGraphNodeType */
-enum ug_node_type { UG_KERNEL_NODE, UG_COPY_NODE, UG_MEMSET_NODE, UG_HOST_NODE, UG_EMPTY_NODE = 5 };
+enum ug_node_type {
+    UG_KERNEL_NODE,
+    UG_COPY_NODE,
+    UG_MEMSET_NODE,
+    UG_HOST_NODE,
+    UG_EMPTY_NODE = 5,
+    UG_ALLOCATION_NODE = 10,
+    UG_FREE_NODE
+};
 
 struct ug_dim3 {
     uint32_t sizes[3];

@@ -50,6 +50,7 @@ enum ug_cuda_code ug_check_work(const struct ug_work *work)
     if (work->kind == UG_HOST_WORK && !work->host.function && !work->host.callback)
         return ug_invalid("its function is null");
     return work->kind == UG_TRANSFER_WORK ? ug_check_transfer(&work->transfer)
+           : work->kind == UG_MEMORY_WORK ? ug_check_memory_work(&work->memory)
            : work->kind == UG_KERNEL_WORK ? check_launch(&work->launch)
                                           : UG_CUDA_SUCCESS;
 }

@@ -1,5 +1,6 @@
 /* reference/cudart/work.h: one thing that a stream, or a node of a graph, does. */
 #pragma once
+#include "reference/cudart/graph_memory.h"
 #include "reference/cudart/transfer.h"
 
 struct ug_kernel_work {
@@ -17,11 +18,12 @@ struct ug_host_work {
 };
 
 struct ug_work {
-    enum { UG_NO_WORK, UG_TRANSFER_WORK, UG_KERNEL_WORK, UG_HOST_WORK } kind;
+    enum { UG_NO_WORK, UG_TRANSFER_WORK, UG_KERNEL_WORK, UG_HOST_WORK, UG_MEMORY_WORK } kind;
     union {
         struct ug_transfer transfer;
         struct ug_kernel_work launch;
         struct ug_host_work host;
+        struct ug_memory_work memory; /* only in a graph, which does it itself */
     };
 };
 

@@ -109,6 +109,16 @@ uint64_t ug_allocate(struct ug_machine *m, uint64_t size, enum ug_owner owner)
     return address;
 }
 
+bool ug_allocate_again(struct ug_machine *m, uint64_t address, uint64_t size)
+{
+    struct ug_storage *storage = ug_allocation_at(m, address), old = *storage;
+    *storage = borrowing(address >> UG_ALLOCATION_SHIFT, NULL, size, old.owner);
+    storage->area.object.name = old.area.object.name;
+    storage->area.site = old.area.site;
+    storage->fill = ug_marked(m, UG_MARKED_WORD);
+    return ug_provide(m, storage, size);
+}
+
 struct ug_storage *ug_allocation_at(struct ug_machine *m, uint64_t address)
 {
     uint64_t number = address >> UG_ALLOCATION_SHIFT;

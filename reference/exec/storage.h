@@ -54,6 +54,8 @@ void ug_reset_heap(struct ug_machine *m);
 /* Fresh, unwritten memory. The address is 0 if the run had to stop. Pointers to storage are valid
  * until the next allocation. */
 uint64_t ug_allocate(struct ug_machine *m, uint64_t size, enum ug_owner owner);
+/* The same again, at the address and with the name of one that has been released. */
+bool ug_allocate_again(struct ug_machine *m, uint64_t address, uint64_t size);
 /* An allocation that shares `bytes` until something writes to it. */
 uint64_t ug_lend(struct ug_machine *m, const void *bytes, uint64_t size, enum ug_owner owner);
 /* The allocation that starts at this address, or NULL. */

@@ -66,6 +66,10 @@ class Twins(unittest.TestCase):
     def test_the_rounding_of_host_code_is_blamed(self):
         self.assert_blamed(self.wrapper("drift/rounding", fault=5), "sloppy")
 
+    def test_a_last_copy_that_goes_the_wrong_way_is_blamed(self):
+        self.assert_blamed(self.wrapper("bug/unwritten", fault=8), "swapped")
+        self.assert_blamed(self.wrapper("bug/logic", fault=9), "swapped")
+
     def test_a_port_that_exits_has_no_result(self):
         self.assert_blamed(self.wrapper("bug/logic", fault=6), "exit")
 

@@ -171,6 +171,61 @@ static void graph(bool wrong)
     fetch(y, 2 * N);
 }
 
+static cudaGraphExec_t capture_with_scratch(float **kept, bool frees, int flags = 0)
+{
+    cudaGraph_t made;
+    cudaGraphExec_t ready;
+    cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal);
+    cudaMallocAsync(kept, BYTES, first);
+    fill<<<1, N, 0, first>>>(*kept, 1);
+    twice<<<1, N, 0, first>>>(*kept, y);
+    if (frees)
+        cudaFreeAsync(*kept, first);
+    cudaStreamEndCapture(first, &made);
+    cudaGraphInstantiate(&ready, made, flags);
+    return ready;
+}
+
+static void graph_freed(bool wrong)
+{
+    float *kept;
+    cudaGraphExec_t ready = capture_with_scratch(&kept, true);
+    cudaGraphLaunch(ready, first);
+    cudaGraphLaunch(ready, first);
+    twice<<<1, N, 0, first>>>(wrong ? kept : y, x);
+    fetch(x, 4 * N);
+}
+
+static void graph_unfreed(bool wrong)
+{
+    float *kept;
+    cudaGraphExec_t ready = capture_with_scratch(&kept, false, wrong ? 0 : cudaGraphInstantiateFlagAutoFreeOnLaunch);
+    cudaGraphLaunch(ready, first);
+    cudaGraphLaunch(ready, first); // [graph_unfreed]
+    fetch(kept, N);
+    cudaFree(kept);
+}
+
+static void graph_nodes(bool wrong)
+{
+    cudaGraph_t made;
+    cudaGraphExec_t ready;
+    cudaGraphNode_t nodes[3];
+    cudaMemAllocNodeParams wish = {{cudaMemAllocationTypePinned, cudaMemHandleTypeNone, {cudaMemLocationTypeDevice}}, NULL, 0, BYTES};
+    cudaGraphCreate(&made, 0);
+    cudaGraphAddMemAllocNode(nodes, made, NULL, 0, &wish);
+    cudaGraphAddMemcpyNode1D(nodes + 1, made, nodes, 1, wish.dptr, x, BYTES, cudaMemcpyDeviceToDevice);
+    cudaGraphAddMemFreeNode(nodes + 2, made, nodes + !wrong, 1, wish.dptr); // [graph_nodes]
+    cudaGraphInstantiate(&ready, made, 0);
+    cudaGraphLaunch(ready, first);
+    cudaStreamSynchronize(first);
+    size_t before, after;
+    cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrReservedMemCurrent, &before);
+    cudaDeviceGraphMemTrim(0);
+    cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrReservedMemCurrent, &after);
+    expect(before >= BYTES && after == 0);
+}
+
 // Only warnings: both kernels store the same, and the copy has all but arrived.
 static void same_values(bool wrong)
 {
@@ -423,6 +478,7 @@ static const struct {
     SCENARIO(late_stream),   SCENARIO(interleaved),   SCENARIO(halves),
     SCENARIO(columns),       SCENARIO(atomics),       SCENARIO(constant),
     SCENARIO(threads),       SCENARIO(freed_in_order), SCENARIO(graph),
+    SCENARIO(graph_freed),   SCENARIO(graph_unfreed), SCENARIO(graph_nodes),
     SCENARIO(read_early),    SCENARIO(refilled),      SCENARIO(unheeded_query),
     SCENARIO(managed),       SCENARIO(managed_variable), SCENARIO(registered),
     SCENARIO(host_function), SCENARIO(flag),          SCENARIO(host_pointer),

@@ -1,12 +1,15 @@
 /* reference/cudart/calls/graphs.c: graphs, and their nodes. */
 #include "reference/cudart/failures.h"
 #include "reference/cudart/handles.h"
+#include "reference/cudart/memory.h"
 #include "reference/cudart/real.h"
 #include "reference/cudart/seam.h"
 #include "reference/cudart/submit.h"
+#include "reference/exec/storage.h"
 
 /* cudaGraphExecUpdateResult */
 enum { UPDATED, TOPOLOGY_CHANGED = 2 };
+enum { AUTO_FREE_ON_LAUNCH = 1 };
 
 /* cudaKernelNodeParams, cudaMemsetParams, cudaHostNodeParams and cudaGraphExecUpdateResultInfo */
 struct kernel_node {
@@ -29,6 +32,14 @@ struct host_node {
     void *data;
 };
 
+/* cudaMemAllocNodeParams */
+struct allocation_node {
+    struct ug_pool_properties pool;
+    const void *accesses;
+    size_t access_count, size;
+    uint64_t address;
+};
+
 struct update_result {
     int result;
     ug_handle node, from_node;
@@ -46,6 +57,8 @@ struct any_node {
         } copy;
         struct memset_node set;
         struct host_node host;
+        struct allocation_node allocation;
+        uint64_t freed;
     };
 };
 
@@ -187,6 +200,24 @@ UG_CALL(cudaGraphAddHostNode, (NODE_PARAMETERS, const struct host_node *host),
                     &(struct ug_work){UG_HOST_WORK, .host = {host->function, .data = host->data}});
 }
 
+UG_CALL(cudaGraphAddMemAllocNode, (NODE_PARAMETERS, struct allocation_node *wish),
+        (NODE_ARGUMENTS, wish))
+{
+    struct ug_work work = {UG_MEMORY_WORK};
+    enum ug_cuda_code code = ug_check_pool(wish ? &wish->pool : NULL);
+    if (!wish || code || (code = ug_reserve_for_graph(&wish->address, wish->size, &work.memory)))
+        return code;
+    /* The call's first argument is the node, and no name for the memory. */
+    ug_allocation_at(ug_rt.m, wish->address)->area.object.name = NULL;
+    return add_node(NODE_ARGUMENTS, &work);
+}
+
+UG_CALL(cudaGraphAddMemFreeNode, (NODE_PARAMETERS, uint64_t address), (NODE_ARGUMENTS, address))
+{
+    return add_node(NODE_ARGUMENTS,
+                    &(struct ug_work){UG_MEMORY_WORK, .memory = {address, .frees = true}});
+}
+
 /* CUDA 13 put the edges' data before their count. */
 UG_CALL(cudaGraphAddNode,
         (ug_handle * added, ug_handle handle, const ug_handle *after, size_t fourth, size_t fifth,
@@ -194,7 +225,7 @@ UG_CALL(cudaGraphAddNode,
         (added, handle, after, fourth, fifth, sixth))
 {
     bool has_edges = ug_rt.toolkit >= UG_CUDA_13;
-    const struct any_node *node = ug_pointer(has_edges ? sixth : fifth);
+    struct any_node *node = ug_pointer(has_edges ? sixth : fifth);
     size_t count = has_edges ? fifth : fourth;
     if (has_edges && fourth)
         return ug_not_supported("data on an edge");
@@ -209,6 +240,10 @@ UG_CALL(cudaGraphAddNode,
         return answer_cudaGraphAddMemsetNode(NODE_ARGUMENTS, &node->set);
     case UG_HOST_NODE:
         return answer_cudaGraphAddHostNode(NODE_ARGUMENTS, &node->host);
+    case UG_ALLOCATION_NODE:
+        return answer_cudaGraphAddMemAllocNode(NODE_ARGUMENTS, &node->allocation);
+    case UG_FREE_NODE:
+        return answer_cudaGraphAddMemFreeNode(NODE_ARGUMENTS, node->freed);
     case UG_EMPTY_NODE:
         return answer_cudaGraphAddEmptyNode(NODE_ARGUMENTS);
     default:
@@ -224,9 +259,11 @@ UG_CALL(cudaGraphNodeGetType, (ug_handle handle, enum ug_node_type *type), (hand
         return node ? ug_no_result() : code;
     *type = node->work.kind == UG_KERNEL_WORK ? UG_KERNEL_NODE
             : node->work.kind == UG_HOST_WORK ? UG_HOST_NODE
-            : node->work.kind == UG_NO_WORK   ? UG_EMPTY_NODE
-            : node->work.transfer.value_size  ? UG_MEMSET_NODE
-                                              : UG_COPY_NODE;
+            : node->work.kind == UG_MEMORY_WORK
+                ? (node->work.memory.frees ? UG_FREE_NODE : UG_ALLOCATION_NODE)
+            : node->work.kind == UG_NO_WORK  ? UG_EMPTY_NODE
+            : node->work.transfer.value_size ? UG_MEMSET_NODE
+                                             : UG_COPY_NODE;
     return UG_CUDA_SUCCESS;
 }
 
@@ -282,7 +319,7 @@ UG_CALL(cudaGraphExecKernelNodeSetParams,
                                       : ug_invalid("its node was added after the instantiation");
 }
 
-#define INSTANTIATE_PARAMETERS (ug_handle * ready, ug_handle handle, UG_UNUSED uint64_t flags)
+#define INSTANTIATE_PARAMETERS (ug_handle * ready, ug_handle handle, uint64_t flags)
 
 UG_GIVES(enum ug_cuda_code, cudaGraphInstantiate, INSTANTIATE_PARAMETERS, (ready, handle, flags),
          ug_real_instantiated(result, ready, handle))
@@ -294,6 +331,7 @@ UG_GIVES(enum ug_cuda_code, cudaGraphInstantiate, INSTANTIATE_PARAMETERS, (ready
     struct ug_ready_graph *instance = ug_instantiate(graph);
     if (!instance)
         return ug_invalid("the graph's dependencies form a cycle");
+    instance->frees_on_launch = flags & AUTO_FREE_ON_LAUNCH;
     *ready = ug_new_handle(UG_READY_GRAPH, instance);
     return UG_CUDA_SUCCESS;
 }

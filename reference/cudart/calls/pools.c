@@ -2,19 +2,14 @@
  * counts as a write of all of it. */
 #include "reference/cudart/failures.h"
 #include "reference/cudart/handles.h"
-#include "reference/cudart/hazards.h"
 #include "reference/cudart/memory.h"
 #include "reference/cudart/seam.h"
 #include "reference/cudart/submit.h"
 
 /* cudaMemPoolAttr */
 enum { LAST_REUSE = 3, THRESHOLD, RESERVED, MOST_RESERVED, USED, MOST_USED };
-enum { PINNED_ALLOCATION = 1, LOCATION_DEVICE = 1, RESERVED_UNIT = 32 << 20 };
-
-/* The start of cudaMemPoolProps. */
-struct pool_properties {
-    int allocation_type, handle_types, location_type, device;
-};
+/* cudaGraphMemAttributeType */
+enum { GRAPHS_USE, GRAPHS_MOST_USED, GRAPHS_RESERVE, GRAPHS_MOST_RESERVED };
 
 static ug_handle default_pool, current_pool;
 
@@ -30,31 +25,20 @@ static ug_handle pool_of_device(bool is_default)
     return is_default || !current_pool ? default_pool : current_pool;
 }
 
-static const struct ug_cuda_stream *uncaptured(ug_handle handle, enum ug_cuda_code *code)
-{
-    const struct ug_cuda_stream *stream = ug_open_stream(handle, code);
-    if (!stream || !stream->capture)
-        return stream;
-    *code = ug_not_supported("memory that a graph allocates or frees");
-    return NULL;
-}
-
-static void write_all(const struct ug_cuda_stream *stream, uint64_t address)
-{
-    struct ug_memory memory = ug_memory_at(address);
-    struct ug_deed deed = ug_issue(stream, ug_api.name);
-    ug_note_use(&deed, deed.site, memory.area, 0, memory.room, true);
-}
-
 UG_STREAM_CALL(cudaMallocFromPoolAsync, _ptsz,
                (uint64_t * address, size_t size, ug_handle from, ug_handle handle),
                (address, size, from, handle))
 {
     enum ug_cuda_code code;
     struct ug_memory_pool *pool = ug_object_of(from, UG_POOL, &code);
-    const struct ug_cuda_stream *stream = pool ? uncaptured(handle, &code) : NULL;
+    const struct ug_cuda_stream *stream = pool ? ug_open_stream(handle, &code) : NULL;
+    if (stream && stream->capture && size) {
+        struct ug_work work = {UG_MEMORY_WORK};
+        code = ug_reserve_for_graph(address, size, &work.memory);
+        return code ? code : ug_submit(handle, &work);
+    }
     if (stream && !(code = ug_allocate_on_device(address, size, pool)) && *address)
-        write_all(stream, *address);
+        ug_write_all(stream, *address);
     return code;
 }
 
@@ -67,12 +51,15 @@ UG_STREAM_CALL(cudaMallocAsync, _ptsz, (uint64_t * address, size_t size, ug_hand
 UG_STREAM_CALL(cudaFreeAsync, _ptsz, (uint64_t address, ug_handle handle), (address, handle))
 {
     enum ug_cuda_code code;
-    const struct ug_cuda_stream *stream = uncaptured(handle, &code);
+    const struct ug_cuda_stream *stream = ug_open_stream(handle, &code);
     if (!stream || !address)
         return code;
+    if (stream->capture)
+        return ug_submit(handle,
+                         &(struct ug_work){UG_MEMORY_WORK, .memory = {address, .frees = true}});
     if (!ug_device_allocation_at(address))
         return ug_cannot_free(address);
-    write_all(stream, address);
+    ug_write_all(stream, address);
     ug_free_on_device(address);
     return UG_CUDA_SUCCESS;
 }
@@ -103,13 +90,11 @@ UG_CALL(cudaDeviceSetMemPool, (int device, ug_handle pool), (device, pool))
     return code;
 }
 
-UG_CALL(cudaMemPoolCreate, (ug_handle * pool, const struct pool_properties *wish), (pool, wish))
+UG_CALL(cudaMemPoolCreate, (ug_handle * pool, const struct ug_pool_properties *wish), (pool, wish))
 {
-    if (!pool || !wish || wish->allocation_type != PINNED_ALLOCATION || !wish->location_type)
-        return ug_invalid("a pool needs cudaMemAllocationTypePinned, and a location");
-    if (wish->location_type != LOCATION_DEVICE || wish->handle_types)
-        return ug_not_supported("a pool that is on the host, or is shared between processes,");
-    enum ug_cuda_code code = ug_check_device(wish->device);
+    if (!pool)
+        return ug_no_result();
+    enum ug_cuda_code code = ug_check_pool(wish);
     if (!code)
         *pool = new_pool();
     return code;
@@ -143,8 +128,8 @@ UG_CALL(cudaMemPoolGetAttribute, (ug_handle handle, unsigned attribute, void *va
     if (!value || !attribute || attribute > MOST_USED)
         return ug_invalid("it cannot give attribute %u", attribute);
     const uint64_t sizes[] = {[THRESHOLD] = pool->threshold,
-                              [RESERVED] = ug_aligned(pool->used, RESERVED_UNIT),
-                              [MOST_RESERVED] = ug_aligned(pool->most_used, RESERVED_UNIT),
+                              [RESERVED] = ug_aligned(pool->used, UG_RESERVED_UNIT),
+                              [MOST_RESERVED] = ug_aligned(pool->most_used, UG_RESERVED_UNIT),
                               [USED] = pool->used,
                               [MOST_USED] = pool->most_used};
     if (attribute <= LAST_REUSE)
@@ -171,4 +156,32 @@ UG_CALL(cudaMemPoolSetAttribute, (ug_handle handle, unsigned attribute, const vo
     else
         return ug_invalid("it cannot set attribute %u", attribute);
     return UG_CUDA_SUCCESS;
+}
+
+UG_CALL(cudaDeviceGetGraphMemAttribute, (int device, unsigned attribute, uint64_t *value),
+        (device, attribute, value))
+{
+    const struct ug_graph_footprint *footprint = ug_graph_footprint();
+    const uint64_t sizes[] = {footprint->used, footprint->most_used, footprint->reserved,
+                              footprint->most_reserved};
+    if (!value || attribute >= UG_COUNT(sizes))
+        return ug_invalid("it cannot give attribute %u", attribute);
+    *value = sizes[attribute];
+    return ug_check_device(device);
+}
+
+UG_CALL(cudaDeviceSetGraphMemAttribute, (int device, unsigned attribute, const uint64_t *value),
+        (device, attribute, value))
+{
+    struct ug_graph_footprint *footprint = ug_graph_footprint();
+    if (!value || *value || (attribute != GRAPHS_MOST_USED && attribute != GRAPHS_MOST_RESERVED))
+        return ug_invalid("it cannot set attribute %u", attribute);
+    *(attribute == GRAPHS_MOST_USED ? &footprint->most_used : &footprint->most_reserved) = 0;
+    return ug_check_device(device);
+}
+
+UG_CALL(cudaDeviceGraphMemTrim, (int device), (device))
+{
+    ug_graph_footprint()->reserved = 0;
+    return ug_check_device(device);
 }

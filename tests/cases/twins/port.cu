@@ -13,7 +13,18 @@ __global__ void number(int *k, int slip)
     k[threadIdx.x] = 3 * threadIdx.x + (slip && threadIdx.x == 5); // [numbers]
 }
 
-enum { SOUND, SHORT_GRID, HOST_MEMSET, READS_UNWRITTEN, WRONG_NUMBER, SLOPPY_HOST, EXITS, WRAPS };
+enum {
+    SOUND,
+    SHORT_GRID,
+    HOST_MEMSET,
+    READS_UNWRITTEN,
+    WRONG_NUMBER,
+    SLOPPY_HOST,
+    EXITS,
+    WRAPS,
+    SWAPS,
+    SWAPS_OVER_ZEROS
+};
 
 void wrapper(int fault, float *y, int *k, const float *x, float by, int n)
 {
@@ -35,7 +46,12 @@ void wrapper(int fault, float *y, int *k, const float *x, float by, int n)
     scale<<<1, n - (fault == SHORT_GRID || fault == READS_UNWRITTEN)>>>(out, in, by, n);
     cudaMemcpy(staged, numbers, n * sizeof *k, cudaMemcpyDeviceToHost);
     memcpy(k, staged, n * sizeof *k);
-    cudaMemcpy(y, out, n * sizeof *y, cudaMemcpyDeviceToHost);
+    if (fault == SWAPS_OVER_ZEROS)
+        memset(y, 0, n * sizeof *y);
+    if (fault == SWAPS || fault == SWAPS_OVER_ZEROS)
+        cudaMemcpy(out, y, n * sizeof *y, cudaMemcpyHostToDevice); // [swapped]
+    else
+        cudaMemcpy(y, out, n * sizeof *y, cudaMemcpyDeviceToHost);
     cudaMemcpy(staged, out, n * sizeof *y, cudaMemcpyDeviceToHost);
     for (int i = 0; fault == READS_UNWRITTEN && i < n; i++)
         y[i] = staged[i] * 2 / 2; // [staged]
