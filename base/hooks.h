@@ -71,7 +71,8 @@ enum {
 };
 
 /* What each aligned word holds until something writes it. A load of that always has its hook, and
- * so has a store that may leave it in a word. No text holds its bytes, and as a float it is tiny.
+ * so has a store that may leave it in a word, or replaces only a part of it. No text holds its
+ * bytes, and as a float it is tiny.
  */
 #define UG_HOOK_FILLER 0x8df9f5c1U
 

@@ -232,11 +232,12 @@ static void check_access(Function &f, tree reference, tree object, bool writes)
     if (integer_zerop(size))
         return;
     tree at = f.out.bits(address);
-    tree before = f.out.binary(MINUS_EXPR, at, f.out.load(uint64_type_node, object, START));
-    tree after = f.out.binary(MINUS_EXPR, f.out.load(uint64_type_node, object, END),
-                              f.out.binary(PLUS_EXPR, at, size));
-    tree room = f.out.convert(ssizetype, f.out.binary(BIT_IOR_EXPR, before, after));
-    Writer::Branch branch = f.out.open(f.out.test(LT_EXPR, room, ssize_int(0)));
+    Writer::Branch branch =
+        f.out.open(f.out.test(LT_EXPR, at, f.out.peek(uint64_type_node, object, START)));
+    f.out.or_if(branch, [&] {
+        return f.out.test(GT_EXPR, f.out.binary(PLUS_EXPR, at, size),
+                          f.out.peek(uint64_type_node, object, END));
+    });
     f.out.call(OUTSIDE, {f.line_site(), object, address, size, tag_constant(writes)});
     f.out.close(branch);
 }

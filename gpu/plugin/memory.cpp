@@ -92,11 +92,11 @@ Tags load_tags(Function &f, tree type, tree address, bool are_used)
     Tags tags;
     for (unsigned k = 0; k < std::max(lane_count(type), 1u); k++) {
         tree at = lane_address(f, address, type, k);
-        tree guard = page_mark(f, at);
+        Writer::Branch branch = f.out.open(page_mark(f, at));
         if (are_used)
-            guard =
-                f.out.either(guard, holds_filler(f, at, int_size_in_bytes(lane_type(type)) >= 4));
-        Writer::Branch branch = f.out.open(guard);
+            f.out.or_if(branch, [&] {
+                return holds_filler(f, at, int_size_in_bytes(lane_type(type)) >= 4);
+            });
         tree tag = f.out.call(LOAD, {f.site("load", type, type), at});
         f.out.close(branch);
         if (lane_count(type))
@@ -123,9 +123,14 @@ void store_tags(Function &f, tree address, tree value, const Tags &tags)
     for (unsigned k = 0; k < std::max<size_t>(tags.size(), 1); k++) {
         tree at = lane_address(f, address, type, k), tag = tags.empty() ? tag_constant(0) : tags[k];
         tree site = f.site("store", type, type);
-        tree lane = f.out.lane(value, k),
-             guard = f.out.either(page_mark(f, at), must_store(f, site, tag));
-        Writer::Branch branch = f.out.open(f.out.either(guard, looks_like_filler(f, at, lane)));
+        tree lane = f.out.lane(value, k);
+        Writer::Branch branch =
+            f.out.open(f.out.either(page_mark(f, at), must_store(f, site, tag)));
+        if (may_be_filler(lane))
+            f.out.or_if(branch, [&] { return looks_like_filler(f, at, lane); });
+        /* The rest of the word stays unwritten, which its bits will no longer show. */
+        if (int_size_in_bytes(TREE_TYPE(lane)) < 4)
+            f.out.or_if(branch, [&] { return holds_filler(f, at, false); });
         f.out.call(STORE, {site, at, f.out.bits(lane), tag});
         f.out.close(branch);
     }

@@ -113,6 +113,8 @@ class Writer
     tree call(Symbol hook, const std::vector<tree> &arguments);
 
     tree load(tree type, tree base, size_t offset);
+    /* Of what changes only where gcc expects, so that it can be an instruction's operand. */
+    tree peek(tree type, tree base, size_t offset);
     void store(tree base, size_t offset, tree value);
     tree offset(tree address, tree bytes);
 
@@ -124,6 +126,14 @@ class Writer
 
     /* What is added up to `close` runs only if `guard` is not zero, which is thought rare. */
     Branch open(tree guard);
+    /* Just after `open`: it runs too if `test()` holds, which is computed only where needed. */
+    template <typename Test> void or_if(Branch &branch, Test test)
+    {
+        if (!branch.taken)
+            return;
+        at_start(split_edge(branch.skipped));
+        join(branch, test());
+    }
     void close(Branch &branch);
     tree merge(const Branch &branch, tree skipped, tree taken);
     /* Runs at least once. */
@@ -133,6 +143,7 @@ class Writer
   private:
     gimple_stmt_iterator position;
     edge cut();
+    void join(Branch &branch, tree guard);
 };
 
 /* needs.cpp: which integers need tags at run time. */
@@ -248,6 +259,7 @@ bool is_unset(gimple *statement);
 bool hook_fresh(Function &f, gcall *call);
 /* Guards: for the word at or around an address, and for a scalar that is to be stored there. */
 tree holds_filler(Function &f, tree address, bool is_word);
+bool may_be_filler(tree value);
 tree looks_like_filler(Function &f, tree address, tree value);
 
 /* loops.cpp */

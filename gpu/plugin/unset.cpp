@@ -143,18 +143,21 @@ tree holds_filler(Function &f, tree address, bool is_word)
                                 : f.out.convert(ptr_type_node,
                                                 f.out.binary(BIT_AND_EXPR, f.out.bits(address),
                                                              word(~3ULL))));
-    return is_filler(f, f.out.load(uint32_type_node, start, 0));
+    return is_filler(f, f.out.peek(uint32_type_node, start, 0));
+}
+
+bool may_be_filler(tree value)
+{
+    tree type = TREE_TYPE(value);
+    return hook_type(type) <= UG_HOOK_DOUBLE && TREE_CODE(type) != BOOLEAN_TYPE &&
+           !(TREE_CODE(value) == INTEGER_CST && tree_fits_shwi_p(value) &&
+             uint64_t(tree_to_shwi(value)) + 1 <= INT8_MAX);
 }
 
 tree looks_like_filler(Function &f, tree address, tree value)
 {
-    tree type = TREE_TYPE(value);
-    if (hook_type(type) > UG_HOOK_DOUBLE || TREE_CODE(type) == BOOLEAN_TYPE ||
-        (TREE_CODE(value) == INTEGER_CST && tree_fits_shwi_p(value) &&
-         uint64_t(tree_to_shwi(value)) + 1 <= INT8_MAX))
-        return tag_constant(0);
     tree bits = f.out.bits(value);
-    unsigned size = int_size_in_bytes(type);
+    unsigned size = int_size_in_bytes(TREE_TYPE(value));
     if (size == 8)
         return f.out.either(is_filler(f, bits),
                             is_filler(f, f.out.binary(RSHIFT_EXPR, bits, word(32))));

@@ -121,6 +121,13 @@ tree Writer::load(tree type, tree base, size_t offset)
     return compute(memory_at(type, base, offset));
 }
 
+tree Writer::peek(tree type, tree base, size_t offset)
+{
+    tree reference = memory_at(type, unshare_expr(base), offset);
+    TREE_THIS_VOLATILE(reference) = TREE_THIS_NOTRAP(reference) = 0;
+    return compute(reference);
+}
+
 void Writer::store(tree base, size_t offset, tree value)
 {
     assign(memory_at(TYPE_MAIN_VARIANT(TREE_TYPE(value)), unshare_expr(base), offset), value);
@@ -223,6 +230,17 @@ Writer::Branch Writer::open(tree guard)
     skipped->probability = entered->probability.invert();
     at_start(inside);
     return {skipped, make_single_succ_edge(inside, skipped->dest, EDGE_FALLTHRU)};
+}
+
+void Writer::join(Branch &branch, tree guard)
+{
+    add(gimple_build_cond(NE_EXPR, guard, build_zero_cst(TREE_TYPE(guard)), nullptr, nullptr));
+    branch.skipped = single_succ_edge(gsi_bb(position));
+    edge entered = make_edge(branch.skipped->src, branch.taken->src, EDGE_TRUE_VALUE);
+    entered->probability = profile_probability::very_unlikely();
+    branch.skipped->flags = EDGE_FALSE_VALUE;
+    branch.skipped->probability = entered->probability.invert();
+    at_start(branch.taken->src);
 }
 
 void Writer::close(Branch &branch)

@@ -95,13 +95,26 @@ static bool advise(struct ug_error *err)
                    "%s; `lift: false` compares by budget alone", plain.message);
 }
 
+/* A crash has its line only where every access calls its hook, which is slow. */
+static bool visit_side(const struct ug_side_twin *side, struct ug_brief brief,
+                       struct ug_twin_run *visit, struct ug_error *err)
+{
+    if (!ug_pay_visit(&side->venue, UG_PORT, brief, visit, err))
+        return false;
+    if (visit->account.is_stopped || ug_visit_ended(visit))
+        return true;
+    ug_arena_free(&visit->arena);
+    brief.hooks_everything = true;
+    return ug_pay_visit(&side->venue, UG_PORT, brief, visit, err);
+}
+
 bool ug_side_run(const struct ug_side_twin *side, const struct ug_job *job,
                  const struct ug_run_options *options, struct ug_run *run, struct ug_error *err)
 {
-    struct ug_brief brief = {*options, .hooks_everything = true, .job = job};
+    struct ug_brief brief = {*options, .job = job};
     struct ug_twin_run visit;
     *run = (struct ug_run){0};
-    if (!ug_pay_visit(&side->venue, UG_PORT, brief, &visit, err)) {
+    if (!visit_side(side, brief, &visit, err)) {
         run->facts = visit.account.run.facts;
         ug_arena_free(&visit.arena);
         return advise(err);

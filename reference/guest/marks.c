@@ -3,6 +3,7 @@
 #include "reference/exec/tags.h"
 #include "reference/guest/arithmetic.h"
 #include "reference/guest/filler.h"
+#include "reference/guest/heap.h"
 #include "reference/guest/shadow.h"
 #include "reference/guest/survey.h"
 #include "reference/number/function.h"
@@ -73,8 +74,12 @@ void ug_download_marks(char *to, const struct ug_reached *source, uint64_t size,
         uint64_t untouched = cell.tag ? untouched_bits(cell.tag) : 0;
         uint64_t filler = UG_HOOK_FILLER >> (uintptr_t)(to + k) % 4 * 8;
         cell = (struct ug_cell){(cell.bits & ~untouched) | (filler & untouched), tag_of(cell.tag)};
-        /* The shadow must see the word as it was, or the marks of its other bytes would lapse. */
-        ug_marked_store(to + k, step, cell);
+        /* Filler in the heap needs no tag, which would slow its page. Otherwise the shadow must
+         * see the word as it was, or the marks of its other bytes would lapse. */
+        if (step == 4 && cell.tag == tag_of(UG_MARKED_WORD) && ug_is_heaps(to))
+            ug_shadow_clear(to + k, step);
+        else
+            ug_marked_store(to + k, step, cell);
         memcpy(to + k, &cell.bits, step);
     }
 }

@@ -213,7 +213,8 @@ static void open_device(void)
     ug_guest.moves_unheard = ug_guest.is_wide && !brief->options.plain && !brief->options.check;
     if (ug_guest.is_wide && brief->has_foreign_code)
         ug_distrust_plain_floats();
-    if (ug_guest.is_wide || brief->hooks_everything || taps_loads())
+    if (ug_guest.is_wide || brief->hooks_everything || taps_loads() ||
+        (brief->job && m->audience.hears_host_stores))
         memset(__ulp_pages, 1, sizeof __ulp_pages);
 }
 

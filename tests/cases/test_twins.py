@@ -96,6 +96,7 @@ class Twins(unittest.TestCase):
             (5, "endless", "still in this loop after 1000000 turns"),
             (6, "asserts", "assert(fault != ASSERTS) fails"),
             (7, "aborts", "it calls abort"),
+            (8, "crashes", "Segmentation fault"),
         ]
         for flaw, mark, words in faults:
             with self.subTest(flaw):

@@ -2,7 +2,17 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { SOUND, PAST_BUFFER, PAST_BLOCK, UNWRITTEN_BLOCK, UNWRITTEN_BYTE, ENDLESS, ASSERTS, ABORTS };
+enum {
+    SOUND,
+    PAST_BUFFER,
+    PAST_BLOCK,
+    UNWRITTEN_BLOCK,
+    UNWRITTEN_BYTE,
+    ENDLESS,
+    ASSERTS,
+    ABORTS,
+    CRASHES
+};
 
 void original(int fault, float *y, int *k, const float *x, float by, int n)
 {
@@ -24,6 +34,8 @@ void original(int fault, float *y, int *k, const float *x, float by, int n)
     assert(fault != ASSERTS); // [asserts]
     if (fault == ABORTS)
         abort(); // [aborts]
+    if (fault == CRASHES)
+        ((volatile char *)"constant")[n % 2] = 0; // [crashes]
     free(flags);
     free(scaled);
 }
