@@ -39,7 +39,8 @@ static const char *digest_of_run(struct ug_options *options, const struct ug_tas
            ug_format(arena, "%d %d %d %d %d %" PRIu64, model->options.device,
                      options->names_gpu ? model->options.gpu_index : -1, model->options.repeat,
                      model->options.load, model->choice.has_seed, model->choice.seed));
-    UG_ADD(arena, &parts, ug_format(arena, "%g", model->options.search),
+    UG_ADD(arena, &parts,
+           ug_format(arena, "%g %d", model->options.search, model->options.search_inputs),
            model->witness ? ug_file_digest(arena, model->witness->path) : "");
     ug_strings_join(arena, &parts, options->settings);
     UG_EACH (task, *tasks)

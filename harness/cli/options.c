@@ -252,6 +252,8 @@ static const struct row {
      UG_FOR_CHECK | UG_FOR_PROGRAMS, read_count, AT(model.options.repeat)},
     {"search", "[=SECONDS]", "look for inputs that show a bug, or round worst (20 a case)",
      UG_FOR_CHECK | UG_FOR_BUDGET, read_search, AT(model.options.search)},
+    {"search-inputs", "N", "end a search sooner, after about N inputs",
+     UG_FOR_CHECK | UG_FOR_BUDGET, read_count, AT(model.options.search_inputs)},
     {"witness", "FILE", "replay this input; with --search, the file or folder to write to",
      UG_FOR_CHECK, read_text, AT(witness)},
     {"load", NULL, "keep the GPU busy with other work meanwhile", UG_FOR_CHECK, read_flag,

@@ -13,6 +13,7 @@ struct ug_check_options {
     bool load;     /* competing work on the GPU */
     int jobs;      /* threads for this case; 0 means one a core */
     double search; /* seconds to look for other inputs, or 0: see harness/search/search.h */
+    int search_inputs; /* after which it ends sooner; 0 for no such limit */
     const char *dump_folder;
     bool full_envelope; /* fill ug_output.envelope even where the verdict does not need it */
     bool verdict_only;  /* skip the runs that only explain drift or locate a logic bug */

@@ -49,7 +49,8 @@ static const char *explore(struct ug_hunt *hunt, struct ug_climb *climb,
     ug_list_notable(&hunt->space);
     for (struct pursuit *next; (next = next_of(pursuits, UG_COUNT(pursuits)));) {
         double before = hunt->lab.work;
-        if (before >= hunt->budget)
+        if (before >= hunt->budget ||
+            (options->search_inputs && hunt->inputs >= (size_t)options->search_inputs))
             return "work";
         if (ug_deadline_passed(deadline))
             return "time";

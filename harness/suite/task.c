@@ -45,6 +45,8 @@ static const char *command_text(const struct ug_task *task, struct ug_result *re
         fputs(" --load", out);
     if (task->options.search)
         fprintf(out, " --search=%g", task->options.search);
+    if (task->options.search_inputs)
+        fprintf(out, " --search-inputs %d", task->options.search_inputs);
     if (task->witness)
         ug_print(out, UG_AS_SHELL, " --witness %s", task->witness->path);
     return ug_capture_end(&result->arena, &capture);

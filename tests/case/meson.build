@@ -1,4 +1,4 @@
-foreach name : ['expressions', 'format', 'mistakes', 'data']
+foreach name : ['expressions', 'format', 'mistakes', 'steering', 'data']
   test('case-' + name, executable('test-' + name, name + '.c', dependencies: test_deps),
        suite: 'case')
 endforeach

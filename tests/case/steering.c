@@ -36,7 +36,8 @@ static void open_space(struct folder *folder, struct ug_space *space)
 {
     struct ug_error err;
     put_text(folder, "port.cu", "");
-    assert_true(ug_space_open(space, ug_case_open(&folder->arena, put_text(folder, "case.yaml", yaml)),
+    assert_true(ug_space_open(space,
+                              ug_case_open(&folder->arena, put_text(folder, "case.yaml", yaml)),
                               &(struct ug_case_choice){0}, &err));
     UG_PUSH(&space->arena, space->literals, 0.25);
     UG_PUSH(&space->arena, space->literals, 3);
@@ -68,7 +69,8 @@ TEST(no_pin_leaves_the_support_of_its_draw)
         UG_EACH (drawn, loaded.drawn)
             for (size_t i = 0; i < (*drawn)->count; i++)
                 if (!is_allowed((*drawn)->name, i, ug_input_at(&loaded, *drawn, i)))
-                    fail_msg("%s[%zu] is %.17g", (*drawn)->name, i, ug_input_at(&loaded, *drawn, i));
+                    fail_msg("%s[%zu] is %.17g", (*drawn)->name, i,
+                             ug_input_at(&loaded, *drawn, i));
         ug_arena_free(&loaded.arena);
     }
     ug_space_close(&space);
@@ -106,8 +108,8 @@ TEST(a_witness_gives_back_its_buffers_bit_for_bit)
         struct ug_witness written = ug_witness_of(arena, &space, &point), read;
         struct ug_case wanted, got;
         struct ug_error err;
-        assert_true(ug_witness_read(arena, put_text(folder, "w.yaml", ug_witness_text(arena, &written)),
-                                    &read, &err));
+        assert_true(ug_witness_read(
+            arena, put_text(folder, "w.yaml", ug_witness_text(arena, &written)), &read, &err));
         struct ug_case_choice choice = ug_witness_choice(arena, &read, (struct ug_case_choice){0});
         assert_true(ug_load_point(&space, &point, &wanted));
         assert_true(ug_case_evaluate(&got, space.file, &choice, &err));

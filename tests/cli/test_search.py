@@ -3,20 +3,16 @@
 import json
 import re
 import shutil
-import sys
 import unittest
-from pathlib import Path
 
 import jsonschema
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 from command import EMULATED, ROOT, CommandTest
 
-DATA = Path(__file__).parent / "data"
+DATA = ROOT / "tests/cli/slips"
 SLIPS = re.findall(r"^    (\w+),$", (DATA / "slips.h").read_text(), re.MULTILINE)
 SCHEMA = json.loads((ROOT / "reports/result.schema.json").read_text())
-# A search that finds its bug ends at once, so a slow machine can be given plenty.
-AMPLE, BRIEF = "--search=200", "--search=1.5"
+# Each search ends at its bug or by a count, so the machine's speed decides nothing.
+AMPLE, BRIEF = "--search=200", "--search-inputs=40"
 
 
 class SearchTest(CommandTest):
@@ -30,7 +26,16 @@ class SearchTest(CommandTest):
 
     def search(self, status, slip, *edits, options=()):
         self.write_case(slip, *edits)
-        words = ["check", "case", *EMULATED, AMPLE if status else BRIEF, *options, "--json", "-"]
+        words = [
+            "check",
+            "case",
+            *EMULATED,
+            AMPLE,
+            *([] if status else [BRIEF]),
+            *options,
+            "--json",
+            "-",
+        ]
         report = json.loads(self.ulpgate(status, *words).stdout)
         jsonschema.validate(report, SCHEMA)
         return report["cases"][0]
@@ -97,7 +102,9 @@ class Domain(SearchTest):
 
     def test_a_param_follows_the_one_that_it_is_made_of(self):
         derived = "n: 64}", "warps: 2, n: 32 * warps}"
-        self.assertIn("varied warps, x", " ".join(self.search(0, "GUARD_MISSING", derived)["remarks"]))
+        self.assertIn(
+            "varied warps, x", " ".join(self.search(0, "GUARD_MISSING", derived)["remarks"])
+        )
 
     def test_an_input_that_the_original_fails_on_is_no_witness(self):
         self.assertGreater(self.search(0, "ORIGINAL_OVERRUNS")["search"]["outside"], 0)
@@ -120,7 +127,14 @@ class Domain(SearchTest):
 
 class Rounding(SearchTest):
     def test_the_worst_input_is_a_warning_whose_witness_drifts(self):
-        result = self.search(0, "CANCELS", vary("{}"), ("4096", "100"), ("  source: port.cu\n", "  source: port.cu\n  flags: -fmad=false\n"), options=("--search=4",))
+        result = self.search(
+            0,
+            "CANCELS",
+            vary("{}"),
+            ("4096", "100"),
+            ("  source: port.cu\n", "  source: port.cu\n  flags: -fmad=false\n"),
+            options=("--search-inputs=120",),
+        )
         (output,) = result["outputs"]
         self.assertGreater(output["searched"]["max_ulp"], 100)
         self.assertLess(output["gpu"]["max_ulp"], 100)
@@ -131,7 +145,7 @@ class Rounding(SearchTest):
 
     def test_a_budget_is_proposed_from_the_worst_input(self):
         self.write_case("CANCELS")
-        text = self.ulpgate(0, "budget", "case", *EMULATED, "--seeds", "1", BRIEF).stdout
+        text = self.ulpgate(0, "budget", "case", *EMULATED, "--seeds", "1", AMPLE, BRIEF).stdout
         self.assertRegex(text, r"y: \{(abs|ulp): .*\}  # worst input found")
         self.write_case("DIVIDES_BY_ZERO")
         said = self.ulpgate(3, "budget", "case", *EMULATED, "--seeds", "1", AMPLE).stderr
