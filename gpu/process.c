@@ -8,10 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { OUTPUT_LIMIT = 4 << 20 };
+enum { OUTPUT_LIMIT = 4 << 20, POLL_MS = 20 };
 
 static bool is_overridden(const char *setting, struct ug_strings settings)
 {
@@ -90,10 +91,11 @@ static bool has_ended(pid_t id)
     return waitid(P_PID, (id_t)id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-/* Returns whether anything was read. At the end of the output the descriptor becomes -1. */
-static bool read_some(struct pollfd *pipe, int wait_ms, struct ug_writer *output)
+/* Waits for the first of `count` to be ready. Returns whether anything was read from the pipe. At
+ * the end of the output its descriptor becomes -1. */
+static bool read_some(struct pollfd *pipe, int count, int wait_ms, struct ug_writer *output)
 {
-    if (poll(pipe, 1, wait_ms) <= 0)
+    if (poll(pipe, count, wait_ms) <= 0 || !pipe->revents)
         return false;
     char bytes[1 << 16];
     ssize_t size = read(pipe->fd, bytes, sizeof bytes);
@@ -108,14 +110,18 @@ void ug_process_finish(struct ug_arena *arena, struct ug_process *process,
                        struct ug_deadline deadline)
 {
     struct ug_writer output = {arena};
-    struct pollfd pipe = {process->pipe, POLLIN};
+    /* The second says when it has ended, where the system has such descriptors. */
+    struct pollfd awaited[] = {{process->pipe, POLLIN},
+                               {(int)syscall(SYS_pidfd_open, process->id, 0), POLLIN}};
     while (!has_ended(process->id) && !(process->timed_out = ug_deadline_passed(deadline)))
-        read_some(&pipe, pipe.fd < 0 ? 1 : 20, &output);
+        read_some(awaited, 2, awaited[0].fd < 0 && awaited[1].fd < 0 ? 1 : POLL_MS, &output);
+    if (awaited[1].fd >= 0)
+        close(awaited[1].fd);
     kill(-process->id, SIGKILL);
     int status = 0;
     while (waitpid(process->id, &status, 0) < 0 && errno == EINTR)
         continue;
-    while (output.length < OUTPUT_LIMIT && read_some(&pipe, 0, &output))
+    while (output.length < OUTPUT_LIMIT && read_some(awaited, 1, 0, &output))
         continue;
     close(process->pipe);
     process->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

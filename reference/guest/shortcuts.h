@@ -40,6 +40,9 @@ UG_UNSANITIZED static inline bool ug_load_quickly(struct ug_hook_site *site, con
         if (words == 2 &&
             (ug_is_pair(*tag) || *tag != (region->bits[last] == bits[1] ? region->tags[last] : 0)))
             return false;
+        /* Its entry was made long ago, and is needed soon. */
+        if (ug_has_entry(*tag))
+            __builtin_prefetch(ug_entry(&ug_guest_machine()->numbers->pool, *tag)->digits);
     }
     return *tag || !((flags & UG_PAGE_INITIALISED) || ug_guest.distrusts_plain_floats);
 }

@@ -110,7 +110,9 @@ UG_INLINE bool operate_quickly(struct ug_numbers *n, const struct ug_fpop *op, c
     double narrow = type == UG_FLOAT ? (float)*size : *size;
     *cell = (struct ug_cell){
         ug_nearest_bits(type, narrow) | result.sign >> (type == UG_FLOAT ? 32 : 0), UG_TAG_FLOAT};
-    if (!(result.low | (result.high & 0x7ff) | result.beyond | literal | traits) && narrow == *size)
+    uint64_t spare = (1ULL << (64 - (type == UG_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG))) - 1;
+    if (!(result.low | (result.high & spare) | result.beyond | literal | traits) &&
+        ug_double_bits(narrow) == ug_double_bits(*size))
         return true;
     struct ug_entry *entry = entry_of(n, cell->tag = ug_new_entry(&n->pool));
     entry->narrow = narrow;
@@ -177,8 +179,8 @@ struct quick_form {
 #define QUICK_FORMS(ROW)                                                                           \
     ROW(ADD, FLOAT)                                                                                \
     ROW(SUB, FLOAT)                                                                                \
-    ROW(MUL, FLOAT) ROW(DIV, FLOAT) ROW(ADD, DOUBLE) ROW(SUB, DOUBLE) ROW(MUL, DOUBLE)             \
-        ROW(DIV, DOUBLE)
+    ROW(MUL, FLOAT)                                                                                \
+    ROW(DIV, FLOAT) ROW(ADD, DOUBLE) ROW(SUB, DOUBLE) ROW(MUL, DOUBLE) ROW(DIV, DOUBLE)
 #define DEFINE_FORM(fn, type)                                                                      \
     UG_SCALAR_CLONES static struct ug_cell once_##fn##_##type(                                     \
         struct ug_numbers *n, const struct ug_fpop *op, struct ug_cell a, struct ug_cell b)        \

@@ -40,8 +40,12 @@ UG_INLINE struct ug_two_limbs ug_multiply_limbs(struct ug_two_limbs a, struct ug
     struct ug_two_limbs x = {.sign = a.sign ^ b.sign};
     if (UG_RARELY(!(a.high & b.high)))
         return x;
+    if (!(b.high << 1 | b.low))
+        return (struct ug_two_limbs){a.high, a.low, a.exponent + b.exponent - 1, x.sign};
     uint64_t third = 0, carried = 0;
-    if (a.low | b.low) {
+    if (!a.low || !b.low) {
+        carried = ug_limb_product(a.low | b.low, a.low ? b.high : a.high, 0, &third);
+    } else {
         uint64_t first = ug_limb_product(a.low, b.low, 0, &x.beyond);
         uint64_t second = ug_limb_product(a.high, b.low, first, &third);
         first = ug_limb_product(a.low, b.high, third, &third);
@@ -79,9 +83,14 @@ UG_INLINE uint64_t ug_next_limb(struct ug_two_limbs *remainder, struct ug_two_li
     else
         digit = ug_limb_quotient(remainder->high, remainder->low, divisor.high, &left);
     uint64_t owed = ug_limb_product(digit, divisor.low, 0, &owed_low);
-    for (; !has_plenty && (left < owed || (left == owed && owed_low)); digit--) {
-        has_plenty = __builtin_add_overflow(left, divisor.high, &left);
-        owed -= __builtin_sub_overflow(owed_low, divisor.low, &owed_low);
+    /* The digit is up to 2 too large. 1 is so common that a branch for it would be a poor guess. */
+    for (int turn = 0; turn < 2; turn++) {
+        uint64_t is_over = (!has_plenty) & ((left < owed) | ((left == owed) & (owed_low != 0)));
+        if (turn && !UG_RARELY(is_over))
+            break;
+        digit -= is_over;
+        has_plenty |= __builtin_add_overflow(left, divisor.high & -is_over, &left);
+        owed -= __builtin_sub_overflow(owed_low, divisor.low & -is_over, &owed_low);
     }
     remainder->high = left - owed - (owed_low != 0);
     remainder->low = -owed_low;
@@ -111,9 +120,14 @@ UG_INLINE struct ug_two_limbs ug_divide_limbs(struct ug_two_limbs a, struct ug_t
         return x;
     uint64_t has_one = !ug_limbs_are_less(a, b);
     a.high -= (b.high & -has_one) + __builtin_sub_overflow(a.low, b.low & -has_one, &a.low);
-    x.high = ug_next_limb(&a, b);
-    x.low = ug_next_limb(&a, b);
-    x.beyond = a.high | a.low;
+    if (b.low) {
+        x.high = ug_next_limb(&a, b);
+        x.low = ug_next_limb(&a, b);
+        x.beyond = a.high | a.low;
+    } else {
+        x.high = ug_limb_quotient(a.high, a.low, b.high, &x.beyond);
+        x.low = ug_limb_quotient(x.beyond, 0, b.high, &x.beyond);
+    }
     return ug_round_with_carry(x, has_one);
 }
 

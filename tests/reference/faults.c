@@ -106,7 +106,9 @@ TEST(recursion_is_held_to_the_stack_limit)
 TEST(a_launch_that_a_device_refuses_is_a_bug)
 {
     ASSERT_FOUND(CHECKED(KERNEL_tenth, .threads = 1025), UG_CAUSE_LAUNCH, "launch", "1025 threads");
-    ASSERT_FOUND(CHECKED(KERNEL_tenth, .blocks = -1), UG_CAUSE_LAUNCH, "launch", "size of 0");
+    const struct ug_run *empty = CHECKED(KERNEL_tenth, .blocks = -1);
+    ASSERT_FOUND(empty, UG_CAUSE_LAUNCH, "launch", "size of 0");
+    assert_null(empty->outputs);
 }
 
 TEST(an_unsupported_instruction_is_an_error_once_it_is_reached)
