@@ -40,7 +40,9 @@ static inline bool ug_is_directed(const struct ug_hook_site *site,
                                   const struct ug_host_statement *statement)
 {
     const struct ug_host_operation *operation = statement->operation;
-    return ug_guest.is_directed && operation->kind == UG_DOES_FUNCTION &&
+    bool widens = operation->mode == UG_FN_CONVERT && statement->op.type == UG_DOUBLE &&
+                  ug_types[statement->op.from].size < (int)sizeof(double);
+    return ug_guest.is_directed && !widens && operation->kind == UG_DOES_FUNCTION &&
            ug_is_float(statement->op.type) && site->type <= UG_HOOK_DOUBLE &&
            (operation->mode < UG_FN_NEG || operation->mode >= UG_FN_RSQRT);
 }

@@ -104,7 +104,7 @@ static struct ug_host_statement *prepare(struct ug_hook_site *site)
         (ug_guest.is_wide && has_floats) || ug_is_directed(site, statement) || is_tapped;
     statement->op.site = statement->line;
     if (!is_tapped)
-        ug_find_shortcut(statement);
+        ug_find_shortcut(site, statement);
     statement->is_prepared = true;
     return statement;
 }

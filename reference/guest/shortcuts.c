@@ -56,9 +56,12 @@ static struct ug_cell recall(struct ug_numbers *n, const struct ug_fpop *op, str
     return memo->result;
 }
 
-void ug_find_shortcut(struct ug_host_statement *statement)
+void ug_find_shortcut(const struct ug_hook_site *site, struct ug_host_statement *statement)
 {
     const struct ug_numbers *n = ug_guest_machine()->numbers;
+    if (ug_is_directed(site, statement) && !n->options->plain && !n->options->check &&
+        !ug_guest.brief.surveys)
+        statement->shortcut = n->arith.quickly(n, &statement->op);
     if (!ug_guest.is_wide || n->options->plain || !ug_is_plain_operation(statement) ||
         statement->op.count > 2 || !statement->line)
         return;

@@ -1,12 +1,12 @@
-/* reference/guest/shortcuts.h: the usual hooks of a wide run, with no lock and no listener. Each
- * gives what the whole hook would, or else false, having changed nothing. */
+/* reference/guest/shortcuts.h: the usual hooks of a wide or directed run, with no lock and no
+ * listener. Each gives what the whole hook would, or else false, having changed nothing. */
 #pragma once
 #include "reference/guest/regions.h"
 #include "reference/guest/shadow.h"
 #include "reference/guest/statements.h"
 
 /* Sets the statement's `shortcut`, if it has one. */
-void ug_find_shortcut(struct ug_host_statement *statement);
+void ug_find_shortcut(const struct ug_hook_site *site, struct ug_host_statement *statement);
 
 /* The bytes of a site's value if they are one word or two, aligned, and the host's; or else 0. */
 UG_INLINE unsigned ug_words_at(const struct ug_hook_site *site, uintptr_t at)

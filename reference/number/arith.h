@@ -50,7 +50,8 @@ struct ug_arith {
                     const struct ug_wide x[3]);
     /* A quicker twin, for a run that is not recorded, of a program with no arithmetic in double. */
     const struct ug_arith *for_floats;
-    /* A quicker form of ug_wide_apply_once for this operation. It, or what it gives, may be NULL.
+
+    /* A quick form of `apply` for this operation, in any system. It, or what it gives, may be NULL.
      */
     ug_binary *(*quickly)(const struct ug_numbers *n, const struct ug_fpop *op);
     bool keeps_history;    /* it can be recorded, and follows and substitutes literals */
@@ -105,6 +106,13 @@ struct ug_numbers {
     mp_limb_t scratch[2][UG_MAX_LIMBS];
     double rows[3][UG_LANES];
 };
+
+/* A sum, difference, product or quotient, of floats or of doubles. */
+static inline bool ug_is_one_of_four(const struct ug_fpop *op)
+{
+    return op->kind == UG_FP_FUNCTION && op->mode <= UG_FN_DIV && op->mode != UG_FN_FMA &&
+           op->type >= UG_FLOAT && op->from == op->type;
+}
 
 /* One of two MPFR variables of the system's precision, which any call may overwrite. */
 static inline __mpfr_struct ug_scratch(struct ug_numbers *n, int which)

@@ -202,9 +202,8 @@ QUICK_FORMS(DEFINE_FORM)
 static const struct quick_form *quick_form_of(const struct ug_numbers *n, const struct ug_fpop *op)
 {
     static const struct quick_form forms[][2] = {QUICK_FORMS(FORM_ROW)};
-    bool is_usual = op->kind == UG_FP_FUNCTION && op->mode <= UG_FN_DIV && op->mode != UG_FN_FMA &&
-                    op->type >= UG_FLOAT && op->from == op->type && !n->tape.nodes &&
-                    n->precision == UG_TWO_LIMBS_PRECISION;
+    bool is_usual =
+        ug_is_one_of_four(op) && !n->tape.nodes && n->precision == UG_TWO_LIMBS_PRECISION;
     return is_usual ? &forms[op->mode][op->type - UG_FLOAT] : NULL;
 }
 

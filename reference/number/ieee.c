@@ -256,4 +256,53 @@ static void apply(struct ug_numbers *n, const struct ug_fpop *op, const struct u
     }
 }
 
-const struct ug_arith ug_ieee = {apply, .cost = 1};
+/* The result to nearest, moved a step if what it left out lies the other way. That is far quicker
+ * than changing the processor's mode. */
+UG_INLINE struct ug_cell direct(struct ug_numbers *n, const struct ug_fpop *op,
+                                const enum ug_type type, struct ug_cell left, struct ug_cell right)
+{
+    enum ug_rounding direction = n->options->direction;
+    double a = ug_value_of(type, left.bits), b = ug_value_of(type, right.bits);
+    bool is_sum = op->mode <= UG_FN_SUB, is_product = op->mode == UG_FN_MUL;
+    b = op->mode == UG_FN_SUB ? -b : b;
+    double wide = is_sum ? a + b : is_product ? a * b : a / b;
+    uint64_t bits = ug_nearest_bits(type, wide);
+    if (wide == 0 && (is_sum || a == 0 || b == 0))
+        return (struct ug_cell){is_sum && direction == UG_DOWN
+                                    ? ug_nearest_bits(type, signbit(a) || signbit(b) ? -0.0 : 0.0)
+                                    : bits};
+    double nearest = ug_value_of(type, bits), most = type == UG_FLOAT ? 0x1p120 : 0x1p900;
+    if (!(fabs(nearest) < most && fabs(nearest) > 1 / most && fabs(a) < most &&
+          (is_sum || fabs(a) > 1 / most)))
+        return (struct ug_cell){ug_ieee_result((struct ug_ieee_mode){direction, true}, op,
+                                               (uint64_t[3]){left.bits, right.bits})};
+    double excess = is_sum       ? wide - nearest + sum_excess(a, b, wide)
+                    : is_product ? fma(a, b, -nearest)
+                                 : fma(-nearest, b, a) * copysign(1, b);
+    bool is_short = (excess > 0) == (nearest > 0);
+    bool goes_out = direction != UG_TOWARD_ZERO && (direction == UG_UP) == (nearest > 0);
+    return (struct ug_cell){excess == 0 || is_short != goes_out ? bits
+                            : goes_out                          ? bits + 1
+                                                                : bits - 1};
+}
+
+static struct ug_cell direct_floats(struct ug_numbers *n, const struct ug_fpop *op,
+                                    struct ug_cell a, struct ug_cell b)
+{
+    return direct(n, op, UG_FLOAT, a, b);
+}
+
+static struct ug_cell direct_doubles(struct ug_numbers *n, const struct ug_fpop *op,
+                                     struct ug_cell a, struct ug_cell b)
+{
+    return direct(n, op, UG_DOUBLE, a, b);
+}
+
+static ug_binary *quickly(const struct ug_numbers *n, const struct ug_fpop *op)
+{
+    if (!n->options->direction || !ug_is_one_of_four(op) || !op->is_plain)
+        return NULL;
+    return op->type == UG_FLOAT ? direct_floats : direct_doubles;
+}
+
+const struct ug_arith ug_ieee = {apply, .quickly = quickly, .cost = 1};

@@ -3,7 +3,7 @@ foreach name : ['races', 'faults', 'numbers']
        executable('test-' + name, name + '.c', 'runner.c', dependencies: test_deps),
        suite: 'reference', env: test_env, timeout: 300)
 endforeach
-foreach name : ['device', 'double_double', 'two_limbs']
+foreach name : ['device', 'double_double', 'quick_forms']
   test('reference-' + name, executable('test-' + name, name + '.c', dependencies: test_deps),
        suite: 'reference')
 endforeach

@@ -1,12 +1,16 @@
-/* tests/reference/two_limbs.c: the quick forms at 127 bits, against MPFR and the general path. */
+/* tests/reference/quick_forms.c: the quick forms of operations, against MPFR and the general paths.
+ */
 #include "reference/number/two_limbs.h"
 
 #include "reference/number/function.h"
+#include "reference/number/ieee.h"
 #include "reference/number/system.h"
 #include "reference/number/wide.h"
 #include "tests/test.h"
 
 enum { PRECISION = UG_TWO_LIMBS_PRECISION, PAIRS = 200000, CHAINS = 4000, CHAIN_LENGTH = 24 };
+
+extern const struct ug_arith ug_ieee;
 
 static const int functions[] = {UG_FN_ADD, UG_FN_SUB, UG_FN_MUL, UG_FN_DIV};
 
@@ -158,11 +162,41 @@ TEST(a_quick_form_leaves_what_the_general_one_does)
     }
 }
 
+static uint64_t draw_bits(enum ug_type type, uint64_t like)
+{
+    uint64_t bits =
+        draw() % 4 ? like ^ draw_limb(0) >> (type == UG_FLOAT ? 36 : 5) : draw_limb(like);
+    return draw() % 8 ? ug_truncate(bits ^ draw() << (type == UG_FLOAT ? 31 : 63), type)
+                      : draw_cell(type).bits;
+}
+
+TEST(a_quick_direction_gives_the_bits_of_the_general_one)
+{
+    static struct ug_numbers n;
+    struct ug_run_options options = {0};
+    n.options = &options;
+    for (int pair = 0; pair < 3 * PAIRS; pair++) {
+        enum ug_type type = pair % 2 ? UG_FLOAT : UG_DOUBLE;
+        struct ug_fpop op = {UG_FP_FUNCTION, type, type, functions[draw() % 4], .count = 2, true};
+        uint64_t bits[3] = {draw_bits(type, ug_nearest_bits(type, 1))};
+        bits[1] = draw_bits(type, bits[0]);
+        options.direction = UG_TOWARD_ZERO + draw() % 3;
+        uint64_t want = ug_ieee_result((struct ug_ieee_mode){options.direction}, &op, bits);
+        uint64_t got =
+            ug_ieee.quickly(&n, &op)(&n, &op, (struct ug_cell){bits[0]}, (struct ug_cell){bits[1]})
+                .bits;
+        if (got != want)
+            fail_msg("%s of %lx and %lx in direction %d", ug_functions[op.mode].name, bits[0],
+                     bits[1], options.direction);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_operation_gives_the_bits_of_mpfr),
         cmocka_unit_test(a_quick_form_leaves_what_the_general_one_does),
+        cmocka_unit_test(a_quick_direction_gives_the_bits_of_the_general_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
