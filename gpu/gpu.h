@@ -39,10 +39,12 @@ struct ug_build {
 
 struct ug_native_options {
     const struct ug_device *device; /* NULL runs the original on the host */
-    int repeat;                     /* at least 1; every run starts from the same inputs */
+    int repeat;                     /* at least 1; every run starts afresh */
     bool load;                      /* keep the GPU busy with other work meanwhile */
     /* Starting CUDA takes longer than most runs, so repeats share a process if this is set. */
     bool is_stateless;
+    /* NULL, or a job for each run, which differs from the build's in its bytes alone. */
+    const struct ug_job *const *jobs;
     uint64_t stack; /* cudaLimitStackSize, or 0 for the default */
 };
 

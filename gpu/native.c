@@ -51,9 +51,10 @@ static void lay_out(struct native_session *session)
     for (size_t k = 0; k < plan->buffer_count; k++) {
         const struct ug_buffer *buffer = &job->buffers.items[k];
         uint64_t size = buffer->count * buffer->element_size;
+        uint64_t stride = options->jobs ? size : 0, all = size + stride * (plan->repeat - 1);
         session->buffers[k] =
             (struct ug_exchange_buffer){size, options->device && !buffer->on_host,
-                                        buffer->bytes ? reserve(&plan->size, size) : 0};
+                                        buffer->bytes ? reserve(&plan->size, all) : 0, stride};
     }
     session->outputs = UG_NEW(session->arena, struct ug_exchange_output, plan->output_count);
     for (size_t k = 0; k < plan->output_count; k++) {
@@ -80,9 +81,11 @@ static void fill_exchange(const struct native_session *session)
     uint64_t *slots = UG_EXCHANGE_AT(shared, uint64_t, plan->slots_at);
     for (size_t k = 0; k < plan->buffer_count; k++) {
         slots[plan->buffer_count + k] = job->buffers.items[k].count;
-        if (job->buffers.items[k].bytes)
-            memcpy(shared + session->buffers[k].bytes_at, job->buffers.items[k].bytes,
-                   session->buffers[k].size);
+        const struct ug_exchange_buffer *to = &session->buffers[k];
+        const struct ug_job *const *jobs = session->options->jobs;
+        for (uint64_t turn = 0; to->bytes_at && turn < (jobs ? plan->repeat : 1); turn++)
+            memcpy(shared + to->bytes_at + turn * to->stride,
+                   (jobs ? jobs[turn] : job)->buffers.items[k].bytes, to->size);
     }
     for (size_t k = 0; k < job->params.count; k++)
         slots[2 * plan->buffer_count + k] = job->params.items[k].bits;

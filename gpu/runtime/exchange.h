@@ -18,6 +18,7 @@ enum ug_exchange_end {
 struct ug_exchange_buffer {
     uint64_t size, on_device;
     uint64_t bytes_at; /* 0 if it starts unwritten */
+    uint64_t stride;   /* from one run's bytes to the next; 0 if all have the same */
 };
 
 struct ug_exchange_output {
@@ -28,7 +29,7 @@ struct ug_exchange_output {
 struct ug_exchange {
     uint64_t size;
     uint64_t buffer_count, buffers_at;
-    uint64_t slot_count, slots_at; /* as in base/lifted.h */
+    uint64_t slot_count, slots_at; /* as in base/job.h */
     uint64_t output_count, outputs_at;
     uint64_t result_size, results_at, result_capacity;
     uint64_t repeat, choices_at; /* for each run, the uint32_t number of its result */

@@ -65,7 +65,8 @@ static void unmap_host(char *address, uint64_t size)
 static void *make_buffer(const struct ug_exchange_buffer *buffer)
 {
     void *address = buffer->on_device ? ug_machine_allocate(buffer->size) : map_host(buffer->size);
-    const char *bytes = buffer->bytes_at ? UG_EXCHANGE_AT(exchange, char, buffer->bytes_at) : NULL;
+    uint64_t at = buffer->bytes_at + buffer->stride * exchange->finished;
+    const char *bytes = buffer->bytes_at ? UG_EXCHANGE_AT(exchange, char, at) : NULL;
     if (buffer->on_device)
         ug_machine_copy(address, bytes, buffer->size);
     else if (bytes)

@@ -5,13 +5,14 @@
 #include "harness/search/shrink.h"
 #include "harness/search/slots.h"
 
-enum { ELITE = 32, FEW_DRAWS = 4 };
+enum { ELITE = 32, FEW_DRAWS = 4, BATCHES_ON_GPU = 6 };
 
 /* Of the elements of an input, the share that starts afresh. */
 #define EXPLORING 0.25
 /* A shrunken input keeps this share of the error. */
 #define KEPT_HEIGHT 0.98
 #define WORK_TO_SHRINK 5e5
+#define WORK_TO_SHRINK_ON_GPU 1.5e6
 #define WORK_OF_DRAW 0.2
 
 static void add_peaks(struct ug_hunt *hunt, struct ug_climb *climb)
@@ -28,34 +29,55 @@ static void add_peaks(struct ug_hunt *hunt, struct ug_climb *climb)
     }
 }
 
-/* The port as it ships, against itself at raised precision. */
-static bool gauge(const struct ug_hunt *hunt, struct ug_specimen *specimen,
-                  const struct ug_array **got, const struct ug_array **want)
+static const struct ug_trial *shipping_run(const struct ug_hunt *hunt, struct ug_specimen *specimen)
 {
-    struct ug_run_options raised = hunt->screen.raised, written = {.shipping = true};
-    raised.limits.steps = written.limits.steps = hunt->screen.steps;
-    const struct ug_trial *trial = ug_specimen_run(specimen, "emulated", UG_PORT, written);
-    written.shipping = false;
-    if (trial->error && trial->error->cause == UG_CAUSE_UNSUPPORTED)
-        trial = ug_specimen_run(specimen, "plain", UG_PORT, written);
-    *got = ug_outputs_of(trial);
-    *want = *got ? ug_outputs_of(ug_specimen_run(specimen, "raised", UG_PORT, raised)) : NULL;
-    return *want;
+    struct ug_run_options options = {.limits.steps = hunt->screen.steps, .shipping = true};
+    const struct ug_trial *trial = ug_specimen_run(specimen, "emulated", UG_PORT, options);
+    options.shipping = false;
+    return trial->error && trial->error->cause == UG_CAUSE_UNSUPPORTED
+               ? ug_specimen_run(specimen, "plain", UG_PORT, options)
+               : trial;
+}
+
+/* The port is its own reference here. NULL unless it also runs cleanly as it ships. */
+static const struct ug_array *raised_outputs(const struct ug_hunt *hunt,
+                                             struct ug_specimen *specimen)
+{
+    struct ug_run_options options = hunt->screen.raised;
+    const struct ug_trial *shipped = specimen->is_ready ? shipping_run(hunt, specimen) : NULL;
+    options.limits.steps = hunt->screen.steps;
+    return ug_outputs_of(shipped) && !shipped->run.findings.count
+               ? ug_outputs_of(ug_specimen_run(specimen, "raised", UG_PORT, options))
+               : NULL;
 }
 
 static void make_runs(void *hunt, struct ug_specimen *specimen, size_t index)
 {
     (void)index;
-    const struct ug_array *got, *want;
-    gauge(hunt, specimen, &got, &want);
+    raised_outputs(hunt, specimen);
+}
+
+static void gauge(struct ug_hunt *hunt, const struct ug_climb *climb, struct ug_specimen *specimens,
+                  size_t count)
+{
+    struct ug_specimen *sound[BATCHES_ON_GPU * UG_LARGEST_BATCH];
+    size_t found = 0;
+    ug_examine(&hunt->lab, specimens, count, make_runs, hunt);
+    for (size_t k = 0; climb->on_gpu && k < count; k++)
+        if (raised_outputs(hunt, &specimens[k]))
+            sound[found++] = &specimens[k];
+    ug_run_on_gpu(&hunt->lab, sound, found);
 }
 
 /* One for each element, in the specimen's arena; NULL if it did not run. */
-static double *heights_of(const struct ug_hunt *hunt, struct ug_specimen *specimen,
-                          const struct ug_peak *peak, struct ug_spot *top)
+static double *heights_of(const struct ug_hunt *hunt, const struct ug_climb *climb,
+                          struct ug_specimen *specimen, const struct ug_peak *peak,
+                          struct ug_spot *top)
 {
-    const struct ug_array *got, *want;
-    if (!specimen->is_ready || !gauge(hunt, specimen, &got, &want) || !got[peak->output].count)
+    const struct ug_array *want = raised_outputs(hunt, specimen), *got = specimen->from_gpu;
+    if (want && !climb->on_gpu)
+        got = ug_outputs_of(shipping_run(hunt, specimen));
+    if (!want || !got || !got[peak->output].count)
         return NULL;
     got += peak->output;
     want += peak->output;
@@ -100,10 +122,11 @@ static double *place_in_elite(struct ug_arena *arena, struct ug_peak *peak, doub
     return lowest && *lowest < height ? lowest : NULL;
 }
 
-static void take_in(struct ug_hunt *hunt, struct ug_peak *peak, struct ug_specimen *specimen)
+static void take_in(struct ug_hunt *hunt, const struct ug_climb *climb, struct ug_peak *peak,
+                    struct ug_specimen *specimen)
 {
     struct ug_spot top;
-    const double *heights = heights_of(hunt, specimen, peak, &top);
+    const double *heights = heights_of(hunt, climb, specimen, peak, &top);
     if (!heights)
         return;
     if (heights[top.element] > peak->height) {
@@ -134,7 +157,7 @@ static double nudged(struct ug_dice *dice, const struct ug_drawn *drawn, size_t 
     return ug_drawn_step(drawn, moved, 0);
 }
 
-struct draft {
+struct brood {
     struct ug_dice dice;
     const struct ug_space *space;
     const struct ug_case *loaded;
@@ -142,41 +165,41 @@ struct draft {
 };
 
 /* A child of one of the elite; or, with no parent, a fresh start. */
-static void fill_slot(struct draft *draft, size_t j, size_t slots, const double *parent)
+static void fill_slot(struct brood *brood, size_t j, size_t slots, const double *parent)
 {
-    struct ug_dice *dice = &draft->dice;
-    size_t width = slot_width(draft->loaded, slots), chosen = ug_below(dice, width), at = 0;
+    struct ug_dice *dice = &brood->dice;
+    size_t width = slot_width(brood->loaded, slots), chosen = ug_below(dice, width), at = 0;
     double rate = ug_any_scale(dice, 1 + ilogb((double)width)) / 2;
     enum ug_hue hue =
         ug_chance(dice, 0.9) ? UG_ANY_SCALE + ug_below(dice, 2) : ug_below(dice, UG_HUE_COUNT);
-    for (size_t d = 0; d < draft->loaded->drawn.count; d++) {
-        const struct ug_drawn *drawn = draft->loaded->drawn.items[d];
+    for (size_t d = 0; d < brood->loaded->drawn.count; d++) {
+        const struct ug_drawn *drawn = brood->loaded->drawn.items[d];
         size_t size = ug_slot_size(drawn, slots);
         for (size_t i = j * size; i < (j + 1) * size; i++, at++)
-            draft->pins[d][i] = !parent ? ug_special_value(dice, draft->space, drawn, i, hue)
+            brood->pins[d][i] = !parent ? ug_special_value(dice, brood->space, drawn, i, hue)
                                 : at == chosen || ug_chance(dice, rate)
                                     ? nudged(dice, drawn, i, parent[at])
                                     : parent[at];
     }
 }
 
-static void breed(struct draft *draft, const struct ug_peak *peak, size_t slots)
+static void breed(struct brood *brood, const struct ug_peak *peak, size_t slots)
 {
     for (size_t j = 0; j < slots; j++) {
-        bool explores = !peak->elite.count || ug_chance(&draft->dice, EXPLORING);
-        fill_slot(draft, j, slots, explores ? NULL : UG_PICK(&draft->dice, peak->elite) + 1);
+        bool explores = !peak->elite.count || ug_chance(&brood->dice, EXPLORING);
+        fill_slot(brood, j, slots, explores ? NULL : UG_PICK(&brood->dice, peak->elite) + 1);
     }
 }
 
 /* For outputs that mix their inputs: a step from the best so far, in any of its draws. */
-static void wander(struct draft *draft)
+static void wander(struct brood *brood)
 {
-    for (size_t d = 0; d < draft->loaded->drawn.count; d++) {
-        const struct ug_drawn *drawn = draft->loaded->drawn.items[d];
-        double rate = ug_any_scale(&draft->dice, 1 + ilogb((double)drawn->count + 1));
+    for (size_t d = 0; d < brood->loaded->drawn.count; d++) {
+        const struct ug_drawn *drawn = brood->loaded->drawn.items[d];
+        double rate = ug_any_scale(&brood->dice, 1 + ilogb((double)drawn->count + 1));
         for (size_t i = 0; i < drawn->count; i++)
-            if (ug_chance(&draft->dice, rate))
-                draft->pins[d][i] = nudged(&draft->dice, drawn, i, drawn->values[i]);
+            if (ug_chance(&brood->dice, rate))
+                brood->pins[d][i] = nudged(&brood->dice, drawn, i, drawn->values[i]);
     }
 }
 
@@ -188,21 +211,30 @@ static struct ug_point propose(struct ug_arena *arena, struct ug_hunt *hunt, str
         ug_point_copy(arena, &hunt->space, peak->height > 0 ? &peak->point : &climb->base);
     struct ug_case loaded;
     if (ug_load_point(&hunt->space, &point, &loaded) && turn) {
-        struct draft draft = {ug_dice_for(hunt->space.origin.seed, "climb", turn), &hunt->space,
+        struct brood brood = {ug_dice_for(hunt->space.origin.seed, "climb", turn), &hunt->space,
                               &loaded, UG_NEW(arena, double *, loaded.drawn.count)};
         for (size_t d = 0; d < loaded.drawn.count; d++) {
-            draft.pins[d] = ug_point_pins(arena, &point, loaded.drawn.items[d]);
+            brood.pins[d] = ug_point_pins(arena, &point, loaded.drawn.items[d]);
             hunt->lab.work += WORK_OF_DRAW * (double)loaded.drawn.items[d]->count;
         }
         size_t slots = loaded.jobs[UG_PORT].outputs.items[peak->output].count;
         size_t width = slot_width(&loaded, slots);
         if (width && round % (width > FEW_DRAWS ? 2 : 8) != 1)
-            breed(&draft, peak, slots);
+            breed(&brood, peak, slots);
         else
-            wander(&draft);
+            wander(&brood);
     }
     ug_arena_free(&loaded.arena);
     return point;
+}
+
+static bool approximates(struct ug_hunt *hunt, const struct ug_point *point)
+{
+    struct ug_specimen specimen = {*point};
+    ug_examine(&hunt->lab, &specimen, 1, make_runs, hunt);
+    bool does = specimen.is_ready && shipping_run(hunt, &specimen)->run.facts.approximations;
+    ug_specimen_free(&specimen);
+    return does;
 }
 
 static bool step(struct ug_hunt *hunt, void *state)
@@ -211,6 +243,7 @@ static bool step(struct ug_hunt *hunt, void *state)
     if (!climb->turn) {
         add_peaks(hunt, climb);
         climb->base = hunt->home.point;
+        climb->on_gpu = hunt->lab.gpu && approximates(hunt, &climb->base);
     }
     bool can_rise = false;
     UG_EACH (peak, climb->peaks)
@@ -218,14 +251,15 @@ static bool step(struct ug_hunt *hunt, void *state)
     if (!can_rise || (climb->turn && !hunt->space.own.drawn.count))
         return false;
     struct ug_arena scratch = {0};
-    struct ug_specimen specimens[UG_LARGEST_BATCH];
-    size_t count = UG_MIN(ug_batch_size(hunt->home.work), climb->turn + 1);
+    size_t count = ug_batch_size(hunt->home.work) * (climb->on_gpu ? BATCHES_ON_GPU : 1);
+    count = hunt->space.own.drawn.count ? count : 1;
+    struct ug_specimen *specimens = UG_NEW(&scratch, struct ug_specimen, count);
     for (size_t k = 0; k < count; k++)
         specimens[k].point = propose(&scratch, hunt, climb);
-    ug_examine(&hunt->lab, specimens, count, make_runs, hunt);
+    gauge(hunt, climb, specimens, count);
     for (size_t k = 0; k < count; k++) {
         UG_EACH (peak, climb->peaks)
-            take_in(hunt, peak, &specimens[k]);
+            take_in(hunt, climb, peak, &specimens[k]);
         hunt->inputs += specimens[k].is_ready;
         ug_specimen_free(&specimens[k]);
     }
@@ -238,6 +272,7 @@ const struct ug_strategy ug_climbing = {"climbing to the worst error", 3, sizeof
 
 struct descent {
     struct ug_hunt *hunt;
+    const struct ug_climb *climb;
     const struct ug_peak *peak;
 };
 
@@ -245,16 +280,18 @@ static bool is_as_high(void *context, const struct ug_point *point, struct ug_sp
 {
     const struct descent *descent = context;
     struct ug_specimen specimen = {*point};
-    ug_examine(&descent->hunt->lab, &specimen, 1, make_runs, descent->hunt);
-    const double *heights = heights_of(descent->hunt, &specimen, descent->peak, spot);
+    gauge(descent->hunt, descent->climb, &specimen, 1);
+    const double *heights =
+        heights_of(descent->hunt, descent->climb, &specimen, descent->peak, spot);
     bool is_high = heights && heights[spot->element] >= KEPT_HEIGHT * descent->peak->height;
     ug_specimen_free(&specimen);
     return is_high;
 }
 
-struct ug_point ug_shrink_peak(struct ug_hunt *hunt, const struct ug_peak *peak)
+struct ug_point ug_shrink_peak(struct ug_hunt *hunt, const struct ug_climb *climb,
+                               const struct ug_peak *peak)
 {
-    struct ug_shrinking task = {&hunt->lab, is_as_high, &(struct descent){hunt, peak},
-                                WORK_TO_SHRINK};
+    struct ug_shrinking task = {&hunt->lab, is_as_high, &(struct descent){hunt, climb, peak},
+                                climb->on_gpu ? WORK_TO_SHRINK_ON_GPU : WORK_TO_SHRINK};
     return ug_shrink(&hunt->arena, &task, &peak->point, peak->spot);
 }

@@ -18,10 +18,12 @@ struct ug_climb {
     bool every_measure; /* the caller's: whatever the present budget is */
     UG_LIST(struct ug_peak) peaks;
     struct ug_point base;
+    bool on_gpu; /* since the port has instructions that the executor only approximates */
     size_t turn;
 };
 
 extern const struct ug_strategy ug_climbing;
 
 /* A smaller input that is about as bad. */
-struct ug_point ug_shrink_peak(struct ug_hunt *hunt, const struct ug_peak *peak);
+struct ug_point ug_shrink_peak(struct ug_hunt *hunt, const struct ug_climb *climb,
+                               const struct ug_peak *peak);

@@ -77,52 +77,52 @@ static struct ug_signs screen_alone(struct ug_hunt *hunt, const struct ug_point 
 }
 
 /* One sign, as it is followed up. */
-struct lead {
+struct trail {
     struct ug_hunt *hunt;
     struct ug_signs signs;
     double work;         /* of screening its input */
     enum ug_cause cause; /* by the full rules */
 };
 
-static enum ug_cause confirm(const struct lead *lead, const struct ug_point *point)
+static enum ug_cause confirm(const struct trail *trail, const struct ug_point *point)
 {
-    struct ug_hunt *hunt = lead->hunt;
+    struct ug_hunt *hunt = trail->hunt;
     struct ug_result result;
     ug_check_point(hunt, point, &hunt->lab.options, &result);
     enum ug_cause cause = result.verdict == UG_BUG ? ug_result_cause(&result) : UG_CAUSE_NONE;
     ug_arena_free(&result.arena);
     hunt->confirmations++;
-    hunt->lab.work += SCREENINGS_A_CHECK * lead->work;
+    hunt->lab.work += SCREENINGS_A_CHECK * trail->work;
     return cause;
 }
 
-static bool is_defined_there(const struct lead *lead, const struct ug_point *point)
+static bool is_defined_there(const struct trail *trail, const struct ug_point *point)
 {
-    return lead->cause != UG_CAUSE_LOGIC || !ug_is_singular(&lead->hunt->lab, point);
+    return trail->cause != UG_CAUSE_LOGIC || !ug_is_singular(&trail->hunt->lab, point);
 }
 
 static bool shows_sign(void *context, const struct ug_point *point, struct ug_spot *spot)
 {
-    const struct lead *lead = context;
-    struct ug_signs signs = screen_alone(lead->hunt, point);
+    const struct trail *trail = context;
+    struct ug_signs signs = screen_alone(trail->hunt, point);
     *spot = signs.spot;
-    return signs.sign >= UG_MAX(lead->signs.sign, UG_HINT) && signs.cause == lead->signs.cause;
+    return signs.sign >= UG_MAX(trail->signs.sign, UG_HINT) && signs.cause == trail->signs.cause;
 }
 
 static bool shows_bug(void *context, const struct ug_point *point, struct ug_spot *spot)
 {
-    const struct lead *lead = context;
-    struct ug_signs signs = screen_alone(lead->hunt, point);
+    const struct trail *trail = context;
+    struct ug_signs signs = screen_alone(trail->hunt, point);
     *spot = signs.spot;
-    return signs.sign >= lead->signs.sign && confirm(lead, point) == lead->cause &&
-           is_defined_there(lead, point);
+    return signs.sign >= trail->signs.sign && confirm(trail, point) == trail->cause &&
+           is_defined_there(trail, point);
 }
 
 /* Notes these sizes, if they are larger and the smallest input's pins show the bug with them too.
  */
-static bool widen(struct lead *lead, const double *params)
+static bool widen(struct trail *trail, const double *params)
 {
-    struct ug_hunt *hunt = lead->hunt;
+    struct ug_hunt *hunt = trail->hunt;
     struct ug_point point = ug_point_copy(&hunt->arena, &hunt->space, &hunt->smallest);
     struct ug_strings settings = {0};
     for (size_t k = 0; k < hunt->space.knobs.count; k++) {
@@ -133,7 +133,7 @@ static bool widen(struct lead *lead, const double *params)
                 ug_format(&hunt->arena, "%s=%s", knob->name,
                           ug_literal_spell(&hunt->arena, knob->type, point.params[k] = params[k])));
     }
-    if (settings.count && shows_sign(lead, &point, &(struct ug_spot){0}))
+    if (settings.count && shows_sign(trail, &point, &(struct ug_spot){0}))
         hunt->wider = settings;
     return hunt->wider.count;
 }
@@ -146,32 +146,32 @@ struct ug_witness ug_witness_of_bug(struct ug_arena *arena, const struct ug_hunt
 }
 
 /* The screen shrinks quickly, but may end at a false alarm beside the bug. */
-static bool pursue(struct lead *lead, const struct ug_point *point)
+static bool pursue(struct trail *trail, const struct ug_point *point)
 {
-    struct ug_hunt *hunt = lead->hunt;
-    if (!(lead->cause = confirm(lead, point)) || (hunt->cause && lead->cause != UG_CAUSE_LOGIC))
+    struct ug_hunt *hunt = trail->hunt;
+    if (!(trail->cause = confirm(trail, point)) || (hunt->cause && trail->cause != UG_CAUSE_LOGIC))
         return false;
-    struct ug_shrinking task = {&hunt->lab, shows_sign, lead, WORK_TO_SHRINK};
-    struct ug_point smallest = ug_shrink(&hunt->arena, &task, point, lead->signs.spot);
-    if (confirm(lead, &smallest) != lead->cause || !is_defined_there(lead, &smallest)) {
-        if (!is_defined_there(lead, point))
+    struct ug_shrinking task = {&hunt->lab, shows_sign, trail, WORK_TO_SHRINK};
+    struct ug_point smallest = ug_shrink(&hunt->arena, &task, point, trail->signs.spot);
+    if (confirm(trail, &smallest) != trail->cause || !is_defined_there(trail, &smallest)) {
+        if (!is_defined_there(trail, point))
             return false;
         task.shows = shows_bug;
-        smallest = ug_shrink(&hunt->arena, &task, point, lead->signs.spot);
+        smallest = ug_shrink(&hunt->arena, &task, point, trail->signs.spot);
     }
-    hunt->cause = lead->cause;
+    hunt->cause = trail->cause;
     hunt->smallest = smallest;
     hunt->wider = (struct ug_strings){0};
-    if (lead->cause == UG_CAUSE_LOGIC && !widen(lead, hunt->space.origin.params))
-        widen(lead, point->params);
+    if (trail->cause == UG_CAUSE_LOGIC && !widen(trail, hunt->space.origin.params))
+        widen(trail, point->params);
     return true;
 }
 
 void ug_follow_up(struct ug_hunt *hunt, const struct ug_point *point)
 {
-    struct lead lead = {hunt, screen_alone(hunt, point), hunt->home.work};
-    if (lead.signs.sign != UG_OUTSIDE)
-        pursue(&lead, point);
+    struct trail trail = {hunt, screen_alone(hunt, point), hunt->home.work};
+    if (trail.signs.sign != UG_OUTSIDE)
+        pursue(&trail, point);
 }
 
 static bool is_worth_pursuing(const struct ug_hunt *hunt, const struct ug_signs *signs)
@@ -200,7 +200,7 @@ static void take_in(struct ug_hunt *hunt, const struct ug_specimen *specimen,
         add_foothold(hunt, point, &specimen->loaded, specimen->work);
     double before = hunt->lab.work;
     if (is_worth_pursuing(hunt, signs) && !ug_deadline_passed(hunt->lab.means.deadline) &&
-        !pursue(&(struct lead){hunt, *signs, specimen->work}, point)) {
+        !pursue(&(struct trail){hunt, *signs, specimen->work}, point)) {
         hunt->wasted += hunt->lab.work - before;
         ug_screen_learn(&hunt->screen, signs);
     }

@@ -6,12 +6,14 @@
 #include "base/parallel.h"
 #include "gpu/run_block.h"
 #include "harness/input/from_case.h"
+#include "harness/measure/arrays.h"
 #include "harness/runs/compile.h"
 #include "harness/runs/side.h"
 
 /* The work of a build is the same whether or not the cache has it. */
 #define WORK_OF_BUILD 1.5e6
 #define WORK_OF_RUN 3000.0
+#define WORK_OF_GPU_PROCESS 3e5
 #define WORK_OF_BYTE 0.005
 #define WORK_OF_DRAW 0.05
 #define WORK_OF_STEP 0.05 /* of a warp */
@@ -99,13 +101,18 @@ bool ug_lab_open(struct ug_lab *lab, struct ug_space *space, const struct ug_che
                        "a case with lift: false cannot be emulated");
     struct ug_subject own = ug_subject_of_case(&space->own);
     struct ug_deadline deadline = {ug_now() + options->search + own.timeout, space->choice.cancel};
-    if (!ug_find_means(&lab->arena, &own, &lab->options, deadline, &lab->means, err))
+    if (!ug_find_means(&lab->arena, &own, options, deadline, &lab->means, err))
         return false;
+    const struct ug_device *gpu = lab->means.device;
+    lab->means.options = &lab->options;
+    lab->means.device = NULL;
     const struct ug_lab_build *build =
         add_build(lab, identity_of(&lab->arena, lab, &space->own), &space->origin, err);
-    if (build->is_built)
-        list_literals(space, &build->runs.built);
-    return build->is_built;
+    if (!build->is_built)
+        return false;
+    list_literals(space, &build->runs.built);
+    lab->gpu = ug_twin_of(&build->runs.built, UG_PORT)->is_stateless ? gpu : NULL;
+    return true;
 }
 
 void ug_lab_close(struct ug_lab *lab)
@@ -177,6 +184,40 @@ void ug_examine(struct ug_lab *lab, struct ug_specimen *specimens, size_t count,
     ug_run_chores(chores, count, lab->means.jobs);
     for (size_t k = 0; k < count; k++)
         lab->work += specimens[k].work;
+    ug_arena_free(&scratch);
+}
+
+static const struct ug_array *kept(struct ug_specimen *specimen, const struct ug_array *outputs)
+{
+    struct ug_arena *arena = &specimen->runs.arena;
+    struct ug_array *copies = UG_NEW(arena, struct ug_array, specimen->subject.checks.count);
+    for (size_t k = 0; k < specimen->subject.checks.count; k++) {
+        const struct ug_check *check = &specimen->subject.checks.items[k];
+        copies[k] = check->unordered ? ug_array_sorted(arena, check->selected, &outputs[k])
+                                     : ug_array_copy(arena, &outputs[k]);
+    }
+    return copies;
+}
+
+void ug_run_on_gpu(struct ug_lab *lab, struct ug_specimen *const *specimens, size_t count)
+{
+    if (!count)
+        return;
+    struct ug_arena scratch = {0};
+    const struct ug_job **jobs = UG_NEW(&scratch, const struct ug_job *, count);
+    for (size_t k = 0; k < count; k++)
+        jobs[k] = &specimens[k]->subject.jobs[UG_PORT];
+    const struct ug_subject *subject = &specimens[0]->subject;
+    struct ug_build build = ug_build_of(&specimens[0]->runs.built, UG_PORT);
+    struct ug_native_options options = {
+        lab->gpu, (int)count, .is_stateless = true, .jobs = jobs,
+        .stack = subject->limits.stack == ug_usual_limits.stack ? 0 : subject->limits.stack};
+    struct ug_native_run run;
+    struct ug_error ignored;
+    bool ran = ug_native_run(&scratch, &build, &options, &run, &ignored);
+    for (int k = 0; ran && k < run.finished; k++)
+        specimens[k]->from_gpu = kept(specimens[k], &run.outputs[k * subject->checks.count]);
+    lab->work += WORK_OF_GPU_PROCESS;
     ug_arena_free(&scratch);
 }
 

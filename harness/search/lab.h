@@ -12,7 +12,8 @@ struct ug_specimen {
     struct ug_case loaded;
     struct ug_subject subject;
     struct ug_runs runs;
-    bool is_ready; /* the case allows the input, and compiles for it */
+    bool is_ready;                   /* the case allows the input, and compiles for it */
+    const struct ug_array *from_gpu; /* the port's outputs, after ug_run_on_gpu; or NULL */
     double work;
 };
 
@@ -21,6 +22,7 @@ struct ug_lab {
     struct ug_space *space;
     struct ug_check_options options; /* emulated, and silent */
     struct ug_means means;
+    const struct ug_device *gpu; /* NULL unless many inputs can share a process on one */
     UG_LIST(struct ug_lab_build *) builds;
     double work;
 };
@@ -34,6 +36,9 @@ void ug_lab_close(struct ug_lab *lab);
 void ug_examine(struct ug_lab *lab, struct ug_specimen *specimens, size_t count,
                 void (*examine)(void *context, struct ug_specimen *specimen, size_t index),
                 void *context);
+/* All in one process. They have the same params, and each has come to its end in the executor with
+ * no fault, so that none can harm the GPU. */
+void ug_run_on_gpu(struct ug_lab *lab, struct ug_specimen *const *specimens, size_t count);
 void ug_specimen_free(struct ug_specimen *specimen);
 
 /* Made now, unless it was before. Never NULL. `name` tells it from the side's other runs. */

@@ -76,16 +76,17 @@ static bool is_outside(struct ug_hunt *hunt, const struct ug_point *point)
     return signs.sign == UG_OUTSIDE || ug_is_singular(&hunt->lab, point);
 }
 
-/* The climb was emulated and its reference cheap. What is reported comes from a whole check. */
-static void measure_peak(struct ug_hunt *hunt, const struct ug_peak *peak,
-                         const struct ug_check_options *options, struct ug_result *result)
+/* The climb's reference was cheap. What is reported comes from a whole check. */
+static void measure_peak(struct ug_hunt *hunt, const struct ug_climb *climb,
+                         const struct ug_peak *peak, const struct ug_check_options *options,
+                         struct ug_result *result)
 {
     struct ug_check_options own = *options;
     own.verdict_only = true;
     own.repeat = 0;
     own.dump_folder = NULL;
     ug_progress(options, "measuring the worst input");
-    struct ug_point point = ug_shrink_peak(hunt, peak);
+    struct ug_point point = ug_shrink_peak(hunt, climb, peak);
     if (is_outside(hunt, &point) && is_outside(hunt, (point = peak->point, &point)))
         return;
     struct ug_result there;
@@ -118,7 +119,7 @@ static void search(struct ug_hunt *hunt, const struct ug_check_options *options,
     const char *end = explore(hunt, &climb, options);
     for (size_t k = 0; k < climb.peaks.count && !hunt->cause; k++)
         if (climb.peaks.items[k].height > 0 && !ug_deadline_passed(hunt->lab.means.deadline))
-            measure_peak(hunt, &climb.peaks.items[k], options, result);
+            measure_peak(hunt, &climb, &climb.peaks.items[k], options, result);
     if (hunt->cause)
         adopt_witness(hunt, options, result);
     ug_tell_search(hunt, hunt->cause ? "bug" : end, result);

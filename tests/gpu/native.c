@@ -113,9 +113,30 @@ TEST(setup_gives_both_sides_the_values_of_the_narrower_type)
     }
 }
 
+TEST(each_run_may_have_inputs_of_its_own)
+{
+    struct bench *bench = open_original(
+        *state, "twice.c",
+        "void f(float *y, float *x) { for (int i = 0; i < 4; i++) y[i] = 2 * x[i]; }", "f(y, x);");
+    const struct ug_job *own = bench->builds[UG_ORIGINAL].job;
+    struct ug_job other = *own;
+    struct ug_buffer buffers[] = {own->buffers.items[0], own->buffers.items[1]};
+    buffers[0].bytes = (float[]){5, 6, 7, 8};
+    other.buffers.items = buffers;
+    struct ug_native_options options = {.repeat = 3,
+                                        .jobs = (const struct ug_job *[]){own, &other, own}};
+    struct ug_native_run run = {0};
+    assert_done(bench, ug_native_run(bench->arena, &bench->builds[UG_ORIGINAL], &options, &run,
+                                     &bench->err));
+    assert_values(&run.outputs[0], 2, 4, 6, 8);
+    assert_values(&run.outputs[1], 10, 12, 14, 16);
+    assert_values(&run.outputs[2], 2, 4, 6, 8);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_run_may_have_inputs_of_its_own),
         cmocka_unit_test(c_is_run_as_c),
         cmocka_unit_test(a_c_original_may_have_a_run_block_in_cxx),
         cmocka_unit_test(every_run_starts_with_fresh_buffers_and_globals),
