@@ -7,7 +7,8 @@
 struct ug_waypoint {
     int line;
     int branch;          /* which of the line's, from 1; 0 for the line itself */
-    const char *outcome; /* of a branch: "true", "false", or a switch's "line 12" */
+    const char *outcome; /* of a branch: "true", "false", "case 3", "default"; or, where the
+                            compiler may have exchanged the first two, "first" and "second" */
     bool is_visited;
 };
 

@@ -49,6 +49,7 @@ static const struct {
     [UG_CAUSE_ROUNDED_VALUE] = {"rounded-value", UG_PASS},
     [UG_CAUSE_COVERAGE] = {"coverage", UG_PASS},
     [UG_CAUSE_REGRESSION] = {"regression", UG_PASS},
+    [UG_CAUSE_MIN_COVERAGE] = {"min-coverage", UG_PASS},
 };
 
 const char *ug_verdict_name(enum ug_verdict verdict)
@@ -128,4 +129,13 @@ struct ug_finding *ug_finding_copy(struct ug_arena *arena, struct ug_findings *l
     UG_EACH (note, finding->notes)
         ug_finding_note(arena, &copy, note->label, note->place, "%s", note->text);
     return UG_PUSH(arena, *list, copy);
+}
+
+void ug_findings_drop(struct ug_findings *list, enum ug_cause cause)
+{
+    size_t kept = 0;
+    UG_EACH (finding, *list)
+        if (finding->cause != cause)
+            list->items[kept++] = *finding;
+    list->count = kept;
 }

@@ -53,6 +53,7 @@ enum ug_cause {
     UG_CAUSE_ROUNDED_VALUE,
     UG_CAUSE_COVERAGE,
     UG_CAUSE_REGRESSION,
+    UG_CAUSE_MIN_COVERAGE,
     UG_CAUSE_COUNT
 };
 
@@ -114,3 +115,4 @@ void ug_finding_note(struct ug_arena *arena, struct ug_finding *finding, const c
 /* Appends a deep copy. */
 struct ug_finding *ug_finding_copy(struct ug_arena *arena, struct ug_findings *list,
                                    const struct ug_finding *finding);
+void ug_findings_drop(struct ug_findings *list, enum ug_cause cause);

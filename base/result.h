@@ -108,6 +108,12 @@ struct ug_source_line {
     const char *text;
 };
 
+/* By file and line. */
+struct ug_source_lines {
+    struct ug_source_line *items;
+    size_t count, capacity;
+};
+
 struct ug_result {
     struct ug_arena arena; /* owns everything below */
     const char *name;
@@ -123,7 +129,7 @@ struct ug_result {
     struct ug_findings warnings;
     UG_LIST(struct ug_output) outputs;
     UG_LIST(const char *) remarks; /* what was and was not examined; who is closer to the truth */
-    struct ug_coverage coverage[UG_SIDE_COUNT]; /* of the checked runs */
+    struct ug_coverage coverage[UG_SIDE_COUNT];
     double seconds;
     bool logic_compared;
     struct ug_told_search search;
@@ -143,8 +149,9 @@ struct ug_result {
     uint64_t seed;
     UG_LIST(const char *) params; /* "n=4096" */
     UG_LIST(const char *) tags;
-    UG_LIST(struct ug_source_line) source; /* around the findings, by file and line */
-    struct ug_findings regressions;        /* against a baseline */
+    struct ug_source_lines source;           /* around the findings */
+    struct ug_source_lines unvisited_source; /* around what no run visited */
+    struct ug_findings regressions;          /* against a baseline, and against --min-coverage */
 };
 
 /* Part `index` of `count`, from 1. All zeros for results that are no shard. */

@@ -15,6 +15,7 @@
 #define SAME(public, own) _Static_assert((int)(public) == (int)(own), #public)
 SAME(ULPGATE_UNDECIDED, UG_UNDECIDED);
 SAME(ULPGATE_DOUBLE, UG_DOUBLE);
+SAME(ULPGATE_ORIGINAL, UG_ORIGINAL);
 SAME(ULPGATE_EMULATED, UG_DEVICE_EMULATED);
 
 struct session {
@@ -187,6 +188,19 @@ const struct ulpgate_result *ulpgate_read(const char *path)
         return refuse(session, path, ug_error_place(&err), err.message);
     return session->results.count ? end(session)
                                   : refuse(session, path, UG_NOWHERE, "the result holds no case");
+}
+
+struct ulpgate_coverage ulpgate_coverage_of(const struct ulpgate_result *result, size_t index,
+                                            enum ulpgate_side side)
+{
+    if (!result || index >= result->case_count || (unsigned)side >= UG_SIDE_COUNT)
+        return (struct ulpgate_coverage){0};
+    const struct ug_coverage *coverage =
+        &((const struct session *)result)->results.items[index].coverage[side];
+    struct ug_coverage_totals totals = ug_coverage_totals(coverage);
+    return (struct ulpgate_coverage){totals.lines.total, totals.lines.count,
+                                     totals.directions.total, totals.directions.count,
+                                     coverage->partial};
 }
 
 bool ulpgate_write(const struct ulpgate_result *result, enum ulpgate_format format,

@@ -107,6 +107,15 @@ struct ulpgate_result {
     size_t case_count; /* at least 1 */
 };
 
+enum ulpgate_side { ULPGATE_PORT, ULPGATE_ORIGINAL };
+
+/* How much of one side's code its runs visited. All zeros where nothing was measured. */
+struct ulpgate_coverage {
+    size_t lines, lines_visited;
+    size_t directions, directions_visited; /* of branches */
+    const char *partial; /* why a run may not have got to all that its input leads to; or NULL */
+};
+
 const char *ulpgate_version(void);
 
 /* The next three never return NULL: a failure is a case whose verdict is ULPGATE_ERROR. Free what
@@ -121,6 +130,10 @@ const struct ulpgate_result *ulpgate_compare(const void *got, enum ulpgate_type 
                                              size_t count, struct ulpgate_budget budget);
 /* Reads what --json wrote. */
 const struct ulpgate_result *ulpgate_read(const char *path);
+
+/* Of result->cases[index]. All zeros if there is no such case or side. */
+struct ulpgate_coverage ulpgate_coverage_of(const struct ulpgate_result *result, size_t index,
+                                            enum ulpgate_side side);
 
 /* Writes the file whole or not at all, and never over one that the result was made from. On failure
  * puts the reason in `why`, which may be NULL. */

@@ -3,6 +3,8 @@
 
 #include "reports/assets.h"
 #include "reports/escape.h"
+#include "reports/html_coverage.h"
+#include "reports/omissions.h"
 #include "reports/svg.h"
 #include "reports/words.h"
 #include "reports/writers.h"
@@ -278,12 +280,13 @@ static void write_case(struct html_page *page, bool open)
          ug_standing_text(&page->arena, result));
     HTML(out, "<p class=\"reason\">%s%s%s</p>\n",
          result->from_dumps ? "" : ug_verdict_meaning(result->verdict),
-         result->from_dumps ? "" : " ", ug_reason_sentence(&page->arena, result));
+         result->from_dumps ? "" : " ", ug_reason_with_omissions(&page->arena, result));
     write_findings(page, &result->findings, false);
     write_findings(page, &result->regressions, false);
     write_findings(page, &result->warnings, true);
     write_source(page);
     write_outputs(page);
+    ug_html_coverage(out, &page->arena, result);
     fputs("<h3>This run</h3>\n", out);
     UG_EACH (remark, result->remarks)
         HTML(out, "<p>%s</p>\n", *remark);

@@ -148,6 +148,21 @@ static bool read_path(struct json_reader *reader, const struct ug_json_field *fi
                   "a map with rows * columns cells");
 }
 
+/* The merge puts it in order, whatever order it was stored in. */
+static bool read_coverage(struct json_reader *reader, const struct ug_json_field *field,
+                          json_t *object, struct ug_coverage *coverage)
+{
+    struct ug_coverage stored = {0};
+    if (!read_object(reader, field->inner, object, (char *)&stored))
+        return false;
+    UG_EACH (file, stored.files)
+        UG_EACH (direction, file->directions)
+            if (!expect(reader, direction->branch, "a side whose branches count from 1"))
+                return false;
+    ug_coverage_merge(reader->arena, coverage, &stored);
+    return true;
+}
+
 static bool read_absent(struct json_reader *reader, const struct ug_json_field *field, char *at)
 {
     if (!expect(reader, !(field->flags & UG_JSON_REQUIRED), "there"))
@@ -195,6 +210,8 @@ static bool read_value(struct json_reader *reader, const struct ug_json_field *f
         return read_object(reader, field->inner, value, at);
     case UG_JSON_PATH:
         return read_path(reader, field, value, (struct ug_errors *)at);
+    case UG_JSON_COVERAGE:
+        return read_coverage(reader, field, value, (struct ug_coverage *)at);
     case UG_JSON_LIST:
         return read_list(reader, field, value, at);
     case UG_JSON_TRIPLE:

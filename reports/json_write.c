@@ -64,6 +64,24 @@ static struct ug_json_list list_at(const char *at)
     return list;
 }
 
+static json_t *visited_of(struct ug_visited visited)
+{
+    return json_pack("{sI sI}", "visited", (json_int_t)visited.count, "total",
+                     (json_int_t)visited.total);
+}
+
+static json_t *coverage_of(struct ug_arena *arena, const struct ug_json_field *field,
+                           const struct ug_coverage *coverage)
+{
+    struct ug_coverage_totals totals = ug_coverage_totals(coverage);
+    if (!coverage->files.count)
+        return NULL;
+    json_t *object = json_pack("{so so}", "lines", visited_of(totals.lines), "directions",
+                               visited_of(totals.directions));
+    json_object_update_new(object, object_of(arena, field->inner, (const char *)coverage));
+    return object;
+}
+
 /* NULL where the value is left out. */
 static json_t *value_of(struct ug_arena *arena, const struct ug_json_field *field, const char *at)
 {
@@ -106,6 +124,8 @@ static json_t *value_of(struct ug_arena *arena, const struct ug_json_field *fiel
         return object_of(arena, field->inner, at);
     case UG_JSON_PATH:
         return ((const struct ug_errors *)at)->present ? object_of(arena, field->inner, at) : NULL;
+    case UG_JSON_COVERAGE:
+        return coverage_of(arena, field, (const struct ug_coverage *)at);
     case UG_JSON_LIST:
         return array_of(arena, field, list_at(at).items, list_at(at).count);
     case UG_JSON_TRIPLE:
@@ -122,6 +142,10 @@ void ug_json_write(FILE *out, const struct ug_results *results)
         struct ug_arena arena = {0};
         json_t *item = value_of(&arena, &ug_json_case, (const char *)result);
         json_object_set_new(item, "status", json_integer(ug_result_status(result)));
+        if (!json_object_size(json_object_get(item, "coverage"))) {
+            json_object_del(item, "coverage");
+            json_object_del(item, "unvisited_source");
+        }
         json_array_append_new(cases, item);
         counts[result->verdict]++;
         ug_arena_free(&arena);

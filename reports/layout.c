@@ -134,6 +134,31 @@ static const struct ug_json_field source_line =
          FIELD(text, TEXT, UG_JSON_REQUIRED));
 #undef OWNER
 
+#define OWNER struct ug_waypoint
+static const struct ug_json_field covered_line =
+    ITEM(FIELD(line, INT, UG_JSON_REQUIRED), KEY("visited", is_visited, BOOL, UG_JSON_REQUIRED));
+static const struct ug_json_field direction = ITEM(
+    FIELD(line, INT, UG_JSON_REQUIRED), FIELD(branch, INT, UG_JSON_REQUIRED),
+    FIELD(outcome, TEXT, UG_JSON_REQUIRED), KEY("visited", is_visited, BOOL, UG_JSON_REQUIRED));
+#undef OWNER
+
+#define OWNER struct ug_covered_file
+static const struct ug_json_field covered_file =
+    ITEM(KEY("file", path, TEXT, UG_JSON_REQUIRED), LIST(lines, covered_line),
+         LIST(directions, direction));
+#undef OWNER
+
+#define OWNER struct ug_coverage
+static const struct ug_json_field coverage[] = {
+    FIELD(partial, TEXT), LIST(files, covered_file), {0}};
+#undef OWNER
+
+static const struct ug_json_field sides[] = {
+    {"port", UG_PORT * sizeof(struct ug_coverage), UG_JSON_COVERAGE, .inner = coverage},
+    {"original", UG_ORIGINAL * sizeof(struct ug_coverage), UG_JSON_COVERAGE, .inner = coverage},
+    {0},
+};
+
 #define OWNER struct ug_result
 const struct ug_json_field ug_json_case =
     ITEM(FIELD(name, TEXT, UG_JSON_REQUIRED), FIELD(variant, TEXT), FIELD(run, TEXT),
@@ -146,7 +171,8 @@ const struct ug_json_field ug_json_case =
          FIELD(port_flags, TEXT), FIELD(original_flags, TEXT), LIST(params, text), LIST(tags, text),
          LIST(findings, finding), LIST(warnings, finding), LIST(regressions, finding),
          LIST(remarks, text), FIELD(search, OBJECT, .inner = search, NEEDS(search.end)),
-         LIST(outputs, output), LIST(source, source_line));
+         LIST(outputs, output), LIST(source, source_line), FIELD(coverage, OBJECT, .inner = sides),
+         LIST(unvisited_source, source_line));
 #undef OWNER
 
 #define OWNER struct ug_shard

@@ -20,9 +20,10 @@ enum ug_json_kind {
     UG_JSON_TYPE,
     UG_JSON_HEX, /* a list of bytes */
     UG_JSON_OBJECT,
-    UG_JSON_PATH,   /* a struct ug_errors, left out where it is not present */
-    UG_JSON_LIST,   /* a UG_LIST of `inner` */
-    UG_JSON_TRIPLE, /* three of `inner` */
+    UG_JSON_PATH,     /* a struct ug_errors, left out where it is not present */
+    UG_JSON_COVERAGE, /* a struct ug_coverage, with its totals; left out where it has no file */
+    UG_JSON_LIST,     /* a UG_LIST of `inner` */
+    UG_JSON_TRIPLE,   /* three of `inner` */
 };
 
 enum {

@@ -1,9 +1,12 @@
 /* reports/markdown.c: GitHub's dialect. */
 #include "reports/escape.h"
+#include "reports/omissions.h"
 #include "reports/words.h"
 #include "reports/writers.h"
 
 #define MARKDOWN(out, ...) ug_print(out, UG_AS_MARKDOWN, __VA_ARGS__)
+
+enum { OMISSIONS_SHOWN = 20 };
 
 static void write_table(FILE *out, const struct ug_table *table)
 {
@@ -52,10 +55,30 @@ static void write_finding(FILE *out, struct ug_arena *arena, const struct ug_res
         fputc('\n', out);
 }
 
+static void write_coverage(FILE *out, struct ug_arena *arena, const struct ug_result *result)
+{
+    for (enum ug_side side = 0; side < UG_SIDE_COUNT; side++)
+        if (result->coverage[side].files.count)
+            MARKDOWN(out, "Coverage of the %s: %s\n\n", ug_side_name(side),
+                     ug_coverage_text(arena, &result->coverage[side]));
+    struct ug_omissions omissions = ug_omissions_of(arena, result);
+    struct ug_table table = {.columns = 4};
+    UG_ADD(arena, &table.cells, "side", "where", "what", "source");
+    UG_EACH (omission, omissions)
+        if (omission < omissions.items + OMISSIONS_SHOWN)
+            UG_ADD(arena, &table.cells, ug_side_name(omission->side),
+                   ug_omission_place_text(arena, omission), omission->what,
+                   ug_omission_source(result, omission));
+    if (omissions.count)
+        write_table(out, &table);
+    if (omissions.count > OMISSIONS_SHOWN)
+        MARKDOWN(out, "The JSON result has %zu more.\n\n", omissions.count - OMISSIONS_SHOWN);
+}
+
 static void write_case(FILE *out, const struct ug_result *result)
 {
     struct ug_arena arena = {0};
-    const char *reason = ug_reason_sentence(&arena, result);
+    const char *reason = ug_reason_with_omissions(&arena, result);
     MARKDOWN(out, "### %s\n\n**%s.**%s%s\n\n", ug_title_text(&arena, result),
              ug_standing_text(&arena, result), *reason ? " " : "", reason);
     UG_EACH (finding, result->findings)
@@ -70,6 +93,7 @@ static void write_case(FILE *out, const struct ug_result *result)
     }
     UG_EACH (finding, result->warnings)
         write_finding(out, &arena, result, finding, true);
+    write_coverage(out, &arena, result);
     UG_EACH (remark, result->remarks)
         MARKDOWN(out, "Note: %s\n\n", *remark);
     if (result->command)

@@ -61,6 +61,7 @@ static const char *const causes[UG_CAUSE_COUNT] = {
     [UG_CAUSE_ROUNDED_VALUE] = "A value could not be kept at high precision.",
     [UG_CAUSE_COVERAGE] = "Part of the case was not examined.",
     [UG_CAUSE_REGRESSION] = "The error has grown since the baseline.",
+    [UG_CAUSE_MIN_COVERAGE] = "The inputs lead to less of the code than --min-coverage asks for.",
 };
 
 const char *ug_verdict_meaning(enum ug_verdict verdict)
@@ -70,7 +71,7 @@ const char *ug_verdict_meaning(enum ug_verdict verdict)
 
 const char *ug_cause_consequence(enum ug_cause cause)
 {
-    if (cause == UG_CAUSE_NONE || cause == UG_CAUSE_REGRESSION)
+    if (cause == UG_CAUSE_NONE || cause == UG_CAUSE_REGRESSION || cause == UG_CAUSE_MIN_COVERAGE)
         return "Its exit status is not 0, whatever its verdict.";
     return ug_cause_verdict(cause) == UG_PASS ? "This is a warning, which changes no verdict."
                                               : verdicts[ug_cause_verdict(cause)];
@@ -80,6 +81,8 @@ const char *ug_cause_advice(enum ug_cause cause)
 {
     if (cause == UG_CAUSE_NONE)
         return "Mend the port, or change the case's `expect` or budget.";
+    if (cause == UG_CAUSE_MIN_COVERAGE)
+        return "Give the case inputs and sizes that lead to the rest of its code.";
     return cause == UG_CAUSE_REGRESSION ? "If this is intended, store a new baseline with --json."
                                         : advice[ug_cause_verdict(cause)];
 }

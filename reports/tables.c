@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "reports/omissions.h"
 #include "reports/words.h"
 
 struct ug_table ug_paths_table(struct ug_arena *arena, const struct ug_result *result,
@@ -43,11 +44,26 @@ struct ug_table ug_worst_table(struct ug_arena *arena, const struct ug_output *o
     return table;
 }
 
+/* The least of the shares that --min-coverage is held against. */
+static const char *least_coverage(struct ug_arena *arena, const struct ug_result *result)
+{
+    struct ug_visited least = {1, 1};
+    for (int side = 0; side < UG_SIDE_COUNT; side++) {
+        struct ug_coverage_totals totals = ug_coverage_totals(&result->coverage[side]);
+        const struct ug_visited shares[] = {totals.lines, totals.directions};
+        for (size_t k = 0; k < UG_COUNT(shares); k++)
+            if (shares[k].count * least.total < least.count * shares[k].total)
+                least = shares[k];
+    }
+    bool is_known = !result->coverage[UG_PORT].partial || least.count == least.total;
+    return ug_has_coverage(result) && is_known ? ug_percent_text(arena, least) : "";
+}
+
 struct ug_table ug_overview_table(struct ug_arena *arena, const struct ug_results *results)
 {
-    struct ug_table table = {.columns = 9, .numeric = 0x170};
+    struct ug_table table = {.columns = 10, .numeric = 0x370};
     UG_ADD(arena, &table.cells, "gate", "case", "verdict", "where", "max ULP", "budget used",
-           "over budget", "device", "seconds");
+           "over budget", "device", "seconds", "coverage");
     UG_EACH (result, *results) {
         const struct ug_output *worst = ug_worst_output(result);
         const char *device = ug_device_text(result),
@@ -60,7 +76,7 @@ struct ug_table ug_overview_table(struct ug_arena *arena, const struct ug_result
                result->findings.count ? ug_place_text(arena, result->findings.items[0].place) : "",
                worst ? ug_number_text(arena, worst->paths[UG_PATH_GPU].max_ulp) : "",
                used ? used : "", worst ? ug_count_text(arena, over) : "", device ? device : "",
-               ug_format(arena, "%.1f", result->seconds));
+               ug_format(arena, "%.1f", result->seconds), least_coverage(arena, result));
     }
     return table;
 }

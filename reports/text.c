@@ -1,10 +1,17 @@
 #include "reports/text.h"
 
 #include "reports/escape.h"
+#include "reports/omissions.h"
 #include "reports/words.h"
 
 /* What keeps a case to about one screen. */
-enum { FINDINGS_SHOWN = 3, WARNINGS_SHOWN = 3, FULL_OUTPUTS = 3, MAX_TITLE_WIDTH = 48 };
+enum {
+    FINDINGS_SHOWN = 3,
+    WARNINGS_SHOWN = 3,
+    FULL_OUTPUTS = 3,
+    OMISSIONS_SHOWN = 4,
+    MAX_TITLE_WIDTH = 48
+};
 
 #define BOLD "1"
 #define DIM "2"
@@ -225,6 +232,58 @@ static void put_outputs(struct page *page)
             put_output(page, output);
 }
 
+static void put_omissions(struct page *page, struct ug_omissions omissions, size_t most)
+{
+    struct ug_arena *arena = &page->arena;
+    size_t shown = UG_MIN(omissions.count, most), place_width = 0, what_width = 0;
+    for (const struct ug_omission *omission = omissions.items; omission < omissions.items + shown;
+         omission++) {
+        place_width = UG_MAX(place_width, ug_text_width(ug_omission_place_text(arena, omission)));
+        what_width = UG_MAX(what_width, ug_text_width(omission->what));
+    }
+    for (const struct ug_omission *omission = omissions.items; omission < omissions.items + shown;
+         omission++) {
+        const char *source = ug_omission_source(page->result, omission);
+        pad_to(page, 2);
+        put(page, BOLD, ug_omission_place_text(arena, omission));
+        pad_to(page, place_width + 4);
+        put(page, YELLOW, omission->what);
+        if (*source) {
+            pad_to(page, place_width + what_width + 5);
+            put(page, DIM, "| ");
+            put(page, NULL, source);
+        }
+        end_line(page);
+    }
+    if (shown && shown < omissions.count)
+        put_wrapped(page, DIM, 2,
+                    ug_format(arena, "and %zu more; --verbose lists all", omissions.count - shown));
+}
+
+/* Beside a bug, what was not visited is no news. */
+static void put_coverage(struct page *page)
+{
+    const struct ug_result *result = page->result;
+    struct ug_omissions all = ug_omissions_of(&page->arena, result);
+    size_t most = page->style.verbose                                        ? SIZE_MAX
+                  : result->verdict == UG_BUG || result->verdict == UG_ERROR ? 0
+                                                                             : OMISSIONS_SHOWN;
+    if (ug_has_coverage(result))
+        end_line(page);
+    for (size_t side = 0, next = 0; side < UG_SIDE_COUNT; side++) {
+        const char *text = ug_coverage_text(&page->arena, &result->coverage[side]);
+        size_t first = next;
+        if (!text)
+            continue;
+        put(page, CYAN, ug_format(&page->arena, "coverage of the %s: ", ug_side_name(side)));
+        put_wrapped(page, NULL, 2, text);
+        while (next < all.count && all.items[next].side == side)
+            next++;
+        if (first < next)
+            put_omissions(page, (struct ug_omissions){all.items + first, next - first}, most);
+    }
+}
+
 static void put_verdict(struct page *page)
 {
     const struct ug_result *result = page->result;
@@ -270,7 +329,7 @@ static void put_footer(struct page *page)
 void ug_text_case(FILE *out, const struct ug_result *result, struct ug_text_style style)
 {
     struct page page = {out, style, result};
-    const char *reason = ug_reason_sentence(&page.arena, result);
+    const char *reason = ug_reason_with_omissions(&page.arena, result);
     put(&page, BOLD, ug_format(&page.arena, "%s: ", ug_title_text(&page.arena, result)));
     put_verdict(&page);
     end_line(&page);
@@ -280,6 +339,7 @@ void ug_text_case(FILE *out, const struct ug_result *result, struct ug_text_styl
     put_findings(&page, &result->regressions, FINDINGS_SHOWN, false);
     put_outputs(&page);
     put_findings(&page, &result->warnings, WARNINGS_SHOWN, true);
+    put_coverage(&page);
     put_footer(&page);
     ug_arena_free(&page.arena);
 }
@@ -316,6 +376,11 @@ void ug_text_line(FILE *out, const struct ug_result *result, size_t title_width,
     else if (result->findings.count && result->findings.items[0].place.file)
         put(&page, DIM,
             ug_format(arena, ", %s", ug_place_text(arena, result->findings.items[0].place)));
+    const char *unvisited = ug_unvisited_text(arena, result);
+    if (unvisited && result->verdict == UG_PASS)
+        put(&page, DIM,
+            ug_format(arena, ", %s %s", unvisited,
+                      result->coverage[UG_PORT].partial ? "not seen visited" : "unvisited"));
     if (result->warnings.count)
         put(&page, YELLOW,
             ug_format(arena, ", %zu warning%s", result->warnings.count,

@@ -98,6 +98,8 @@ const char *ug_finding_label(struct ug_arena *arena, const struct ug_finding *fi
     enum ug_verdict verdict = ug_cause_verdict(finding->cause);
     if (finding->cause == UG_CAUSE_REGRESSION)
         return "regression";
+    if (finding->cause == UG_CAUSE_MIN_COVERAGE)
+        return "too little coverage";
     const char *kind = is_warning || verdict == UG_PASS ? "warning" : ug_verdict_name(verdict);
     const char *size = finding->size ? ug_format(arena, ", %s size", finding->size) : "";
     return ug_format(arena, "%s (%s%s)", finding->allowed ? "allowed" : kind,
@@ -127,8 +129,11 @@ const char *ug_gate_text(struct ug_arena *arena, const struct ug_result *result)
         return ug_result_is_mishap(result)
                    ? "which no `expect` accepts"
                    : ug_format(arena, "but %s was expected", result->expect);
+    UG_EACH (finding, result->regressions)
+        if (finding->cause != UG_CAUSE_MIN_COVERAGE)
+            return "worse than the baseline";
     if (result->regressions.count)
-        return "worse than the baseline";
+        return "with too little coverage";
     return result->expect ? "as expected" : NULL;
 }
 
@@ -188,9 +193,11 @@ const char *ug_file_from_here(struct ug_arena *arena, const struct ug_result *re
 
 const char *ug_source_at(const struct ug_result *result, struct ug_place place)
 {
-    UG_EACH (line, result->source)
-        if (place.file && line->place.line == place.line && !strcmp(line->place.file, place.file))
-            return line->text;
+    const struct ug_source_lines *lists[] = {&result->source, &result->unvisited_source};
+    for (size_t k = 0; place.file && k < UG_COUNT(lists); k++)
+        UG_EACH (line, *lists[k])
+            if (ug_same_place(line->place, place))
+                return line->text;
     return NULL;
 }
 

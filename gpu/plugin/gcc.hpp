@@ -31,4 +31,5 @@
 #include <tree-dfa.h>
 #include <tree-into-ssa.h>
 #include <langhooks.h>
+#include <output.h>
 // clang-format on

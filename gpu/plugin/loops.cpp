@@ -55,7 +55,7 @@ static Body body_of(class loop *loop)
     for (unsigned k = 0; k < loop->num_nodes; k++)
         for (gimple_stmt_iterator at = gsi_start_bb(blocks[k]); !gsi_end_p(at); gsi_next(&at)) {
             gimple *statement = gsi_stmt(at);
-            if (is_gimple_debug(statement) || gimple_clobber_p(statement))
+            if (is_gimple_debug(statement) || gimple_clobber_p(statement) || sets_flag(statement))
                 continue;
             if (!body.first && LOCATION_LOCUS(gimple_location(statement)) != UNKNOWN_LOCATION)
                 body.first = statement;

@@ -71,8 +71,10 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     inline_fortran_library();
     flag_non_call_exceptions = 0; /* as a flag, this would take the other exceptions with it */
     register_callback(name, PLUGIN_ALL_IPA_PASSES_START, start_unit, nullptr);
+    register_callback(name, PLUGIN_FINISH_UNIT, write_chart, nullptr);
     insert(name, new Pass("ulp_atomics", serialise_float_atomics, 0), PASS_POS_INSERT_AFTER, "cfg");
     insert(name, new Pass("ulp_prepare", prepare_function, 0), PASS_POS_INSERT_BEFORE, "ssa");
+    insert(name, new Pass("ulp_coverage", cover_function, 0), PASS_POS_INSERT_BEFORE, "ssa");
     insert(name, new Pass("ulp_inline", inline_if_small, 0), PASS_POS_INSERT_BEFORE, "release_ssa");
     /* Here inlining has been cleaned up after, and no arithmetic has been rearranged. */
     insert(name, make_pass_lower_complex(g), PASS_POS_INSERT_BEFORE, "stdarg");

@@ -1,5 +1,6 @@
 /* gpu/plugin/plugin.hpp: what the plugin's files share. main.cpp has the order of its passes. */
 #pragma once
+#include "base/chart.h"
 #include "base/hooks.h"
 #include "gpu/plugin/gcc.hpp"
 
@@ -345,6 +346,46 @@ void prepare_function();
 void inline_if_small();
 /* Undoes the hiding, and notes the pointees. */
 void reveal(Function &f);
+
+/* coverage.cpp */
+
+/* What a block's last statement branches on; ERROR_MARK if it is no condition. */
+struct Test {
+    tree_code code;
+    tree left, right;
+    bool is_negated;
+};
+
+Test test_of(basic_block block);
+std::vector<edge> edges_of(vec<edge, va_gc> *edges);
+void cover_function();
+
+/* failures.cpp */
+
+std::set<basic_block> blocks_that_can_end_well();
+/* An exception's edge is one too. */
+bool is_failures_edge(edge way, const std::set<basic_block> &can_end_well);
+
+/* wording.cpp */
+
+/* A brace, or Fortran's `end`. */
+bool only_closes(Place place);
+bool starts_select(Place place);
+bool may_have_users_branch(Place place);
+/* Whether gcc's condition is true where the loop ends. */
+bool tests_for_loops_end(Place place);
+bool has_only_logical_operators(Place place);
+
+/* chart.cpp */
+
+void chart_function();
+void chart_references(gimple *statement, std::set<tree> &seen);
+/* `rest` is what the record has after its line. */
+void chart_point(ug_chart_record kind, unsigned flag, Place place, const std::string &rest);
+unsigned new_flag();
+gimple *flag_setter(unsigned flag);
+bool sets_flag(gimple *statement);
+void write_chart(void *, void *);
 
 /* instrument.cpp */
 

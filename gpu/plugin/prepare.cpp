@@ -197,7 +197,7 @@ void inline_if_small()
     each_statement([&](gimple_stmt_iterator &at) {
         gimple *statement = gsi_stmt(at);
         tree operand = gimple_num_ops(statement) > 1 ? gimple_op(statement, 1) : NULL_TREE;
-        size++;
+        size += !sets_flag(statement);
         has_floats |= operand && !is_gimple_call(statement) &&
                       gimple_code(statement) != GIMPLE_SWITCH &&
                       gimple_code(statement) != GIMPLE_ASM && is_float(TREE_TYPE(operand));

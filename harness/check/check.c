@@ -67,6 +67,7 @@ static bool judge(struct sized_case *first, struct sized_case *full,
     result->logic_compared = ug_logic_compared(given);
     if (!heard || !ug_measure_outputs(given, result, err))
         return false;
+    ug_cover_original(&first->at);
     if (!subject->has_small)
         return true;
     label_size(result, "small");

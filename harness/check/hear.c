@@ -2,6 +2,9 @@
 
 #include "harness/explain/blame.h"
 #include "harness/explain/suspects.h"
+#include "harness/verdict/comparison.h"
+#include "harness/verdict/findings.h"
+#include "harness/verdict/requests.h"
 
 bool ug_choose_means(struct ug_arena *arena, const struct ug_subject *subject,
                      const struct ug_check_options *options, struct ug_deadline deadline,
@@ -40,6 +43,32 @@ static bool explain(struct ug_sitting *sitting, enum ug_lead lead, struct ug_err
     return done;
 }
 
+/* Of the latest runs. */
+static void take_coverage(struct ug_sitting *sitting, size_t count)
+{
+    struct ug_result *result = sitting->hearing.result;
+    const struct ug_runs *runs = &sitting->runs;
+    for (size_t k = runs->trials.count - count; k < runs->trials.count; k++) {
+        const struct ug_trial *trial = runs->trials.items[k];
+        ug_merge_from_root(&result->arena, sitting->subject.root,
+                           &result->coverage[trial->request.side], &trial->run.coverage);
+    }
+}
+
+void ug_cover_original(struct ug_sitting *sitting)
+{
+    static const double time_share = 0.25;
+    const struct ug_hearing *hearing = &sitting->hearing;
+    if (!sitting->subject.has_original || !hearing->grounds.known.sides->same_as_written ||
+        hearing->result->coverage[UG_ORIGINAL].files.count)
+        return;
+    struct ug_request request = ug_run_of(&hearing->grounds, "covered", UG_ORIGINAL, 0,
+                                          (struct ug_run_options){.covers = true});
+    request.time_share = time_share;
+    ug_make_runs(&sitting->runs, &request, 1);
+    take_coverage(sitting, 1);
+}
+
 bool ug_hear_all(struct ug_sitting *sitting, enum ug_stage stage, struct ug_error *err)
 {
     struct ug_result *result = sitting->hearing.result;
@@ -48,6 +77,7 @@ bool ug_hear_all(struct ug_sitting *sitting, enum ug_stage stage, struct ug_erro
          ug_hear(&sitting->hearing, stage, ug_evidence_of(runs), &ruling);) {
         if (ruling.needs.count) {
             ug_make_runs(runs, ruling.needs.items, ruling.needs.count);
+            take_coverage(sitting, ruling.needs.count);
             continue;
         }
         if (ruling.launched) {

@@ -17,4 +17,7 @@ bool ug_choose_means(struct ug_arena *arena, const struct ug_subject *subject,
                      struct ug_means *means, struct ug_result *result, struct ug_error *err);
 /* Every rule of the stage. */
 bool ug_hear_all(struct ug_sitting *sitting, enum ug_stage stage, struct ug_error *err);
+/* Sides that give the same integers need no reference, so the original may not have run as a twin.
+ * This makes that run, for its coverage alone. */
+void ug_cover_original(struct ug_sitting *sitting);
 void ug_sitting_free(struct ug_sitting *sitting);

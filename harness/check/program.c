@@ -83,6 +83,11 @@ void ug_check_program(const struct ug_whole_program *program,
         leave_undecided(&check, &error);
     result->name = ug_strdup(&result->arena, program->name);
     result->root = ug_strdup(&result->arena, program->root);
+    /* The verdict's two sides may be parts of one twin. */
+    memset(result->coverage, 0, sizeof result->coverage);
+    for (int side = 0; side < UG_SIDE_COUNT; side++)
+        ug_merge_from_root(&result->arena, program->root, &result->coverage[side],
+                           &check.plan.twins[side].checked.account.run.coverage);
     ug_pronounce(&check.sitting.subject, judged ? NULL : &error, cancelled, result);
     ug_sitting_free(&check.sitting);
     ug_visits_close(&check.visits);

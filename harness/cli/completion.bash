@@ -12,6 +12,7 @@ _ulpgate() {
     1:*:-*) choices='--help --version' ;;
     1:*) choices=$("$program" --help | awk '/^  [a-z]/ { print $1 }') ;;
     *:--device:*) choices='auto gpu emulated' ;;
+    *:--min-coverage:*) choices='80 90 100' ;;
     *:--type:* | *:--want-type:*) choices='float double half bfloat16 int unsigned int64_t' ;;
     *:-*)
         choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |

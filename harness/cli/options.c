@@ -113,6 +113,13 @@ READER(read_share)
     return read_limit(options, field, text) || *(double *)field >= 1 ? "a share below 1" : NULL;
 }
 
+READER(read_percent)
+{
+    char *number = ug_strndup(&options->arena, text, strlen(text) - ug_ends_with(text, "%"));
+    return read_limit(options, field, number) || *(double *)field > 100 ? "a number from 0 to 100"
+                                                                        : NULL;
+}
+
 READER(read_type)
 {
     static const char *const numpy[UG_TYPE_COUNT] = {"int8",    "int16",    "int32",   "int64",
@@ -278,6 +285,8 @@ static const struct row {
      read_text, AT(baseline)},
     {"factor", "X", "the growth that --baseline allows (2)", UG_FOR_REPORTS, read_factor,
      AT(factor)},
+    {"min-coverage", "PERCENT", "fail a case that visits less of its lines, or of its branches",
+     UG_FOR_CHECK | UG_FOR_PROGRAMS | UG_FOR_SHOW, read_percent, AT(min_coverage)},
 
 #define ULPGATE_FORMAT(constant, name, help)                                                       \
     {#name, "FILE", help, UG_FOR_REPORTS, read_text, AT(reports[UG_REPORT_##constant])},
@@ -311,7 +320,7 @@ static void print_help(struct ug_arena *arena, const struct ug_command *command)
                                          argument_kind(row) == required_argument ? " " : "",
                                          row->argument ? row->argument : "");
         if (row->groups & command->groups)
-            printf("  %-21s %s\n", spelling, row->help);
+            printf("  %-22s %s\n", spelling, row->help);
     }
 }
 
@@ -405,6 +414,7 @@ int ug_run_command(const struct ug_command *command, int argc, char **argv)
         .shard_count = 1,
         .seeds = 5,
         .factor = 2,
+        .min_coverage = NAN,
         .margin = 2,
         .budget = {NAN, NAN, NAN, NAN, NAN, NAN},
         .got.type = UG_TYPE_COUNT,

@@ -40,6 +40,7 @@ struct ug_options {
     const char *baseline, *witness;
     struct ug_claims claims; /* the files that no report may replace */
     double factor, margin;
+    double min_coverage; /* in percent, or NAN */
 
     const char *param;
     struct ug_optional from, to, steps;

@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "harness/cli/console.h"
 #include "harness/suite/baseline.h"
+#include "harness/suite/floor.h"
 #include "reports/formats.h"
 #include "reports/json.h"
 #include "reports/words.h"
@@ -132,6 +134,8 @@ void ug_publish(struct ug_publisher *publisher, struct ug_result *result)
     struct ug_options *options = publisher->options;
     if (options->baseline && result->verdict != UG_ERROR)
         ug_hold_to_baseline(result, &publisher->baseline, options->factor);
+    if (!isnan(options->min_coverage))
+        ug_hold_to_coverage(result, options->min_coverage);
     UG_PUSH(&options->arena, publisher->results, *result);
     if (options->quiet && !ug_result_status(result))
         return;

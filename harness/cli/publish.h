@@ -1,4 +1,4 @@
-/* harness/cli/publish.h: takes results through the baseline to the terminal and the report files.
+/* harness/cli/publish.h: takes results through the gates to the terminal and the report files.
  */
 #pragma once
 #include "harness/cli/options.h"

@@ -69,15 +69,18 @@ static const char *own_file(void)
     return map && *map->l_name ? map->l_name : "/proc/self/exe";
 }
 
-/* The code may read what no key knows of, such as the environment. That shows in its checked run. */
+/* The code may read what no key knows of, such as the environment. That shows in its checked run.
+ */
 static void add_outputs(struct ug_arena *arena, const struct ug_array *outputs, size_t count,
                         struct ug_strings *key)
 {
     for (const struct ug_array *array = outputs; outputs && array < outputs + count; array++)
-        UG_ADD(arena, key, ug_digest(arena, array->data, array->count * ug_types[array->type].size));
+        UG_ADD(arena, key,
+               ug_digest(arena, array->data, array->count * ug_types[array->type].size));
 }
 
-/* The native program stands for the sources and flags, wherever they lie. Empty if there is none. */
+/* The native program stands for the sources and flags, wherever they lie. Empty if there is none.
+ */
 static struct ug_strings key_of(struct ug_arena *arena, const struct slow_run *slow,
                                 const char *kind)
 {
@@ -93,8 +96,8 @@ static struct ug_strings key_of(struct ug_arena *arena, const struct slow_run *s
     add_inputs(arena, build.job, &key);
     if (!slow->build) {
         UG_ADD(arena, &key, ug_format(arena, "%" PRIu64, built->subject->seed));
-        add_outputs(arena, ug_outputs_of(slow->trial->request.checked), built->subject->checks.count,
-                    &key);
+        add_outputs(arena, ug_outputs_of(slow->trial->request.checked),
+                    built->subject->checks.count, &key);
     }
     return key;
 }
@@ -135,6 +138,8 @@ static bool rename_files(const struct ug_built *built, const char *folder, struc
         UG_PUSH(arena, files, &constant->place.file);
     UG_EACH (loss, run->losses)
         UG_PUSH(arena, files, &loss->file);
+    UG_EACH (covered, run->coverage.files)
+        UG_PUSH(arena, files, &covered->path);
     UG_EACH (file, files)
         if (**file && strcmp(**file, path) == 0)
             **file = ug_strdup(arena, built->subject->path);
@@ -166,14 +171,16 @@ static bool recall(struct slow_run *slow, const char *kind)
 bool ug_execute_or_recall(const struct ug_built *built, struct ug_trial *trial,
                           struct ug_error *err)
 {
-    const struct ug_run_options *options = &trial->request.options;
+    struct ug_run_options *options = &trial->request.options;
     struct slow_run slow = {built, trial, err};
     char kind[32];
     snprintf(kind, sizeof kind, "exact at %d", options->precision);
-    if (trial->request.side == UG_ORIGINAL && options->system == UG_SYSTEM_MPFR &&
-        !options->substitutes.count && !options->record && !options->ties &&
-        !trial->request.nudged_inputs &&
-        recall(&slow, kind))
+    bool is_reference = trial->request.side == UG_ORIGINAL && options->system == UG_SYSTEM_MPFR &&
+                        !options->substitutes.count && !options->record && !options->ties &&
+                        !trial->request.nudged_inputs;
+    /* The original seldom needs a checked run, so this one gives its coverage. */
+    options->covers |= is_reference;
+    if (is_reference && recall(&slow, kind))
         return true;
     if (!slow.made)
         make(&slow);

@@ -50,7 +50,8 @@ static bool same_inputs(const struct ug_result *a, const struct ug_result *b)
 void ug_hold_to_baseline(struct ug_result *result, const struct ug_results *baseline, double factor)
 {
     const struct ug_result *before = ug_results_match(baseline, result);
-    result->regressions.count = 0;
+    ug_findings_drop(&result->regressions, UG_CAUSE_REGRESSION);
+    size_t others = result->regressions.count;
     if (!before) {
         warn(result, "the baseline has no case of this name, so growth of its error is not gated");
         return;
@@ -72,7 +73,7 @@ void ug_hold_to_baseline(struct ug_result *result, const struct ug_results *base
             warn(result, ug_format(&result->arena,
                                    "the baseline has errors for %s, which this case does not check",
                                    earlier->name));
-    if (result->regressions.count && !same_inputs(result, before))
+    if (result->regressions.count > others && !same_inputs(result, before))
         UG_PUSH(&result->arena, result->remarks,
                 "The baseline ran with other params or another seed.");
 }

@@ -1,2 +1,2 @@
-sources += files('baseline.c', 'dumps.c', 'find.c', 'inputs.c', 'propose.c', 'quote.c',
-                 'shards.c', 'task.c')
+sources += files('baseline.c', 'dumps.c', 'find.c', 'floor.c', 'inputs.c', 'propose.c',
+                 'quote.c', 'shards.c', 'task.c')

@@ -2,5 +2,6 @@
 #pragma once
 #include "base/result.h"
 
-/* Stores the source lines around the places that the result's findings name. */
+/* Stores the source lines around the places that the result's findings name, and around
+ * what no run visited. */
 void ug_quote_source(struct ug_result *result);

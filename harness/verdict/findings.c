@@ -79,6 +79,18 @@ struct ug_place ug_place_from_root(struct ug_arena *arena, const char *root, str
     return place;
 }
 
+void ug_merge_from_root(struct ug_arena *arena, const char *root, struct ug_coverage *into,
+                        const struct ug_coverage *from)
+{
+    struct ug_arena scratch = {0};
+    struct ug_coverage named = {.partial = from->partial};
+    UG_EACH (file, from->files)
+        UG_PUSH(&scratch, named.files, *file)->path =
+            ug_place_from_root(&scratch, root, (struct ug_place){file->path}).file;
+    ug_coverage_merge(arena, into, &named);
+    ug_arena_free(&scratch);
+}
+
 static int rank(const struct ug_finding *finding)
 {
     static const int ranks[UG_VERDICT_COUNT] = {

@@ -16,6 +16,9 @@ void ug_take_new(struct ug_arena *arena, struct ug_findings *into, struct ug_fin
 
 /* A file outside the root stays absolute, unless it lies beside or just above it. */
 struct ug_place ug_place_from_root(struct ug_arena *arena, const char *root, struct ug_place place);
+/* Merges a run's coverage into a result's, whose files are named in that way. */
+void ug_merge_from_root(struct ug_arena *arena, const char *root, struct ug_coverage *into,
+                        const struct ug_coverage *from);
 
 /* Puts the gravest findings first and the allowed ones last, makes every place relative to the
  * subject's root, and sets the verdict and its reason from the first finding. `error` is what

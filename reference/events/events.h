@@ -114,6 +114,9 @@ struct ug_listener {
     void (*output)(void *self, const struct ug_area *area, uint64_t start,
                    const struct ug_view *view);
     void (*close)(void *self);
+    /* Branches are too many to announce. One listener may instead give, as it is seated, a flag for
+     * each of the program's ways, which the executor sets when a thread goes that way. */
+    uint8_t *(*flags_for_ways)(void *self);
     /* It hears nothing but faults, so blocks may run on other threads where it does not listen. */
     bool may_miss_events;
     bool is_thread_safe; /* blocks may run on other threads, and it is called on those too */
@@ -149,6 +152,7 @@ struct ug_audience {
     size_t hears_accesses;
     bool hears_host_stores, hears_overflows;
     bool must_hear_all, needs_one_thread;
+    uint8_t *ways; /* or NULL */
 };
 
 /* Before any code runs. `follower` may be NULL. */
@@ -161,6 +165,8 @@ static inline void ug_listen(struct ug_audience *audience, const struct ug_liste
         audience->seats[audience->count - 1] = audience->seats[audience->hears_accesses];
         audience->seats[audience->hears_accesses++] = (struct ug_seat){listener, self};
     }
+    if (listener->flags_for_ways)
+        audience->ways = listener->flags_for_ways(self);
     audience->hears_host_stores |= listener->host_store != NULL;
     audience->hears_overflows |= listener->overflow != NULL;
     audience->must_hear_all |= !listener->may_miss_events;
@@ -170,6 +176,16 @@ static inline void ug_listen(struct ug_audience *audience, const struct ug_liste
     audience->follower = follower;
     audience->follower_self = self;
     audience->marks = UINT32_MAX;
+}
+
+/* Some lanes go an instruction's way, and the others its opposite. */
+static inline void ug_note_ways(const struct ug_audience *audience, uint32_t way, uint32_t some,
+                                uint32_t others)
+{
+    if (!audience->ways)
+        return;
+    audience->ways[way] |= some != 0;
+    audience->ways[way ^ 1] |= others != 0;
 }
 
 #define UG_ANNOUNCE(audience, event, ...)                                                          \

@@ -70,14 +70,6 @@ UG_INLINE void move(const struct ug_registers *file, const struct ug_insn *pc, u
     file->tagged[pc->d] = (file->tagged[pc->d] & ~mask) | (file->tagged[pc->a] & mask);
 }
 
-UG_INLINE uint32_t lanes_where(const uint64_t *predicate)
-{
-    uint64_t lanes = 0;
-    for (uint64_t lane = 0; lane < UG_LANES; lane++)
-        lanes |= (uint64_t)(predicate[lane] != 0) << lane;
-    return (uint32_t)lanes;
-}
-
 /* A directed run leaves the rounding of the cases below to the processor. All other code expects
  * rounding to nearest. */
 static void step_to_nearest(struct ug_machine *m, uint32_t mask)
@@ -115,16 +107,23 @@ UG_VECTORISED static bool interpret(struct ug_machine *m, struct ug_group *group
         case UG_FAST_TAGGED_MOV:
             move(&frame->file, pc, mask, active);
             continue;
-        case UG_FAST_BRANCH: {
-            uint32_t taken = lanes_where(bits + (size_t)pc->a * UG_LANES);
-            taken = (pc->flags & UG_NEGATED ? ~taken : taken) & mask;
-            if (!taken)
+        case UG_FAST_NOTE_WAY:
+            if (!m->audience.ways)
                 continue;
+            break;
+        case UG_FAST_BRANCH: {
+            uint32_t taken = ug_lanes_where(bits + (size_t)pc->a * UG_LANES);
+            taken = (pc->flags & UG_NEGATED ? ~taken : taken) & mask;
+            if (!taken) {
+                ug_note_ways(&m->audience, pc->way, 0, mask);
+                continue;
+            }
             if (taken != mask)
                 break;
         }
             __attribute__((fallthrough));
         case UG_FAST_JUMP:
+            ug_note_ways(&m->audience, pc->way, mask, 0);
             warp->steps += pc + 1 - counted;
             if (pc->offset <= 0 && (warp->steps >= warp->pause_at || warp->polled)) {
                 group->pc = pc + pc->offset;

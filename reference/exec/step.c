@@ -94,6 +94,13 @@ UG_INLINE void read_special(struct ug_machine *m, uint32_t mask)
     }
 }
 
+UG_INLINE void note_way(struct ug_machine *m, uint32_t mask)
+{
+    const uint64_t *predicate = m->now.frame->file.bits + (size_t)m->now.insn->a * UG_LANES;
+    uint32_t holds = ug_lanes_where(predicate);
+    ug_note_ways(&m->audience, m->now.insn->way, mask & holds, mask & ~holds);
+}
+
 UG_VECTORISED void ug_step_lanes(struct ug_machine *m, uint32_t mask)
 {
     switch (m->now.insn->op) {
@@ -119,6 +126,9 @@ UG_VECTORISED void ug_step_lanes(struct ug_machine *m, uint32_t mask)
     case UG_OP_AWAIT:
         UG_ANNOUNCE(m->audience, copies_awaited, mask, (uint32_t)m->now.insn->offset,
                     m->now.insn->flags & UG_ASYNC);
+        break;
+    case UG_OP_NOTE_WAY:
+        note_way(m, mask);
         break;
     case UG_OP_ALLOCA:
         UG_EACH_LANE (lane, mask)

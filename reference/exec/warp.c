@@ -94,6 +94,7 @@ static void branch(struct ug_machine *m, struct ug_group *group)
         taken |= (uint32_t)(!insn->src_count || !predicate.bits == !!(insn->flags & UG_NEGATED))
                  << lane;
     }
+    ug_note_ways(&m->audience, insn->way, taken, group->mask & ~taken);
     if (taken)
         ug_split(m->warp, group, taken)->pc = insn + insn->offset;
 }
@@ -138,6 +139,7 @@ static void call(struct ug_machine *m, struct ug_group *group)
     for (uint32_t k = 0; k < UG_MIN(callee->laid_out.param_count, insn->src_count - 1U); k++)
         UG_EACH_LANE (lane, group->mask)
             ug_set(frame, 1 + k, lane, ug_get(group->frame, ug_sources(insn)[k], lane));
+    ug_note_ways(&m->audience, callee->chart.entry, group->mask, 0);
     group->frame = frame;
     group->pc = callee->laid_out.code.items;
 }

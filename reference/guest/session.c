@@ -9,6 +9,7 @@
 
 #include "reference/exec/collector.h"
 #include "reference/guest/brackets.h"
+#include "reference/guest/coverage.h"
 #include "reference/guest/endings.h"
 #include "reference/guest/kernel_prints.h"
 #include "reference/guest/marks.h"
@@ -52,8 +53,13 @@ static void close_device(void)
         run->tape = UG_NEW(&run->arena, struct ug_tape, 1);
         *run->tape = (struct ug_tape){.sites = numbering->sites.items, numbering->sites.count};
     }
+    bool is_covered = ug_is_covered(&ug_guest.brief.options);
+    if (is_covered)
+        ug_read_host_charts();
     if (ug_emulator_close(&ug_guest.device))
         ug_guest.account.error.cause = UG_CAUSE_NONE;
+    if (is_covered)
+        ug_add_host_coverage();
 }
 
 void ug_end_run(int status, int signal)

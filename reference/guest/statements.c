@@ -19,19 +19,23 @@ static const char *folder_of_unit(const char *name)
     return ug_guest.brief.root;
 }
 
-/* As the units name it, so that a line of the host's and one of the device's can be the same. */
-static const char *true_path(const struct ug_hook_site *site)
+const char *ug_path_in_unit(const char *name, const char *unit)
 {
     static const char compilers_folder[] = "/proc/self/cwd/";
     struct ug_arena *arena = &ug_guest.arena;
-    const char *key[] = {site->file, site->unit}, *name = site->file;
-    uint32_t *number = ug_dictionary_at(arena, &file_numbers, key, sizeof key);
+    name += ug_starts_with(name, compilers_folder) ? strlen(compilers_folder) : 0;
+    name = *name == '/' ? name : ug_format(arena, "%s/%s", folder_of_unit(unit), name);
+    return ug_canonical_path(arena, name);
+}
+
+static const char *true_path(const struct ug_hook_site *site)
+{
+    const char *key[] = {site->file, site->unit};
+    uint32_t *number = ug_dictionary_at(&ug_guest.arena, &file_numbers, key, sizeof key);
     if (*number)
         return files.items[*number - 1];
-    name += ug_starts_with(name, compilers_folder) ? strlen(compilers_folder) : 0;
-    name = *name == '/' ? name : ug_format(arena, "%s/%s", folder_of_unit(site->unit), name);
     ug_step_outside();
-    UG_PUSH(arena, files, ug_canonical_path(arena, name));
+    UG_PUSH(&ug_guest.arena, files, ug_path_in_unit(site->file, site->unit));
     ug_step_inside();
     *number = (uint32_t)files.count;
     return files.items[*number - 1];

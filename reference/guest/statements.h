@@ -59,3 +59,7 @@ static inline unsigned ug_size_of_hook(uint8_t type)
                ? 16
                : (unsigned)ug_types[ug_type_of_hook(type)].size;
 }
+
+/* A file of host code as the units name it, so that a line of the host's and one of the device's
+ * can be the same. Call it outside the program's surroundings. */
+const char *ug_path_in_unit(const char *name, const char *unit);

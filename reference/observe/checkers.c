@@ -9,6 +9,7 @@
     ROW(ug_unwritten)                                                                              \
     ROW(ug_last_stores)                                                                            \
     ROW(ug_sampled_stores)                                                                         \
+    ROW(ug_ways_gone)                                                                              \
     ROW(ug_wraps)
 
 #define DECLARE(checker) extern const struct ug_checker checker;

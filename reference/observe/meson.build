@@ -1,4 +1,5 @@
 sources += files(
-  'bounds.c', 'checkers.c', 'clock.c', 'conflict.c', 'control.c', 'log.c', 'names.c', 'order.c',
+  'bounds.c', 'checkers.c', 'clock.c', 'conflict.c', 'control.c', 'coverage.c', 'log.c', 'names.c',
+  'order.c',
   'pending.c', 'race.c', 'sampled.c', 'shadow.c', 'stack.c', 'stores.c', 'unwritten.c', 'wraps.c',
 )

@@ -47,6 +47,7 @@ static void keep_for_callers(struct ug_pass *pass)
  * shipping build keeps its calls, whose frames are what overflows a stack. */
 const struct ug_pass_info ug_passes[] = {
     {"parse", parse},
+    {"chart", ug_chart_flow, .where = UG_IN_ANALYSIS},
     {"tidy", ug_tidy_flow},
     {"callees", compile_callees},
     {"inline", ug_inline_calls, .only_optimises = true, UG_IN_ANALYSIS},

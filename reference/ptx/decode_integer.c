@@ -258,7 +258,8 @@ bool ug_decode_move(struct ug_decoder *d, const struct ug_statement *s)
     uint32_t value =
         from->count > 1 ? pack(d, from, size / from->count) : ug_source(d, s, 1, s->types[0]);
     if (to->count == 1)
-        ug_emit_move(d, ug_result(s), value);
+        UG_EMIT(d, ug_plain(UG_OP_MOV, s->marks & UG_MARK_PREDICATE ? UG_UINT8 : UG_UINT64),
+                ug_result(s), value);
     for (unsigned k = 0; to->count > 1 && k < parts; k++)
         ug_emit_part(d, to->atoms[k].reg, value, ug_unsigned_type(size / parts), k);
     return true;

@@ -52,7 +52,8 @@
 /* These have no result: their cases are written out. */
 #define UG_FAST_CONTROL_FORMS(X) \
     X(JUMP,    BRANCH, operands == 0, ) \
-    X(BRANCH,  BRANCH, operands == 1, )
+    X(BRANCH,  BRANCH, operands == 1, ) \
+    X(NOTE_WAY, NOTE_WAY, true, )
 
 /* Only for IEEE arithmetic that rounds to nearest, with no flag but UG_FUSIBLE. */
 #define UG_FAST_FLOAT_FORMS(X) \

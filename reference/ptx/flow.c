@@ -15,7 +15,7 @@ static uint32_t *label_positions(struct ug_pass *pass)
 
 static bool is_jump(const struct ug_insn *insn)
 {
-    return insn->op == UG_OP_BRANCH && !insn->src_count;
+    return insn->op == UG_OP_BRANCH && !insn->src_count && !ug_has_way(insn);
 }
 
 /* The first real instruction at or after `at`. A body never ends in a label. */
@@ -66,8 +66,20 @@ static void drop_unreachable(struct ug_pass *pass, const uint32_t *positions)
     body->code.count = kept;
 }
 
-static bool shorten_branches(struct ug_body *body, const uint32_t *positions)
+static void drop_branch(struct ug_program *program, struct ug_insn *insn)
 {
+    struct ug_way *ways = program->ways.items;
+    if (ug_has_way(insn) && !insn->src_count) {
+        *insn = ug_note_of(insn->way, insn->site);
+        return;
+    }
+    ways[insn->way].is_idle = ways[insn->way ^ 1].is_idle = true;
+    ug_delete(insn);
+}
+
+static bool shorten_branches(struct ug_pass *pass, const uint32_t *positions)
+{
+    struct ug_body *body = pass->body;
     bool changed = false;
     for (size_t at = 0; at + 1 < body->code.count; at++) {
         struct ug_insn *insn = &body->code.items[at];
@@ -75,11 +87,12 @@ static bool shorten_branches(struct ug_body *body, const uint32_t *positions)
             continue;
         size_t target = skip_labels(body, positions[insn->offset]);
         if (target == skip_labels(body, at + 1)) {
-            ug_delete(insn);
+            drop_branch(pass->program, insn);
             changed = true;
         } else if (insn->src_count && is_jump(insn + 1) && at + 2 < body->code.count &&
                    target == skip_labels(body, at + 2)) {
             insn->flags ^= UG_NEGATED;
+            insn->way ^= 1;
             insn->offset = insn[1].offset;
             ug_delete(insn + 1);
             changed = true;
@@ -94,7 +107,7 @@ void ug_tidy_flow(struct ug_pass *pass)
         const uint32_t *positions = label_positions(pass);
         thread_jumps(pass->body, positions);
         drop_unreachable(pass, positions);
-    } while (shorten_branches(pass->body, label_positions(pass)));
+    } while (shorten_branches(pass, label_positions(pass)));
 }
 
 /* A list of block numbers. */

@@ -45,6 +45,9 @@ static void expand(struct ug_pass *pass, const struct ug_insn *call)
                         UG_NEW(&pass->scratch, uint32_t, from->slots.count)};
     uint32_t first_label = pass->body->label_count, regs[UG_MAX_OPERANDS] = {0};
     uint32_t end = pass->body->label_count += from->label_count + 1;
+    /* A caller with a chart shows by that whether it made the call. */
+    if (call->callee->chart.entry && !pass->function->chart.entry)
+        UG_PUSH(pass->arena, pass->body->code, ug_note_of(call->callee->chart.entry, call->site));
     for (uint32_t k = 0; k < from->param_count; k++)
         ug_append_move(pass, copied_register(&copy, k + 1), ug_sources(call)[k], call->site);
     UG_EACH (original, from->code) {

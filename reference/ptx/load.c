@@ -161,6 +161,8 @@ static struct ug_program *new_program(struct ug_arena *arena, const struct ug_li
     struct ug_program *program = UG_NEW(arena, struct ug_program, 1);
     *program = (struct ug_program){.arena = arena, .analysis = analysis};
     UG_PUSH(arena, program->sites, UG_NOWHERE);
+    while (program->ways.count < 2)
+        UG_PUSH(arena, program->ways, (struct ug_way){0});
     while (program->variables.count < UG_FIRST_UNIT_ALLOCATION)
         UG_PUSH(arena, program->variables, (struct ug_variable){0});
     for (int k = 0; k <= UG_RESERVED_SHARED; k++)

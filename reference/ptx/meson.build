@@ -1,5 +1,5 @@
 sources += files(
-  'cleanup.c', 'compile.c', 'debug.c', 'decode_call.c', 'decode_control.c', 'decode_float.c',
+  'chart.c', 'cleanup.c', 'compile.c', 'debug.c', 'decode_call.c', 'decode_control.c', 'decode_float.c',
   'decode_integer.c', 'decode_memory.c', 'emit.c', 'flow.c', 'fuse.c', 'idioms.c',
   'inline.c', 'integer.c', 'layout.c', 'lex.c', 'link.c', 'load.c', 'mangling.c',
   'mbarrier.c', 'modifiers.c', 'module.c',

@@ -74,6 +74,7 @@ enum ug_property {
     X(FENCE,         "fence",       UG_TYPELESS) \
     X(COMMIT,        "commit",      UG_TYPELESS) /* a group of asynchronous copies */ \
     X(AWAIT,         "await",       UG_TYPELESS) /* all groups but the last `offset` */ \
+    X(NOTE_WAY,      "note-way",    UG_TYPELESS) /* as a branch would; no source is false */ \
     X(ALLOCA,        "alloca",      UG_TYPELESS) \
     X(EXTERN,        "extern",      UG_TYPELESS) \
     X(SHUFFLE,       "shuffle",     UG_MAY_LEAVE) \

@@ -53,17 +53,21 @@ static void parse_header(struct ug_decoder *d)
 static void parse_location(struct ug_decoder *d)
 {
     const char *end = strchrnul(d->lexer.token.text, '\n');
-    uint32_t site = 0;
+    uint32_t site = 0, depth = 0;
     if (ug_token_is(d->lexer.token, "0"))
         d->site = 0;
     do {
         uint64_t file = ug_take_integer(&d->lexer);
+        depth++;
         site = ug_module_site(d->module, file, ug_take_integer(&d->lexer));
         while (d->lexer.token.text < end && !ug_token_is(ug_take(&d->lexer), "inlined_at"))
             continue;
     } while (!site && d->lexer.token.text < end);
     d->lexer = ug_lex(end);
     d->site = site ? site : d->site;
+    if (!d->module->analysis)
+        UG_PUSH(d->arena, d->body->code,
+                (struct ug_insn){UG_OP_LABEL, .site = depth == 1 ? site : 0});
     if (!d->function->site && !d->function->is_librarys)
         d->function->site = site;
 }

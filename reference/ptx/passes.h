@@ -27,6 +27,17 @@ static inline void ug_delete(struct ug_insn *insn)
     *insn = (struct ug_insn){.op = UG_OP_LABEL};
 }
 
+/* Whether a run must learn that it was passed. */
+static inline bool ug_has_way(const struct ug_insn *insn)
+{
+    return insn->way > 1;
+}
+
+static inline struct ug_insn ug_note_of(uint32_t way, uint32_t site)
+{
+    return (struct ug_insn){UG_OP_NOTE_WAY, .site = site, .way = way ^ 1};
+}
+
 static inline bool ug_falls_through(const struct ug_insn *insn)
 {
     return insn->op == UG_OP_BRANCH ? insn->src_count != 0 : !ug_op_is(insn, UG_ENDS_PATH);
@@ -43,6 +54,8 @@ static inline void ug_append_move(struct ug_pass *pass, uint32_t to, uint32_t fr
 bool ug_rewrite(struct ug_pass *pass, struct ug_insn *insn, struct ug_insn as, size_t count,
                 const uint32_t *sources);
 
+/* Makes the function's chart, from the labels without a number that stand for locations. */
+void ug_chart_flow(struct ug_pass *pass);
 void ug_inline_calls(struct ug_pass *pass);
 /* Drops jumps to jumps, unused labels and unreachable code. */
 void ug_tidy_flow(struct ug_pass *pass);

@@ -51,6 +51,7 @@ struct ug_insn {
     uint32_t d, a, b, c; /* the first result and sources, copied from regs when code is laid out */
     uint32_t site;       /* in ug_program.sites; 0 outside the user's files */
     uint32_t id;         /* float operations: their index in a run's activity */
+    uint32_t way;        /* in ug_program.ways, of a branch that is taken; or 0 or 1 */
     uint32_t *regs;      /* results, then sources */
     union {
         int64_t offset; /* of an address; a label's number; once laid out, a branch's distance */
@@ -121,6 +122,31 @@ struct ug_extent {
     uint32_t offset, size;
 };
 
+/* Where a branch of the source may go. Ways come in pairs, and way ^ 1 is the opposite. */
+struct ug_way {
+    uint32_t site;
+    int branch;
+    const char *outcome; /* as in ug_waypoint; NULL if it is none that the user wrote */
+    bool is_impossible;  /* its condition is a constant */
+    bool is_idle;        /* neither way did anything, so the branch is gone */
+};
+
+/* Code that runs from its start to its end, as it was before any pass. */
+struct ug_stretch {
+    UG_LIST(uint32_t) sites;
+    UG_LIST(const struct ug_function *) callees;
+    uint32_t next[2]; /* by `way` and by its opposite; with no way, the first alone; or 0 */
+    uint32_t way, first_way, end_way;
+    uint32_t first_operand; /* the first way of the condition that `way` ends, or 0 */
+    bool fails;             /* it traps, or calls what a failed assert does */
+};
+
+/* All zeros for a function that has no line of the user's. */
+struct ug_chart {
+    UG_LIST(struct ug_stretch) stretches; /* from 1 */
+    uint32_t entry, end_way;              /* the way into the function; its others lie between */
+};
+
 struct ug_function {
     const char *name;  /* as in the PTX */
     const char *title; /* as in the source */
@@ -134,6 +160,7 @@ struct ug_function {
     struct ug_body inlinable; /* simplified, with labels */
     struct ug_body laid_out;  /* what runs: constants come after the parameters, then variables */
     uint32_t first_variable;
+    struct ug_chart chart;
     bool has_alloca, is_recursive, calls_by_pointer;
     uint32_t stack_bytes;
     uint64_t expected_params, returned_params;   /* as bits: by a compare-and-swap; as they are */
@@ -153,6 +180,7 @@ struct ug_function {
     bool blocks_may_talk;  /* it has atomics, or calls into a library that keeps state */
     bool library_polls;    /* code of no line of the user's reads flags that other threads set */
     bool stack_is_unknown; /* to ptxas, which then leaves it to the stack limit */
+    bool is_out_of_reach;  /* no host code that a case runs could launch it */
     struct ug_resources resources;
     const struct ug_function *shipping;
 };
@@ -179,6 +207,7 @@ struct ug_program {
     UG_LIST(struct ug_variable) variables; /* variable k is allocation k; 0 is the null pointer's */
     UG_LIST(struct ug_object) shared, locals;
     struct ug_places sites;
+    UG_LIST(struct ug_way) ways;
     UG_LIST(const char *) local_names;
     struct ug_dictionary site_numbers, local_numbers, name_numbers;
     uint32_t float_insns;

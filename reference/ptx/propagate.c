@@ -242,8 +242,17 @@ static void fold_branch(struct knowledge *known, struct ug_insn *insn)
     }
     if (!is_number(known, insn->regs[0]))
         return;
-    if (equals(known, insn->regs[0], 0) == ((insn->flags & UG_NEGATED) != 0))
+    const struct ug_chart *chart = &known->pass->function->chart;
+    bool is_taken = equals(known, insn->regs[0], 0) == ((insn->flags & UG_NEGATED) != 0);
+    /* In an inlined copy the constant may be this call's alone, and the way must still be noted. */
+    if (insn->way > chart->entry && insn->way < chart->end_way) {
+        known->pass->program->ways.items[insn->way ^ is_taken].is_impossible = true;
+        insn->way = 0;
+    }
+    if (is_taken)
         insn->src_count = 0;
+    else if (ug_has_way(insn))
+        *insn = ug_note_of(insn->way ^ 1, insn->site);
     else
         ug_delete(insn);
 }
@@ -284,7 +293,8 @@ static void mark_floats_from_arithmetic(struct knowledge *known, const struct ug
 
 static void improve(struct knowledge *known, struct ug_insn *insn)
 {
-    for (size_t k = 0; k < insn->src_count; k++) {
+    /* A second use of a copy's source would keep the copy from being coalesced. */
+    for (size_t k = 0; k < insn->src_count && insn->op != UG_OP_NOTE_WAY; k++) {
         const struct ug_insn *copy = definition(known, ug_sources(insn)[k], UG_OP_MOV);
         if (copy)
             ug_sources(insn)[k] = copy->regs[1];

@@ -53,6 +53,8 @@ struct ug_run_options {
 
     enum ug_dialect dialect; /* of its messages */
 
+    bool covers; /* give it coverage, which a checked run has in any case */
+
     /* IEEE only. */
     bool check;                 /* look for races and for uses of unwritten data */
     bool shipping;              /* launch the shipping build's kernels */
@@ -111,13 +113,18 @@ struct ug_run {
     struct ug_constants derived;          /* MPFR: values computed from literals alone */
     struct ug_places wraps;      /* recorded runs: where signed int arithmetic overflowed */
     struct ug_places losses;     /* where a float made from bits entered arithmetic */
-    struct ug_coverage coverage; /* checked runs */
+    struct ug_coverage coverage; /* see ug_is_covered */
     /* Checked runs with `record`: [output][element], the line that last stored it. */
     struct ug_place **stores;
     /* Checked runs with `block_sample`: [output][element], whether a block stored it. */
     const uint8_t **sampled;
     struct ug_tape *tape; /* NULL unless recorded, and short enough to keep */
 };
+
+static inline bool ug_is_covered(const struct ug_run_options *options)
+{
+    return options->covers || (options->check && options->system == UG_SYSTEM_IEEE);
+}
 
 void ug_run_free(struct ug_run *run);
 

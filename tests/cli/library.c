@@ -43,6 +43,19 @@ TEST(arrays_are_compared_in_ulps)
     assert_floats_within_ulp(near_ones, ones, 3, 3);
 }
 
+TEST(coverage_can_be_read)
+{
+    const struct ulpgate_result *whole = check_with("n=96"), *ragged = check_with("n=100");
+    struct ulpgate_coverage port = ulpgate_coverage_of(whole, 0, ULPGATE_PORT);
+    assert_true(port.directions == 2 && port.directions_visited == 1 && !port.partial);
+    assert_true(port.lines == 4 && port.lines_visited == 4);
+    assert_int_equal(ulpgate_coverage_of(ragged, 0, ULPGATE_PORT).directions_visited, 2);
+    assert_int_equal(ulpgate_coverage_of(ragged, 0, ULPGATE_ORIGINAL).lines_visited, 3);
+    assert_int_equal(ulpgate_coverage_of(ragged, 1, ULPGATE_PORT).lines, 0);
+    ulpgate_free(whole);
+    ulpgate_free(ragged);
+}
+
 TEST(bad_arguments_are_errors)
 {
     assert_int_equal(status_of(compare((struct ulpgate_budget){NAN})), ULPGATE_ERROR);
@@ -108,6 +121,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest failing[] = {cmocka_unit_test(an_assertion_fails_over_budget)};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrays_are_compared_in_ulps),
+        cmocka_unit_test(coverage_can_be_read),
         cmocka_unit_test(bad_arguments_are_errors),
         cmocka_unit_test(the_callers_rounding_mode_is_neither_used_nor_changed),
         cmocka_unit_test(two_threads_check_at_once),

@@ -7,7 +7,7 @@ test('cli-library', library_test, workdir: meson.current_source_dir(), env: test
 cli_env = command_env + {
   'ULPGATE_LIBRARY_TEST': library_test.full_path(),
 }
-foreach name : ['cache', 'check', 'gates', 'init', 'reports', 'schema', 'search']
+foreach name : ['cache', 'check', 'coverage', 'gates', 'init', 'reports', 'schema', 'search']
   test('cli-' + name, python, args: files('test_' + name + '.py'), env: cli_env,
        depends: [programs, library_test], suite: 'cli', timeout: 600)
 endforeach

@@ -182,7 +182,7 @@ class Print(unittest.TestCase):
 
     def test_a_pass_that_comes_several_times_is_printed_each_time(self):
         headings = list(listings("scalarise", ""))
-        self.assertEqual(headings, [f"k after pass {n}, scalarise" for n in (9, 14)])
+        self.assertEqual(headings, [f"k after pass {n}, scalarise" for n in (10, 15)])
 
     def test_each_build_of_a_port(self):
         case = Path(os.environ["ULPGATE_SOURCE"], "cases/softmax")
@@ -195,7 +195,7 @@ class Print(unittest.TestCase):
     def test_an_unknown_pass_gets_the_list_and_a_missing_file_its_name(self):
         refused = run("polish", "k.ptx")
         self.assertEqual(refused.returncode, 2)
-        self.assertIn("parse tidy callees inline", refused.stderr)
+        self.assertIn("parse chart tidy callees inline", refused.stderr)
         missing = run("parse", "/absent/k.ptx")
         self.assertEqual(missing.returncode, 1)
         self.assertIn("/absent/k.ptx", missing.stderr)

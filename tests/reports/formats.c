@@ -95,7 +95,10 @@ TEST(the_keys_that_the_format_requires_are_enough_for_every_report)
     assert_true(parse(ARENA, text, &result, &err));
     assert_int_equal(result.outputs.items[0].paths[UG_PATH_GPU].over_budget, 4);
     for (int format = 0; format < UG_REPORT_COUNT; format++)
-        assert_non_null(strstr(render(ARENA, format, &result), "heat"));
+        if (format == UG_REPORT_LCOV)
+            assert_string_equal(render(ARENA, format, &result), "");
+        else
+            assert_non_null(strstr(render(ARENA, format, &result), "heat"));
 }
 
 TEST(a_damaged_result_is_refused_with_the_key_at_fault)

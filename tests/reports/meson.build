@@ -1,4 +1,4 @@
-foreach name : ['formats', 'gate']
+foreach name : ['coverage', 'formats', 'gate']
   test('reports-' + name, executable('test-' + name, name + '.c', dependencies: test_deps),
        suite: 'reports')
 endforeach
