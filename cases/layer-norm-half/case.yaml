@@ -1,6 +1,7 @@
 # Layer normalisation: a float code ported to half storage.
 tags: [kernels]
 params: {rows: 12, width: 200}
+vary: {rows: {from: 1, to: 48}, width: {from: 2, to: 800, step: 2}}  # The port takes pairs.
 buffers:
   x:    {type: half, original_type: float, shape: [rows, width], fill: "normal(0.5, 2)"}
   gain: {type: half, original_type: float, count: width, fill: "uniform(0.5, 1.5)"}

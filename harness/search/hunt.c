@@ -196,6 +196,10 @@ static void take_in(struct ug_hunt *hunt, const struct ug_specimen *specimen,
                                               signs->idle_launch.line};
         hunt->idle_input = ug_point_copy(&hunt->arena, &hunt->space, point);
     }
+    for (size_t k = 0; signs->sign == UG_QUIET && k < specimen->runs.trials.count; k++) {
+        const struct ug_trial *trial = specimen->runs.trials.items[k];
+        ug_coverage_merge(&hunt->arena, &hunt->coverage[trial->request.side], &trial->run.coverage);
+    }
     if (signs->sign == UG_QUIET && !point->pins.count)
         add_foothold(hunt, point, &specimen->loaded, specimen->work);
     double before = hunt->lab.work;

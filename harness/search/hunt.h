@@ -20,6 +20,7 @@ struct ug_hunt {
     UG_LIST(struct ug_foothold) footholds;
     struct ug_foothold home; /* the one with the most draws among the cheap, or else the cheapest */
 
+    struct ug_coverage coverage[UG_SIDE_COUNT]; /* of the inputs that showed nothing */
     size_t inputs, outside, confirmations;
     double wasted; /* work on false alarms */
     struct ug_place idle_launch;

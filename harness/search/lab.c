@@ -12,7 +12,7 @@
 
 /* The work of a build is the same whether or not the cache has it. */
 #define WORK_OF_BUILD 1.5e6
-#define WORK_OF_RUN 3000.0
+#define WORK_OF_RUN 4000.0
 #define WORK_OF_GPU_PROCESS 3e5
 #define WORK_OF_BYTE 0.005
 #define WORK_OF_DRAW 0.05

@@ -88,7 +88,9 @@ static const struct ug_trial *checked_run(const struct ug_screen *screen,
                                           struct ug_specimen *specimen, enum ug_side side)
 {
     struct ug_run_options options = {.limits.steps = side == UG_PORT ? screen->steps : 0,
-                                     .check = true};
+                                     .outlasts_refusal = true,
+                                     .check = true,
+                                     .covers = true};
     return ug_specimen_run(specimen, "checked", side, options);
 }
 
@@ -97,6 +99,7 @@ static const struct ug_array *raised_outputs(const struct ug_screen *screen,
 {
     struct ug_run_options options = screen->raised;
     options.limits.steps = side == UG_PORT ? screen->steps : 0;
+    options.outlasts_refusal = true;
     return ug_outputs_of(ug_specimen_run(specimen, "raised", side, options));
 }
 
@@ -173,7 +176,7 @@ static struct ug_signs signs_of(const struct ug_screen *screen, struct ug_specim
         return (struct ug_signs){UG_SUSPECT, fault->cause};
     struct ug_signs signs = {UG_QUIET};
     bool is_compared = has_original && compare_all(screen, specimen, &signs);
-    if (launch && (signs.gap > screen->gap || (has_original && !is_compared)))
+    if (launch && (signs.gap > screen->gap || !is_compared))
         return (struct ug_signs){UG_SUSPECT, UG_CAUSE_LAUNCH};
     if (launch)
         return (struct ug_signs){UG_OUTSIDE, .idle_launch = launch->place};

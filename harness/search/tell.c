@@ -131,6 +131,9 @@ void ug_tell_search(const struct ug_hunt *hunt, const char *end, struct ug_resul
     struct ug_told_search *told = &result->search;
     *told = (struct ug_told_search){end, hunt->inputs, hunt->outside, hunt->confirmations,
                                     told->witnesses};
+    for (int side = 0; side < UG_SIDE_COUNT && !hunt->cause; side++)
+        ug_merge_from_root(arena, hunt->space.own.root, &result->coverage[side],
+                           &hunt->coverage[side]);
     const char *varied = what_varied(arena, &hunt->space);
     if (!*varied)
         ug_finding_add(arena, &result->warnings, UG_CAUSE_COVERAGE, UG_NOWHERE,

@@ -68,7 +68,7 @@ static void read_outputs(struct ug_emulator *device, const struct ug_job *job,
     struct ug_array *outputs = UG_NEW(&run->arena, struct ug_array, count);
     struct ug_history_of_output *histories =
         UG_NEW(&run->arena, struct ug_history_of_output, count);
-    if (has_refused_launch(run))
+    if (has_refused_launch(run) && !m->options->outlasts_refusal)
         m->status.stopped = m->status.faulted = true;
     m->now.insn = NULL;
     for (size_t k = 0; k < count && !m->status.stopped; k++) {

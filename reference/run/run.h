@@ -55,6 +55,9 @@ struct ug_run_options {
 
     bool covers; /* give it coverage, which a checked run has in any case */
 
+    /* A case's outputs are read even if one of its launches was refused. */
+    bool outlasts_refusal;
+
     /* IEEE only. */
     bool check;                 /* look for races and for uses of unwritten data */
     bool shipping;              /* launch the shipping build's kernels */

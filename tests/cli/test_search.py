@@ -118,6 +118,13 @@ class Domain(SearchTest):
         self.assertEqual(warning["file"], "port.cu")
         self.assertIn("with n = 1 this launch is refused", warning["message"])
 
+    def test_coverage_is_that_of_all_the_inputs(self):
+        searched = self.search(0, "FAITHFUL")["coverage"]
+        own = self.cases(0, "check", "case", *EMULATED)[0]["coverage"]
+        self.assertGreater(
+            searched["port"]["directions"]["visited"], own["port"]["directions"]["visited"]
+        )
+
     def test_a_case_with_nothing_to_vary_says_so(self):
         fills = ("uniform(-1, 1)", "i"), ("uniform(-2, 0)", "1"), ("randint(0, 1000000)", "i")
         result = self.search(0, "FAITHFUL", vary("{}"), *fills)

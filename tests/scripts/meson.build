@@ -9,3 +9,6 @@ test('scripts-random-ports', python, args: files('test_random_ports.py'), env: g
      suite: 'scripts', timeout: 300)
 test('random-ports', python, env: generation_env, suite: 'scripts', timeout: 300,
      args: [scripts / 'random_ports.py', '--ulpgate', ulpgate, '--seed', '1', '--count', '60'])
+test('worst-inputs', python, suite: 'scripts', env: test_env, timeout: 300,
+     args: [scripts / 'worst_inputs.py', '--ulpgate', ulpgate, '--function', 'cubic', '--seconds',
+            '200', '--inputs', '80'])

@@ -1,6 +1,10 @@
 # A matrix product by wmma, against the float loop on the same half values.
 tags: [kernels]
 params: {m: 32, n: 48, k: 32}
+vary:  # The port takes whole tiles.
+  m: &tiles {from: 16, to: 128, step: 16}
+  n: *tiles
+  k: *tiles
 buffers:
   a: {type: half, original_type: float, shape: [m, k], fill: "uniform(0, 1)"}
   b: {type: half, original_type: float, shape: [k, n], fill: "uniform(0, 1)"}
