@@ -78,23 +78,6 @@ struct Survey {
     }
 };
 
-/* gfortran gives a `select` the last line of its cases, and its own to the first one's label. */
-static Place place_of(gimple *statement)
-{
-    Place place = place_at(gimple_location(statement), NULL_TREE);
-    if (!lang_GNU_Fortran() || !is_ctrl_stmt(statement))
-        return place;
-    for (edge way : edges_of(gimple_bb(statement)->succs)) {
-        gimple *first =
-            way->dest->index == EXIT_BLOCK ? nullptr : gsi_stmt(gsi_start_bb(way->dest));
-        Place label =
-            first && is_a<glabel *>(first) ? place_at(gimple_location(first), NULL_TREE) : Place{};
-        if (label.file && label.line < place.line && starts_select(label))
-            place = label;
-    }
-    return place;
-}
-
 static bool sets_choices_value(basic_block block)
 {
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
@@ -106,18 +89,47 @@ static bool sets_choices_value(basic_block block)
     return false;
 }
 
-/* gcc may have exchanged the arms of a ?:, unless a NaN could show that. */
-static bool may_be_inverted(const Choice &choice, const std::vector<edge> &ways)
+static bool chooses_value(basic_block block)
 {
-    Test test = test_of(ways[0]->src);
-    return invert_tree_comparison(test.code, HONOR_NANS(test.left)) != ERROR_MARK &&
-           (sets_choices_value(ways[0]->dest) || sets_choices_value(ways[1]->dest)) &&
-           !has_only_logical_operators(choice.place);
+    std::vector<edge> ways = edges_of(block->succs);
+    return ways.size() == 2 &&
+           (sets_choices_value(ways[0]->dest) || sets_choices_value(ways[1]->dest));
+}
+
+/* gcc gives a ?: the line of its colon. gfortran gives a `select` the last line of its cases, and
+ * its own to the first one's label. */
+static Place place_of(gimple *statement)
+{
+    Place place = place_at(gimple_location(statement), NULL_TREE);
+    if (!place.file || !is_ctrl_stmt(statement))
+        return place;
+    if (!lang_GNU_Fortran())
+        return chooses_value(gimple_bb(statement)) ? place_of_question_mark(place) : place;
+    for (edge way : edges_of(gimple_bb(statement)->succs)) {
+        gimple *first =
+            way->dest->index == EXIT_BLOCK ? nullptr : gsi_stmt(gsi_start_bb(way->dest));
+        Place label =
+            first && is_a<glabel *>(first) ? place_at(gimple_location(first), NULL_TREE) : Place{};
+        if (label.file && label.line < place.line && starts_select(label))
+            place = label;
+    }
+    return place;
+}
+
+/* gcc may have exchanged the arms of a ?:, unless a NaN could show that; and it moves a ! into
+ * brackets. */
+static bool may_be_inverted(const Choice &choice, basic_block block)
+{
+    Test test = test_of(block);
+    return is_in_negated_group(choice.place) ||
+           (invert_tree_comparison(test.code, HONOR_NANS(test.left)) != ERROR_MARK &&
+            chooses_value(block) && !has_only_logical_operators(choice.place));
 }
 
 static void name_outcomes(Choice &choice, const std::vector<edge> &ways)
 {
-    bool is_unsure = may_be_inverted(choice, ways), is_inverted = tests_for_loops_end(choice.place);
+    bool is_unsure = may_be_inverted(choice, ways[0]->src),
+         is_inverted = tests_for_loops_end(choice.place);
     for (edge way : ways) {
         bool holds = bool(way->flags & EDGE_TRUE_VALUE) != is_inverted;
         choice.outcomes.push_back(

@@ -375,6 +375,10 @@ bool may_have_users_branch(Place place);
 /* Whether gcc's condition is true where the loop ends. */
 bool tests_for_loops_end(Place place);
 bool has_only_logical_operators(Place place);
+/* Whether the line has part of something like !(a && b). */
+bool is_in_negated_group(Place place);
+/* For a line that starts with the colon of a ?:, where that began; otherwise the same. */
+Place place_of_question_mark(Place place);
 
 /* chart.cpp */
 

@@ -5,6 +5,8 @@
 namespace ulp
 {
 
+enum { LONGEST_EXPRESSION = 8 }; /* lines */
+
 /* Without indentation; Fortran's in lower case. Empty if it cannot be read. */
 static const std::string &text_of_line(const char *file, int line)
 {
@@ -97,6 +99,33 @@ bool has_only_logical_operators(Place place)
 {
     const std::string &text = text_of_line(place.file, place.line);
     return has_any_word(text, {"&&", "||"}) && !has_any_word(text, {"?"});
+}
+
+bool is_in_negated_group(Place place)
+{
+    std::string text;
+    size_t own_length = text_of_line(place.file, place.line).size();
+    for (int line = place.line - LONGEST_EXPRESSION; line <= place.line; line++)
+        text += text_of_line(place.file, line);
+    for (size_t at = 0; (at = text.find("!(", at)) != std::string::npos; at++) {
+        size_t end = at + 2;
+        for (int depth = 1; depth && end < text.size(); end++)
+            depth += (text[end] == '(') - (text[end] == ')');
+        if (end + own_length > text.size() && has_any_word(text.substr(at, end - at), {"&&", "||"}))
+            return true;
+    }
+    return false;
+}
+
+Place place_of_question_mark(Place place)
+{
+    const std::string &text = text_of_line(place.file, place.line);
+    if (!begins(text, ": ") || text.find(" : ") != std::string::npos)
+        return place;
+    for (int line = place.line - 1; line >= place.line - LONGEST_EXPRESSION; line--)
+        if (has_any_word(text_of_line(place.file, line), {"?"}))
+            return {place.file, line};
+    return place;
 }
 
 } // namespace ulp

@@ -14,8 +14,9 @@ struct stripper {
     struct ug_dictionary files;    /* from nvcc's numbers to ours */
     unsigned long file, line;      /* the last that were written in this function */
     bool has_location, in_library; /* of this function; its first one tells whose it is */
-    struct ug_dictionary targets;  /* the debugger's labels that a jump needs */
-    size_t bytes_end;              /* of the output, if that ends with a line of .b8 */
+    bool starts_block; /* so that a location tells coverage something, even if the same */
+    struct ug_dictionary targets; /* the debugger's labels that a jump needs */
+    size_t bytes_end;             /* of the output, if that ends with a line of .b8 */
 };
 
 static const char *unquoted(struct ug_arena *arena, const char *at)
@@ -60,7 +61,7 @@ static void number_files(struct stripper *stripper, const char *ptx, const char 
 }
 
 /* location = file line column [ "," ... "inlined_at" location ]
- * In a function of the user's, a library's code keeps the line before it. */
+ * In a function of the user's, a library's code has line 0, and runs for the line before it. */
 static void put_location(struct stripper *stripper, const char *at, const char *end)
 {
     static const char outer[] = "inlined_at";
@@ -76,9 +77,12 @@ static void put_location(struct stripper *stripper, const char *at, const char *
     stripper->has_location = true;
     stripper->in_library = is_first ? !file : stripper->in_library;
     line = file ? line : 0;
-    if (is_first || ((file ? line : stripper->in_library) &&
-                     (file != stripper->file || line != stripper->line)))
+    if (!file && !stripper->in_library)
+        file = stripper->file;
+    if (is_first || file != stripper->file || line != stripper->line ||
+        (line && stripper->starts_block))
         ug_putf(&stripper->out, ".loc %lu %lu\n", stripper->file = file, stripper->line = line);
+    stripper->starts_block = false;
 }
 
 /* The executor reads the names and sizes of variables from these. */
@@ -145,6 +149,7 @@ static void put_line(struct stripper *stripper, const char *at, const char *end)
     if (*at == '.' && (memmem(at, (size_t)(end - at), ".func ", strlen(".func ")) ||
                        memmem(at, (size_t)(end - at), ".entry ", strlen(".entry "))))
         stripper->has_location = false;
+    stripper->starts_block |= ug_starts_with(at, "$L__BB");
     if (end == at)
         return;
     ug_put_bytes(&stripper->out, at, (size_t)(end - at));

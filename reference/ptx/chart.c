@@ -24,7 +24,7 @@ struct surveyor {
     struct ug_uses usage;
     const struct ug_insn **writers; /* the latest of each register */
     uint8_t *truths;                /* of a register that holds the value of && or || */
-    uint32_t *stretch_of_label;
+    uint32_t *stretch_of_label, *jumps_to_label;
     UG_LIST(struct decision) decisions;
     size_t first_operand; /* the decisions from here on are parts of one condition */
     uint32_t site, line, run, last_case;
@@ -139,11 +139,20 @@ static void name_ways(struct surveyor *s, const struct ug_insn *branch, uint32_t
     s->first_operand = s->decisions.count;
 }
 
+/* Whether Y, which comes next, only goes on to X. nvcc makes some such branches itself. */
+static bool has_empty_arm(const struct surveyor *s, const struct ug_insn *branch)
+{
+    const struct ug_insn *next = branch + 4, *end = s->code.items + s->code.count;
+    if (next >= end || next->op != UG_OP_LABEL || next->offset != branch[3].offset)
+        return false;
+    return next + 1 < end && is_jump(next + 1) && next[1].offset == branch[1].offset;
+}
+
 static bool is_sources_branch(const struct surveyor *s, const struct ug_insn *branch)
 {
     return s->site && branch > s->code.items && branch + 3 < s->code.items + s->code.count &&
            !(branch->flags & UG_FUSIBLE) && is_jump(branch + 1) && branch[2].op == UG_OP_LABEL &&
-           branch[2].offset == branch->offset && is_jump(branch + 3);
+           branch[2].offset == branch->offset && is_jump(branch + 3) && !has_empty_arm(s, branch);
 }
 
 /* The value of && or || is a predicate that each operand may set. The last has no branch of its
@@ -175,13 +184,27 @@ static bool is_work(const struct surveyor *s, const struct ug_insn *insn, uint32
            !(is_jump(insn) && s->stretch_of_label[insn->offset] == here + 1);
 }
 
+/* An arm has no location where it is on the line of the one before. A join may have none either,
+ * nor an arm that only hands values to one, and those are on no line. */
+static bool is_arm_without_location(const struct surveyor *s, const struct ug_insn *insn,
+                                    const struct ug_insn *end)
+{
+    if (insn == s->code.items || ug_falls_through(insn - 1) || insn->op != UG_OP_LABEL ||
+        s->jumps_to_label[insn->offset] != 1)
+        return false;
+    for (; insn < end && !is_location(insn); insn++)
+        if (insn->op != UG_OP_LABEL && insn->op != UG_OP_BRANCH &&
+            !(insn->op == UG_OP_MOV && s->usage.writes[insn->regs[0]] > 1))
+            return end[-1].op != UG_OP_RETURN;
+    return false;
+}
+
 static void survey_stretch(struct surveyor *s, uint32_t here, struct ug_insn *insn,
                            const struct ug_insn *end)
 {
     struct ug_arena *arena = s->pass->program->arena;
     struct ug_stretch *stretch = &s->chart->stretches.items[here];
-    /* What has no location of its own stands under that of the text before it. */
-    uint32_t located = 0;
+    uint32_t located = is_arm_without_location(s, insn, end) ? s->site : 0;
     stretch->first_way = (uint32_t)s->pass->program->ways.count;
     for (; insn < end; insn++) {
         if (is_location(insn)) {
@@ -219,15 +242,15 @@ static void survey_stretch(struct surveyor *s, uint32_t here, struct ug_insn *in
 static const uint32_t *divide(struct surveyor *s)
 {
     struct ug_arena *scratch = &s->pass->scratch;
-    bool *is_target = UG_NEW(scratch, bool, s->pass->body->label_count + 1);
+    s->jumps_to_label = UG_NEW(scratch, uint32_t, s->pass->body->label_count + 1);
     uint32_t *starts = UG_NEW(scratch, uint32_t, s->code.count + 2), count = 1;
     UG_EACH (insn, s->code)
         if (insn->op == UG_OP_BRANCH)
-            is_target[insn->offset] = true;
+            s->jumps_to_label[insn->offset]++;
     for (uint32_t at = 0; at < s->code.count; at++) {
         const struct ug_insn *insn = &s->code.items[at];
         if (!at || insn[-1].op == UG_OP_BRANCH || !ug_falls_through(insn - 1) ||
-            (insn->op == UG_OP_LABEL && is_target[insn->offset]))
+            (insn->op == UG_OP_LABEL && s->jumps_to_label[insn->offset]))
             starts[count++] = at;
         if (insn->op == UG_OP_LABEL)
             s->stretch_of_label[insn->offset] = count - 1;

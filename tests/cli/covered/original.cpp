@@ -49,9 +49,13 @@ void original(float *y, const float *x, int n, int mode)
         kept += i == 99 ? 0 : kept % 2;              //: one way
         y[i] = copy[i] < 0 ? 0 : shape->of(copy[i]); //: false
     }
-    while (kept < 0) //: false
-        kept++;      //: never
-    switch (mode) {  //: case 2
+    if (!(x[0] > 0 && x[1] > 0)) //: one way, one way
+        kept = 0;                //: never
+    y[0] = y[0] > 0 ? y[0]       //: true
+                    : x[2] * 2;  //: never
+    while (kept < 0)             //: false
+        kept++;                  //: never
+    switch (mode) {              //: case 2
     case 1:
         y[0] = 0; //: never
         break;

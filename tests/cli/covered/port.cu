@@ -1,5 +1,6 @@
 // After "//:" stands what the case must find of a line: see ../test_coverage.py.
 #include <cassert>
+#include <cooperative_groups.h>
 #include <cstdio>
 #include <cstdlib>
 
@@ -73,6 +74,11 @@ __global__ void kernel(float *y, const float *x, int n, int mode)
         if (k == 2)               //: both
             break;
     }
+    unused += cooperative_groups::coalesced_threads().shfl(0, 0); //: run
+    // clang-format off
+    if (v < 0) //: false
+        unused = 0; else unused--; //: run
+    // clang-format on
     do
         unused--;
     while (unused > 100); //: false
