@@ -69,8 +69,23 @@ static bool is_polled(const struct ug_insn *load, const struct ug_insn *start,
     return decides;
 }
 
+/* A volatile load and then at once a fence of the device is how code spells an acquire. */
+static void mark_acquires(struct ug_body *body)
+{
+    struct ug_insn *load = NULL;
+    UG_EACH (insn, body->code) {
+        if (load && insn->op == UG_OP_FENCE && !(insn->flags & UG_BLOCK_SCOPE))
+            load->flags |= UG_STRONG;
+        if (insn->flags & UG_VOLATILE && (insn->op == UG_OP_LOAD || insn->op == UG_OP_STORE))
+            load = insn->op == UG_OP_LOAD ? insn : NULL;
+        else if (insn->op == UG_OP_BRANCH ? insn->src_count : insn->op == UG_OP_RETURN || insn->op == UG_OP_BARRIER)
+            load = NULL;
+    }
+}
+
 void ug_mark_polls(struct ug_pass *pass)
 {
+    mark_acquires(pass->body);
     struct ug_body *body = pass->body;
     struct ug_insn **labels = UG_NEW(&pass->scratch, struct ug_insn *, body->label_count + 1),
                    *last = NULL;

@@ -173,7 +173,7 @@ static uint32_t special_register(struct ug_decoder *d, struct ug_lexeme name)
     bool is_clock = ug_token_is(name, "%clock64") || ug_token_is(name, "%globaltimer");
     for (int k = 0; k < UG_SPECIAL_COUNT && axis < 3 && name.text[0] == '%'; k++)
         if (is_clock ? k == UG_SPECIAL_CLOCK : ug_token_is(name, ug_special_names[k]))
-            return ug_emit_special(d, k, axis);
+            return ug_emit_special(d, k, is_clock ? 1 : axis); /* of a clock: it has 64 bits */
     if (ug_token_is(name, "WARP_SZ"))
         return ug_number(d, 32);
     if (ug_token_is(name, "%nwarpid"))

@@ -94,6 +94,35 @@ KERNEL(volatile_flag)
     }
 }
 
+// Block 1 has other work while it waits. It looks at the flag, and then has a fence of kind v.
+KERNEL(busy_waiter)
+{
+    volatile int *flag = k;
+    if (T == 0 && blockIdx.x == 0) {
+        y[0] = x[0];
+        __threadfence();
+        *flag = 1; // [raised]
+    }
+    for (int seen = T || blockIdx.x == 0; !seen;) {
+        if (v == DEVICE_FENCE) {
+            seen = *flag;
+            __threadfence();
+        } else {
+            seen = *flag;
+        }
+        if (seen)
+            y[1] = y[0];
+    }
+}
+
+// It waits for v times five billion cycles.
+KERNEL(delay)
+{
+    for (long long start = clock64(); clock64() - start < 5000000000LL * v;) {
+    }
+    y[T] = x[T];
+}
+
 KERNEL(lockstep)
 {
     __shared__ float row[64];

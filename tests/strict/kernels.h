@@ -3,7 +3,8 @@
 
 // clang-format off
 #define KERNELS(X) \
-    X(lock) X(relay) X(flag) X(volatile_flag) X(lockstep) X(two_flags) X(overwritten_flag) X(one_lane_sees) \
+    X(lock) X(relay) X(flag) X(volatile_flag) \
+    X(busy_waiter) X(delay) X(lockstep) X(two_flags) X(overwritten_flag) X(one_lane_sees) \
     X(tickets) X(three_readers) X(named_barriers) X(producer) X(barrier_counts) X(masks) X(read_only) \
     X(async_wait) X(async_barrier) X(async_alignment) X(pair_atomic) X(vector_atomic) X(local_vector) \
     X(shared_layout) X(shared_after_own) X(shared_aligned_by_hand) X(matrix_rows) X(fragment) X(spaces) \
