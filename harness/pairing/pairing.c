@@ -96,7 +96,7 @@ static bool is_steady(struct ug_plan *plan, enum ug_side twin, struct ug_error *
     const char *name = twin == UG_PORT ? "program" : "original";
     const struct ug_finding *fault = known->exact.account.run.findings.items;
     if (first->status != second->status || first->signal != second->signal ||
-        first->results != second->results ||
+        (first->results != second->results && first->results_used != second->results_used) ||
         known->checked.conduct.words != known->written.conduct.words ||
         first->run.facts.launches != second->run.facts.launches)
         return ug_fail(err, UG_CAUSE_UNSETTLED,

@@ -35,7 +35,15 @@ bool ug_pair_results(struct ug_plan *plan, struct ug_error *err)
     UG_EACH (tap, port->brief.taps) {
         const struct ug_reading *written = ug_reading_of(&port->written, tap->key);
         const struct ug_reading *exact = ug_reading_of(&port->exact, tap->key);
-        if (written && exact)
+        /* Padding may bring back whatever the host's stack held, and looks like integers. */
+        bool may_be_padding = port->checked.account.results != port->written.account.results &&
+                              !ug_is_float(tap->type) && !tap->is_load;
+        if (may_be_padding)
+            ug_finding_add(&plan->result->arena, &plan->result->warnings, UG_CAUSE_COVERAGE,
+                           tap->place,
+                           "this copy was not compared: some bytes from the device, which the host "
+                           "never uses, change from run to run");
+        else if (written && exact)
             add_output(plan, written, exact);
     }
     return true;

@@ -15,7 +15,8 @@ static uint64_t special(const struct ug_machine *m, uint32_t lane, uint32_t mask
     switch (m->now.insn->mode) {
     case UG_SPECIAL_CLOCK:
         /* It runs ever faster, so that a loop which only waits for it is short. */
-        return ug_truncate(warp->steps + (warp->steps >> 5) * (warp->steps >> 5), axis ? UG_UINT64 : UG_UINT32);
+        return ug_truncate(warp->steps + (warp->steps >> 5) * (warp->steps >> 5),
+                           axis ? UG_UINT64 : UG_UINT32);
     case UG_SPECIAL_THREAD:
         return launch->thread_index[axis][warp->index * UG_LANES + lane];
     case UG_SPECIAL_BLOCK_SIZE:

@@ -40,7 +40,7 @@ static ug_tag load(struct ug_hook_site *site, const void *address)
     }
     if (statement->reading)
         ug_read_load(statement, value);
-    return ug_guest.brief.surveys ? ug_survey_load(site, statement, value.tag) : value.tag;
+    return ug_guest.brief.surveys ? ug_survey_load(site, statement, value) : value.tag;
 }
 
 __attribute__((noinline)) static ug_tag hook_load(struct ug_hook_site *site, const void *address)

@@ -124,6 +124,8 @@ static void write_block(const struct ug_host_call *call, uint32_t k, uint8_t typ
          done += ug_size_of_hook(type))
         note_use(type, ug_shadow_value(at + done, type).tag, "writes");
     ug_marked_block_output(call->site, type, at, size);
+    if (ug_guest.brief.surveys)
+        ug_guest.account.results_used += XXH3_64bits(at, size);
     ug_read_printed_block(k, type, at, size);
 }
 

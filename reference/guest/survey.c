@@ -1,5 +1,7 @@
 #include "reference/guest/survey.h"
 
+#include <xxhash.h>
+
 #include "reference/guest/arithmetic.h"
 #include "reference/number/function.h"
 
@@ -169,8 +171,11 @@ void ug_survey_use(ug_tag tag, unsigned size, const char *effect, uint32_t line)
 }
 
 ug_tag ug_survey_load(const struct ug_hook_site *site, struct ug_host_statement *statement,
-                      ug_tag tag)
+                      struct ug_cell value)
 {
+    ug_tag tag = value.tag;
+    if (kind_of(tag))
+        ug_guest.account.results_used += XXH3_64bits(&value.bits, sizeof value.bits);
     if (kind_of(tag) == UNWRITTEN)
         survey.holes.items[(tag >> KIND_BITS) - 1].loaded = ug_size_of_hook(site->type);
     /* Later loads may be of what the host has made from it. */

@@ -20,7 +20,7 @@ ug_tag ug_survey_mark(ug_tag tag);
 
 /* These give the tag of the result. */
 ug_tag ug_survey_load(const struct ug_hook_site *site, struct ug_host_statement *statement,
-                      ug_tag tag);
+                      struct ug_cell value);
 ug_tag ug_survey_operation(struct ug_host_statement *statement, const struct ug_cell x[3]);
 /* Of the absolute value of a complex number with these parts. */
 ug_tag ug_survey_magnitude(ug_tag real, ug_tag imaginary);

@@ -78,7 +78,8 @@ static void mark_acquires(struct ug_body *body)
             load->flags |= UG_STRONG;
         if (insn->flags & UG_VOLATILE && (insn->op == UG_OP_LOAD || insn->op == UG_OP_STORE))
             load = insn->op == UG_OP_LOAD ? insn : NULL;
-        else if (insn->op == UG_OP_BRANCH ? insn->src_count : insn->op == UG_OP_RETURN || insn->op == UG_OP_BARRIER)
+        else if (insn->op == UG_OP_BRANCH ? insn->src_count
+                                          : insn->op == UG_OP_RETURN || insn->op == UG_OP_BARRIER)
             load = NULL;
     }
 }

@@ -131,6 +131,7 @@ struct ug_account {
     UG_LIST(struct ug_reading) readings;
     struct ug_sightings seen;
     uint64_t printed_integers, results; /* hashes; the second of all that came from the device */
+    uint64_t results_used; /* a hash of those that the host loads or writes, which padding is not */
     bool parsed_floats, parsed_doubles;
     bool read_input, read_input_early; /* the second, before its last result */
 

@@ -494,6 +494,11 @@ static int misbehave(const char *how)
         free(block);
         cudaMemcpy(gpu, upload((float *)malloc(sizeof x)), sizeof x, cudaMemcpyDeviceToHost);
     }
+    if (strstr(how, "padding")) {
+        int words[N] = {1, (int)__builtin_ia32_rdtsc()}, back[N];
+        cudaMemcpy(back, upload(words), sizeof back, cudaMemcpyDeviceToHost);
+        x[0] += back[!strcmp(how, "used-padding")] ? 1 : 2;
+    }
     both_series(!strcmp(how, "short-grid") ? N - 1 : N);
     if (!strcmp(how, "fork") && fork() == 0)
         _exit(0);

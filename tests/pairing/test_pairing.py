@@ -201,6 +201,10 @@ class OwnTests(ProgramTest):
     def test_what_the_heap_held_before_is_the_same_in_every_run(self):
         self.style("pass", "old-heap")
 
+    def test_bytes_that_change_between_runs_matter_only_if_the_host_uses_them(self):
+        self.assertIn("never uses", self.style("pass", "padding")["warnings"][0]["message"])
+        self.style("undecided/unsettled", "used-padding")
+
     def test_a_baseline_gates_a_program(self):
         words = ["run", "--device", "emulated", "self_checks.cu"]
         self.style("pass", "norm")
