@@ -278,7 +278,7 @@ static bool read_stream(struct yaml_reader *reader, const struct ug_yaml **root)
     while (advance(reader)) {
         if (reader->event.type == YAML_STREAM_END_EVENT)
             return *root || ug_fail(reader->err, UG_CAUSE_CASE, (struct ug_place){reader->path, 1},
-                                    "the case file is empty");
+                                    "the file is empty");
         if (reader->event.type != YAML_DOCUMENT_START_EVENT)
             continue;
         struct ug_place place = here(reader);

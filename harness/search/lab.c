@@ -1,7 +1,6 @@
 #include "harness/search/lab.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/parallel.h"
 #include "gpu/run_block.h"
@@ -69,12 +68,6 @@ static struct ug_lab_build *add_build(struct ug_lab *lab, const char *identity,
     return build;
 }
 
-static int ascending(const void *a, const void *b)
-{
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 static void list_literals(struct ug_space *space, const struct ug_built *built)
 {
     struct ug_reals all = {0};
@@ -84,7 +77,7 @@ static void list_literals(struct ug_space *space, const struct ug_built *built)
             UG_PUSH(&space->arena, all, *number);
     UG_EACH (param, space->own.jobs[UG_PORT].params)
         UG_PUSH(&space->arena, all, fabs((double)ug_bits_value(param->type, param->bits)));
-    qsort(all.items, all.count, sizeof *all.items, ascending);
+    ug_sort_reals(all.items, all.count);
     UG_EACH (value, all)
         if (isfinite(*value) && (value == all.items || *value != value[-1]))
             UG_PUSH(&space->arena, space->literals, *value);

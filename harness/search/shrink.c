@@ -1,7 +1,6 @@
 #include "harness/search/shrink.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "harness/search/slots.h"
 
@@ -120,12 +119,6 @@ static bool try_param(struct shrinker *s, size_t k, double value)
     return value != s->point.params[k] && attempt(s, &point);
 }
 
-static int ascending(const void *a, const void *b)
-{
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 /* A bug comes and goes with the size, so the notable ones are tried before any halving. */
 static void shrink_size(struct shrinker *s, size_t k)
 {
@@ -135,7 +128,7 @@ static void shrink_size(struct shrinker *s, size_t k)
     UG_EACH (value, knob->notable)
         if (*value < s->point.params[k] && count < TRIES_A_KNOB)
             ladder[count++] = *value;
-    qsort(ladder, count, sizeof *ladder, ascending);
+    ug_sort_reals(ladder, count);
     size_t rung = 0;
     while (rung < count && !try_param(s, k, ladder[rung]))
         rung++;

@@ -1,9 +1,21 @@
 #include "harness/search/space.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A size may be up to this many times its own value. */
 enum { GROWTH = 4 };
+
+static int ascending(const void *a, const void *b)
+{
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+void ug_sort_reals(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, ascending);
+}
 
 static double value_of(const struct ug_param *param)
 {

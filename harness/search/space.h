@@ -10,6 +10,8 @@ struct ug_reals {
     size_t count, capacity;
 };
 
+void ug_sort_reals(double *values, size_t count);
+
 /* A param that may vary. */
 struct ug_knob {
     const char *name;

@@ -1,7 +1,5 @@
 /* harness/search/values.c: patterns in the draws: ends, zeros, literals, ties, repeats and orders.
  * A pattern covers many elements, so that one run tries many candidates. */
-#include <stdlib.h>
-
 #include "harness/search/palette.h"
 #include "harness/search/strategies.h"
 

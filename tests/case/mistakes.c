@@ -43,7 +43,7 @@ TEST(a_misspelt_word_gets_a_suggestion)
 TEST(a_trap_of_yaml_is_named)
 {
     static const struct mistake rows[] = {
-        {"", 1, "the case file is empty"},
+        {"", 1, "the file is empty"},
         {"- a\n- b\n", 1, "expected keys and values"},
         {"buffers:\n\tu: 1\n", 2, "indent with spaces"},
         {WITH(CHECK), 4, "duplicate key 'check'; it is first given on line 3"},
