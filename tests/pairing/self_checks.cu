@@ -510,8 +510,8 @@ static int misbehave(const char *how)
         toil<<<1, N>>>(upload(x), true);
     if (strstr(how, "huge-grid"))
         toil<<<1 << 21, 1024>>>(upload(x), false);
-    for (int k = 0; k < 1000 && strstr(how, "many-launches"); k++)
-        toil<<<1 << 9, N>>>(upload(x), false);
+    for (int k = 0; k < 100 && strstr(how, "many-launches"); k++)
+        toil<<<1 << 14, N>>>(upload(x), false);
     if (strstr(how, "-sleep") || (!strcmp(how, "late") && x[0] + 1e-9f != x[0]))
         pause();
     if (!strcmp(how, "abort"))

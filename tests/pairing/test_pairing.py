@@ -189,6 +189,13 @@ class OwnTests(ProgramTest):
         reason = self.style("error/limit", "huge-grid")["reason"]
         self.assertRegex(reason, r"too large .* in launch 2, with no fault .* --timeout \d{4}")
 
+    def test_a_few_blocks_of_each_launch_show_that_many_launches_are_too_long(self):
+        self.style("pass", "norm")
+        case = self.check(
+            "error/limit", "--timeout", "100", "self_checks.cu", "--", "many-launches"
+        )
+        self.assertIn("too large to emulate", case["reason"])
+
     def test_a_fault_stands_though_the_run_is_cut_short(self):
         self.style("bug/race", "race-then-huge-grid")
         self.check("bug/race", "--timeout", "6", "self_checks.cu", "--", "race-then-sleep")
