@@ -4,6 +4,10 @@
 Edits the ports of the shipped cases, judges each edit by a native long double run, and sets
 ulpgate's verdicts beside numpy.allclose's. Exits 1 unless 99% of the mutants are `bug` and none is
 `drift`, and no rewrite is `bug` and at most two are anything but `pass` or `drift`.
+
+With --lines it measures how often the first line named is the edited one. The mutants then include
+slips in integers, and leave out what strays from its buffers. It exits 1 unless that line is right
+for 90% of those whose cause is `logic`.
 """
 
 import argparse
@@ -22,8 +26,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from mutation import edits, native
-from mutation.subject import Subject, load, write_case
+from mutation import edits, native, slips
+from mutation.subject import Subject, load, place_of, write_case
 
 ROOT = Path(__file__).resolve().parent.parent
 # The passing cases that cuda_on_cpu.h can run. Of the flash, the equation of state is edited.
@@ -42,6 +46,8 @@ SUBJECTS = {
     "flash-attention": None,
     "flash/supercritical": ("struct Energy {", "struct Densities {"),
 }
+# Kernels of other shapes, for a figure that the search for lines was not tuned on.
+HELD_OUT = ROOT / "scripts/mutation/kernels"
 # Long double rounds by 5e-20. An edit whose change lies between these two is used as neither kind.
 UNCHANGED, CHANGED = 1e-14, 1e-11
 
@@ -59,6 +65,7 @@ class Candidate:
     edit: edits.Edit
     is_mutant: bool
     folder: Path
+    for_lines: bool = False
 
 
 @dataclass
@@ -71,15 +78,25 @@ class Trial:
     edited: str
     change: str
     allclose: bool
+    file: str = "port.cu"
     verdict: str = ""
     findings: list[dict[str, object]] = field(default_factory=list)
 
     def is_right(self) -> bool:
         return self.verdict in (("bug",) if self.is_mutant else ("pass", "drift"))
 
+    def cause(self) -> object:
+        return self.findings[0].get("cause") if self.findings else None
+
+    def named(self) -> tuple[str, object]:
+        return Path(str(self.findings[0].get("file"))).name, self.findings[0].get("line")
+
+    def has_right_line(self) -> bool:
+        return self.named() == (self.file, self.line)
+
 
 def prepare(name: str, cases: Path, work: Path) -> Base:
-    subject = load(cases / name, SUBJECTS[name])
+    subject = load(cases / name, SUBJECTS.get(name))
     folder = work / subject.name
     folder.mkdir()
     port = native.run_port(subject, subject.text, True, folder)
@@ -94,12 +111,12 @@ def prepare(name: str, cases: Path, work: Path) -> Base:
     return Base(subject, port[0], original[0])
 
 
-def candidates(bases: list[Base], is_mutant: bool, seed: int, work: Path) -> list[Candidate]:
+def candidates(bases: list[Base], is_mutant: bool, seed: int, work: Path, for_lines: bool = False) -> list[Candidate]:
     """Taken in turn from each case and kind of edit, so that no large source crowds out the rest."""
     make = edits.mutations if is_mutant else edits.rewrites
     groups: dict[tuple[str, str], list[tuple[Base, edits.Edit]]] = defaultdict(list)
     for base in bases:
-        for edit in make(base.subject):
+        for edit in itertools.chain(make(base.subject), slips.slips(base.subject) if for_lines else ()):
             groups[base.subject.name, edit.kind].append((base, edit))
     chance, piles = random.Random(seed), list(groups.values())
     for pile in piles:
@@ -108,7 +125,7 @@ def candidates(bases: list[Base], is_mutant: bool, seed: int, work: Path) -> lis
     dealt = [pair for turn in itertools.zip_longest(*piles) for pair in turn if pair]
     label = "mutant" if is_mutant else "rewrite"
     return [
-        Candidate(base, edit, is_mutant, work / f"{label}-{k:04}")
+        Candidate(base, edit, is_mutant, work / f"{label}-{k:04}", for_lines)
         for k, (base, edit) in enumerate(dealt)
     ]
 
@@ -119,23 +136,26 @@ def judge(candidate: Candidate) -> Trial | None:
     text = edit.apply(base.subject.text)
     folder.mkdir()
     try:
-        change = native.change(native.run_port(base.subject, text, True, folder), base.wide_port)
-        if change < CHANGED if candidate.is_mutant else change > UNCHANGED:
+        wide = native.run_port(base.subject, text, True, folder)
+        change = native.change(wide, base.wide_port)
+        is_unfit = change < CHANGED if candidate.is_mutant else change > UNCHANGED
+        if is_unfit or (candidate.for_lines and native.strays(wide)):
             folder.rmdir()
             return None
-        plain = native.run_port(base.subject, text, False, folder)
+        plain = None if candidate.for_lines else native.run_port(base.subject, text, False, folder)
     except native.DoesNotCompile:
         folder.rmdir()
         return None
     write_case(base.subject, text, folder)
-    line = text.count("\n", 0, edit.start)
+    file, line = place_of(text, edit.start, folder)
     return Trial(
         name=folder.name,
         case=base.subject.name,
         is_mutant=candidate.is_mutant,
         kind=edit.kind,
-        line=line + 1,
-        edited=text.splitlines()[line].strip(),
+        file=file,
+        line=line,
+        edited=text.splitlines()[text.count("\n", 0, edit.start)].strip(),
         change=f"{change:.1e}",
         allclose=plain is not None and np.allclose(plain[0], base.original),
     )
@@ -194,6 +214,35 @@ def print_table(
     print()
 
 
+def print_lines(cause: str, mutants: list[Trial]) -> bool:
+    """Whether 90% of the mutants with this cause have the right line."""
+    trials = [trial for trial in mutants if trial.cause() == cause]
+    print(f"{cause:24} count  first line right")
+    for kind in [*sorted({trial.kind for trial in trials}), "all"]:
+        group = [trial for trial in trials if kind in (trial.kind, "all")]
+        print(f"{kind:24}{len(group):6}{sum(map(Trial.has_right_line, group)):18}")
+    misses = [trial for trial in trials if not trial.has_right_line()]
+    for miss in misses:
+        named = "{}:{}".format(*miss.named())
+        print(f"{miss.name}: {named} for {miss.file}:{miss.line} of {miss.case}: {miss.edited}")
+    print()
+    return len(misses) <= 0.1 * len(trials)
+
+
+def benchmark_lines(options: argparse.Namespace, work: Path) -> bool:
+    cases = HELD_OUT if options.held_out else ROOT / "cases"
+    names = sorted(os.listdir(cases)) if options.held_out else options.case or list(SUBJECTS)
+    native.precompile(work)
+    with ThreadPoolExecutor(options.jobs) as pool:
+        bases = list(pool.map(partial(prepare, cases=cases, work=work), names))
+        mutants = select(pool, candidates(bases, True, options.seed, work, True), options.mutants)
+        list(pool.map(partial(check, options.ulpgate, work), mutants))
+    if options.json:
+        options.json.write_text(json.dumps({"trials": mutants}, indent=1, default=asdict) + "\n")
+    print_lines("unwritten", mutants)
+    return print_lines("logic", mutants)
+
+
 def meets_targets(mutants: list[Trial], rewrites: list[Trial]) -> bool:
     of_mutants = Counter(trial.verdict for trial in mutants)
     wrong = Counter(trial.verdict for trial in rewrites if not trial.is_right())
@@ -208,6 +257,7 @@ def benchmark(options: argparse.Namespace, work: Path) -> bool:
         list(pool.map(partial(check, options.ulpgate, work), mutants + rewrites))
     print_table("mutants", mutants, lambda trial: not trial.allclose)
     print_table("faithful rewrites", rewrites, lambda trial: trial.allclose)
+    print_lines("logic", mutants)
     misses = [trial for trial in mutants + rewrites if not trial.is_right()]
     for miss in misses:
         print(f"{miss.name}: {miss.verdict}: {miss.case}, line {miss.line}: {miss.edited}")
@@ -223,6 +273,8 @@ def main() -> int:
     parser.add_argument("--mutants", type=int, default=350, help="at most this many")
     parser.add_argument("--rewrites", type=int, default=130, help="at most this many")
     parser.add_argument("--case", action="append", choices=SUBJECTS, help="edit only this case")
+    parser.add_argument("--lines", action="store_true", help="measure the lines that are named")
+    parser.add_argument("--held-out", action="store_true", help="the same, on the other kernels")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--json", type=Path, help="write the misses and all trials to this file")
@@ -235,7 +287,8 @@ def main() -> int:
             parser.error(f"{options.keep} exists already")
         options.keep.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch:
-        return 0 if benchmark(options, Path(options.keep or scratch).resolve()) else 1
+        measure = benchmark_lines if options.lines or options.held_out else benchmark
+        return 0 if measure(options, Path(options.keep or scratch).resolve()) else 1
 
 
 if __name__ == "__main__":

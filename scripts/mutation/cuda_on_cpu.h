@@ -65,6 +65,11 @@ template <typename A, typename B> auto min(A a, B b)
     return a < b ? a : b;
 }
 
+inline int atomicAdd(int *sum, int term)
+{
+    return (*sum += term) - term;
+}
+
 struct dim3 {
     unsigned x, y, z;
 
@@ -172,11 +177,14 @@ template <typename Call> void launch(Call call, dim3 grid, dim3 block, size_t = 
     }
 }
 
-// NaNs, or -1s, before and after the elements and in them, so that a stray access shows.
+// NaNs, or -1s, before and after the elements and in them, so that a stray access shows. The NaNs
+// outside have a bit that arithmetic hands on, and that native.py looks for.
 template <typename T> T *allocate(long count)
 {
     T *all = new T[count + 2 * GUARD];
-    std::fill(all, all + count + 2 * GUARD, std::is_integral_v<T> ? (T)-1 : (T)NAN);
+    T outside = std::is_integral_v<T> ? (T)-1 : (T)__builtin_nan("0x4000000000000");
+    std::fill(all, all + count + 2 * GUARD, outside);
+    std::fill_n(all + GUARD, count, std::is_integral_v<T> ? (T)-1 : (T)NAN);
     return all + GUARD;
 }
 

@@ -103,3 +103,10 @@ def change(runs: list[Output] | None, baseline: Output) -> float:
         return np.inf
     scale = np.abs(baseline) + np.median(np.abs(baseline))
     return float(np.max(np.abs(np.array(runs) - baseline) / scale))
+
+
+def strays(runs: list[Output] | None) -> bool:
+    """Whether it crashed, hung, or gave an output that comes from outside a buffer."""
+    return runs is None or any(
+        (np.isnan(run) & (run.view(np.uint64) & np.uint64(1 << 50) != 0)).any() for run in runs
+    )

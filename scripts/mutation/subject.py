@@ -20,6 +20,13 @@ class Subject:
     originals: list[Path]
 
 
+class Blocks(yaml.SafeDumper):
+    """Keeps the lines of a text as lines of the file."""
+
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
 def flatten(path: Path, seen: set[Path]) -> str:
     """The file with its local includes in place, each once."""
     path = path.resolve()
@@ -50,4 +57,15 @@ def write_case(subject: Subject, text: str, folder: Path) -> None:
         "timeout": 120,
     }
     (folder / "port.cu").write_text(source)
-    (folder / "case.yaml").write_text(yaml.safe_dump(case, sort_keys=False, width=200))
+    (folder / "case.yaml").write_text(yaml.dump(case, None, Blocks, sort_keys=False, width=200))
+
+
+def place_of(text: str, offset: int, folder: Path) -> tuple[str, int]:
+    """The file and line at which write_case() has put this part of the text."""
+    run = text.index(RUN) + len(RUN)
+    if offset < run:
+        return "port.cu", text.count("\n", 0, offset) + 1
+    case = yaml.compose((folder / "case.yaml").read_text())
+    port = next(value for key, value in case.value if key.value == "port")
+    block = next(value for key, value in port.value if key.value == "run")
+    return "case.yaml", block.start_mark.line + 1 + (block.style == "|") + text.count("\n", run, offset)
