@@ -1,4 +1,4 @@
-foreach part : ['run', 'number', 'ptx', 'events', 'observe', 'exec', 'device', 'trace',
+foreach part : ['run', 'number', 'ptx', 'events', 'observe', 'exec', 'device', 'trace', 'amend',
                 'guest', 'cudart']
   subdir(part)
 endforeach

@@ -111,12 +111,16 @@ def prepare(name: str, cases: Path, work: Path) -> Base:
     return Base(subject, port[0], original[0])
 
 
-def candidates(bases: list[Base], is_mutant: bool, seed: int, work: Path, for_lines: bool = False) -> list[Candidate]:
+def candidates(
+    bases: list[Base], is_mutant: bool, seed: int, work: Path, for_lines: bool = False
+) -> list[Candidate]:
     """Taken in turn from each case and kind of edit, so that no large source crowds out the rest."""
     make = edits.mutations if is_mutant else edits.rewrites
     groups: dict[tuple[str, str], list[tuple[Base, edits.Edit]]] = defaultdict(list)
     for base in bases:
-        for edit in itertools.chain(make(base.subject), slips.slips(base.subject) if for_lines else ()):
+        for edit in itertools.chain(
+            make(base.subject), slips.slips(base.subject) if for_lines else ()
+        ):
             groups[base.subject.name, edit.kind].append((base, edit))
     chance, piles = random.Random(seed), list(groups.values())
     for pile in piles:

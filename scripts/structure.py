@@ -23,12 +23,13 @@ MAY_INCLUDE = {
     "reference/trace": "reference/run reference/number/function.h",
     "reference/number": "reference/run",
     "reference/ptx": "reference/number/function.h reference/number/fpop.h",
+    "reference/amend": "reference/ptx reference/run reference/number/function.h",
     "reference/events": "reference/ptx/program.h reference/number/lanes.h reference/number/tag.h",
     "reference/observe": "reference/events reference/run",
     "reference/exec": "reference/events reference/number",
     "reference/device": "reference/exec reference/observe reference/number",
     "reference/guest": "reference/run reference/device reference/exec reference/number "
-    "reference/ptx/load.h reference/ptx/mangling.h",
+    "reference/amend reference/ptx/load.h reference/ptx/mangling.h",
     "reference/cudart/": "reference/guest/guest.h reference/guest/surroundings.h "
     "reference/device reference/exec reference/observe reference/ptx/load.h",
     "gpu/": "",
@@ -42,7 +43,8 @@ MAY_INCLUDE = {
     "reference/trace",
     "harness/verdict": "harness/evidence harness/measure harness/input/subject.h "
     "harness/input/options.h",
-    "harness/explain": "harness/verdict harness/runs harness/case/npy.h reference/trace",
+    "harness/explain": "harness/verdict harness/runs harness/case/npy.h reference/trace "
+    "harness/input/subject.h reference/run/amendment.h gpu/source/tokens.h",
     "harness/check": "harness/explain harness/pairing harness/runs harness/verdict harness/input harness/case",
     "harness/search": "harness/check harness/runs harness/verdict/findings.h harness/input "
     "harness/case harness/measure gpu/run_block.h reference/run reference/trace "

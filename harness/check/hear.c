@@ -1,6 +1,7 @@
 #include "harness/check/hear.h"
 
 #include "harness/explain/blame.h"
+#include "harness/explain/indices.h"
 #include "harness/explain/suspects.h"
 #include "harness/verdict/comparison.h"
 #include "harness/verdict/findings.h"
@@ -22,13 +23,19 @@ bool ug_choose_means(struct ug_arena *arena, const struct ug_subject *subject,
 }
 
 /* A finding's line is sought before the next rule is asked, since `allow` may name that line. */
-static bool explain(struct ug_sitting *sitting, enum ug_lead lead, struct ug_error *err)
+static bool explain(struct ug_sitting *sitting, const struct ug_ruling *ruling,
+                    struct ug_error *err)
 {
+    static __typeof__(ug_explain_gap) *const explainers[] = {[UG_LEAD_GAP] = ug_explain_gap,
+                                                             [UG_LEAD_DRIFT] = ug_explain_drift,
+                                                             [UG_LEAD_UNWRITTEN] =
+                                                                 ug_explain_unwritten,
+                                                             [UG_LEAD_ACCESS] = ug_explain_access};
     struct ug_result *result = sitting->hearing.result;
-    struct ug_finding *finding = &result->findings.items[result->findings.count - 1];
+    struct ug_finding *finding =
+        &result->findings.items[result->findings.count - ruling->findings.count];
     struct ug_explanation told = {&result->arena, *finding};
-    bool done = (lead == UG_LEAD_GAP ? ug_explain_gap : ug_explain_drift)(
-        &sitting->runs, &sitting->hearing.grounds, &told, err);
+    bool done = explainers[ruling->lead](&sitting->runs, &sitting->hearing.grounds, &told, err);
     finding->place = told.finding.place;
     finding->notes = told.finding.notes;
     finding->hint = told.finding.hint;
@@ -92,7 +99,7 @@ bool ug_hear_all(struct ug_sitting *sitting, enum ug_stage stage, struct ug_erro
         }
         UG_EACH (request, ruling.spent)
             ug_drop_run(runs, request);
-        if (ruling.lead && !explain(sitting, ruling.lead, err))
+        if (ruling.lead && !explain(sitting, &ruling, err))
             return false;
     }
     return true;

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "harness/check/hear.h"
+#include "harness/explain/experiments.h"
+#include "harness/explain/indices.h"
 #include "harness/explain/outputs.h"
 #include "harness/pairing/pairing.h"
 #include "harness/pairing/route.h"
@@ -39,6 +41,25 @@ static bool hear_program(struct program_check *check, struct ug_result *result,
     return heard && ug_measure_outputs(given, result, err);
 }
 
+/* With a fault there is nothing to compare, so no repair can be tried. */
+static void tell_index(const struct ug_plan *plan, struct ug_result *result)
+{
+    const struct ug_acquaintance *port = &plan->twins[UG_PORT];
+    struct ug_explanation told = {&result->arena, result->findings.items[0]};
+    if (!ug_is_kernels_access(&told.finding) ||
+        port->checked.account.run.facts.steps > UG_MOST_EXPERIMENT_WORK)
+        return;
+    struct ug_brief brief = port->brief;
+    brief.options = ug_plan_options(plan, UG_SYSTEM_IEEE);
+    brief.options.proposes = true;
+    struct ug_twin_run visit;
+    struct ug_error ignored;
+    if (ug_pay_visit(plan->venue, UG_PORT, brief, &visit, &ignored))
+        ug_tell_origins(&told, visit.account.run.origins, told.finding.place, told.finding.buffer);
+    result->findings.items[0].notes = told.finding.notes;
+    ug_arena_free(&visit.arena);
+}
+
 static bool judge(struct program_check *check, const struct ug_whole_program *program,
                   const struct ug_check_options *options, struct ug_result *result,
                   struct ug_error *err)
@@ -53,7 +74,10 @@ static bool judge(struct program_check *check, const struct ug_whole_program *pr
         !ug_make_plan(&check->plan, err))
         return false;
     *subject = ug_subject_of_plan(&check->plan, program);
-    return result->findings.count || hear_program(check, result, err);
+    if (!result->findings.count)
+        return hear_program(check, result, err);
+    tell_index(&check->plan, result);
+    return true;
 }
 
 /* The first run has shown something, and nothing is wrong with the request. */

@@ -1,1 +1,2 @@
-sources += files('blame.c', 'explanation.c', 'outputs.c', 'suspects.c')
+sources += files('blame.c', 'experiments.c', 'explanation.c', 'indices.c', 'launch_text.c', 'sieve.c',
+                 'outputs.c', 'suspects.c')

@@ -1,5 +1,7 @@
 #include "harness/explain/suspects.h"
 
+#include "harness/explain/experiments.h"
+#include "harness/explain/indices.h"
 #include "harness/verdict/comparison.h"
 #include "harness/verdict/constants.h"
 #include "harness/verdict/requests.h"
@@ -18,7 +20,10 @@ struct line_search {
     struct ug_explanation *told;
     struct ug_error *err;
     struct ug_magnitudes lonely[UG_SIDE_COUNT]; /* literals that the other side lacks */
-    struct ug_suspects suspects;                /* the likeliest first */
+    struct ug_divergence traced;
+    struct ug_suspects wraps;
+    struct ug_experiments tried;
+    struct ug_suspects suspects; /* the likeliest first */
 };
 
 static void add(struct line_search *search, struct ug_suspect suspect)
@@ -140,7 +145,8 @@ static void add_wraps(struct line_search *search,
         recorded[UG_ORIGINAL]->run.wraps.count >= recorded[UG_PORT]->run.wraps.count)
         return;
     UG_EACH (place, recorded[UG_PORT]->run.wraps)
-        add(search, (struct ug_suspect){*place, "32-bit integer arithmetic overflows here"});
+        UG_PUSH(&search->runs->arena, search->wraps,
+                (struct ug_suspect){*place, "32-bit integer arithmetic overflows here"});
 }
 
 static bool trace(struct line_search *search)
@@ -161,13 +167,10 @@ static bool trace(struct line_search *search)
     }
     struct ug_probe probes[WRONG_PROBES + RIGHT_PROBES];
     size_t count = choose_probes(search, probes);
-    struct ug_divergence found = ug_find_divergence(
+    search->traced = ug_find_divergence(
         &search->runs->arena, &search->given->subject->jobs[UG_PORT], &recorded[UG_PORT]->run,
         recorded[UG_ORIGINAL] ? &recorded[UG_ORIGINAL]->run : NULL, probes, count);
-    add_all(search, &found.repairs, 3);
     add_wraps(search, recorded);
-    add_all(search, &found.port, 3);
-    add_all(search, &found.original, 1);
     if (!recorded[UG_PORT]->run.tape)
         search->told->remark =
             "the run is too long to trace; a smaller size would name the line better";
@@ -217,6 +220,47 @@ static bool add_late_upload(struct line_search *search)
     return true;
 }
 
+/* The tape has shown a wrong sign in a sum on several elements, so no other line need be tried. */
+static bool is_settled(const struct line_search *search)
+{
+    return search->traced.has_sign_slip && search->sides->gap.count > 1;
+}
+
+static void experiment(struct line_search *search)
+{
+    struct ug_experiments *tried = &search->tried;
+    *tried = (struct ug_experiments){search->runs, search->given, search->sides,
+                                     .success = "the gap closes"};
+    const struct ug_suspects *lists[] = {&search->traced.repairs, &search->wraps,
+                                         &search->traced.port};
+    for (size_t k = 0; k < UG_COUNT(lists); k++)
+        for (size_t n = 0; n < UG_MIN(lists[k]->count, 3); n++)
+            UG_PUSH(&search->runs->arena, tried->leads, lists[k]->items[n].place);
+    /* A term that an index lacks would show in what is read. */
+    tried->rarest = search->traced.repairs.count && search->sides->gap.count > 1 ? UG_MISSING_ONE
+                    : search->traced.reads_alike                                 ? UG_ODD_VARIABLE
+                                                                                 : 0;
+    ug_experiment(tried);
+}
+
+/* In order of weight. After a repair that was run, other guesses would only distract. */
+static void rank(struct line_search *search)
+{
+    const struct ug_divergence *traced = &search->traced;
+    const struct ug_experiments *tried = &search->tried;
+    add_all(search, &tried->repairs, 3);
+    if (tried->repairs.count)
+        return;
+    add_all(search, &traced->repairs, 3);
+    add_all(search, &search->wraps, MOST_SUSPECTS);
+    add_all(search, &tried->partial, 1);
+    if (traced->never_parts)
+        add_all(search, &tried->deciders, 1);
+    add_all(search, &traced->port, 3);
+    add_all(search, &tried->deciders, 1);
+    add_all(search, &traced->original, 1);
+}
+
 static bool find_suspects(struct line_search *search)
 {
     find_lonely_literals(search);
@@ -224,7 +268,16 @@ static bool find_suspects(struct line_search *search)
         return false;
     if (search->suspects.count)
         return true;
-    if (!add_late_upload(search) || !trace(search) || !add_last_store(search))
+    if (!add_late_upload(search) || !trace(search))
+        return false;
+    if (!search->suspects.count && !is_settled(search))
+        experiment(search);
+    rank(search);
+    if (search->tried.repairs.count) {
+        search->told->remark = NULL;
+        return true;
+    }
+    if (!add_last_store(search))
         return false;
     for (size_t n = 0;
          search->sides->exact[UG_ORIGINAL] && n < search->lonely[UG_PORT].count && n < 2; n++) {
@@ -246,6 +299,12 @@ bool ug_explain_gap(struct ug_runs *runs, const struct ug_grounds *given,
     struct line_search search = {runs, given, given->known.sides, told, err};
     if (!find_suspects(&search))
         return false;
+    const struct ug_divergence *traced = &search.traced;
+    const struct ug_gap *gap = &search.sides->gap;
+    if (traced->reads)
+        UG_TELL(told, "inputs", UG_NOWHERE, "%s %s",
+                ug_element_name(&runs->arena, &search.sides->checks[gap->output], gap->index),
+                traced->reads);
     bool placed = false;
     for (size_t n = 0; n < UG_MIN(search.suspects.count, MOST_SUSPECTS); n++) {
         const struct ug_suspect *suspect = &search.suspects.items[n];
@@ -258,5 +317,7 @@ bool ug_explain_gap(struct ug_runs *runs, const struct ug_grounds *given,
                                      : "suspect",
                 suspect->place, "%s", suspect->text);
     }
+    if (traced->reads && !search.tried.repairs.count)
+        ug_tell_origins(told, search.tried.origins, told->finding.place, traced->misread);
     return true;
 }

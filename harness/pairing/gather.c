@@ -38,6 +38,23 @@ static struct ug_constants copy_constants(struct ug_arena *arena, struct ug_cons
     return constants;
 }
 
+static void copy_proposals(const struct ug_run *from, struct ug_run *run)
+{
+    struct ug_arena *arena = &run->arena;
+    UG_EACH (proposal, from->proposals) {
+        struct ug_proposed_change *copy = UG_PUSH(arena, run->proposals, *proposal);
+        copy->place.file = ug_strdup(arena, copy->place.file);
+        copy->before = ug_strdup(arena, copy->before);
+        copy->after = ug_strdup(arena, copy->after);
+    }
+    UG_EACH (origin, from->origins) {
+        struct ug_index_origin *copy = UG_PUSH(arena, run->origins, *origin);
+        const char **texts[] = {&copy->access.file, &copy->place.file, &copy->array, &copy->text};
+        for (size_t k = 0; k < UG_COUNT(texts); k++)
+            *texts[k] = ug_strdup(arena, *texts[k]);
+    }
+}
+
 void ug_gather_facts(const struct ug_plan *plan, enum ug_side side, const struct ug_twin_run *visit,
                      struct ug_run *run)
 {
@@ -60,6 +77,7 @@ void ug_gather_facts(const struct ug_plan *plan, enum ug_side side, const struct
     run->derived = copy_constants(arena, from->derived, own);
     run->wraps = copy_places(arena, from->wraps);
     run->losses = copy_places(arena, from->losses);
+    copy_proposals(from, run);
 }
 
 /* One element, as some run read it. */

@@ -58,7 +58,7 @@ static bool are_alike(const struct ug_run_options *a, const struct ug_run_option
 {
     struct ug_run_options both[] = {*a, *b};
     for (size_t k = 0; k < UG_COUNT(both); k++) {
-        if (both[k].promoted.count || both[k].substitutes.count)
+        if (both[k].promoted.count || both[k].substitutes.count || ug_is_experiment(&both[k]))
             return false;
         reduce(&both[k]);
     }
@@ -141,6 +141,12 @@ static void gather(const struct ug_plan *plan, const struct ug_twin_run *visit,
             ug_gather_outputs(&run->arena, plan, request->side, readings, &request->options);
     if (run->outputs && request->options.record)
         ug_gather_record(plan, request->side, readings, &request->options, run);
+    size_t count = request->options.amendments.count;
+    run->variants = count ? UG_NEW(&run->arena, struct ug_array *, count) : NULL;
+    for (size_t k = 0; k < count; k++)
+        if (ug_visit_ended(&visit->variants[k]))
+            run->variants[k] = ug_gather_outputs(&run->arena, plan, request->side,
+                                                 &visit->variants[k], &request->options);
     if (!run->outputs && !run->findings.count)
         ug_finding_add(&run->arena, &run->findings, UG_CAUSE_UNSETTLED, visit->account.last_line,
                        "with other rounding the program %s", ug_ending_text(&run->arena, visit));

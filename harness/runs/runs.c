@@ -15,7 +15,9 @@ static void announce(const struct ug_built *built, const struct ug_request *requ
     const struct ug_run_options *options = &request->options;
     const char *side = request->side == UG_PORT ? "port" : "original";
     char text[80];
-    if (options->system == UG_SYSTEM_MPFR)
+    if (ug_is_experiment(options))
+        snprintf(text, sizeof text, "trying small changes to the %s", side);
+    else if (options->system == UG_SYSTEM_MPFR)
         snprintf(text, sizeof text, "running the %s at %d bits", side, options->precision);
     else if (options->system == UG_SYSTEM_DOUBLE)
         snprintf(text, sizeof text, "running the %s in double", side);
@@ -34,7 +36,8 @@ static bool execute(const struct ug_built *built, struct ug_trial *trial, struct
     struct ug_run *run = &trial->run;
     size_t count = built->subject->checks.count;
     const struct ug_trial *checked = request->checked;
-    if (request->side == UG_PORT && ug_outputs_of(checked) && !checked->run.findings.count)
+    if (request->side == UG_PORT && ug_outputs_of(checked) && !checked->run.findings.count &&
+        !ug_is_experiment(&request->options))
         request->options.threads = built->means.jobs;
     request->options.host_doubles = checked && checked->run.facts.host_doubles;
     announce(built, request);
@@ -54,6 +57,10 @@ static bool execute(const struct ug_built *built, struct ug_trial *trial, struct
         if (check->unordered)
             ug_sort_selected(check->selected, array, run->tape ? run->tape->outputs[k] : NULL);
     }
+    for (size_t n = 0; n < request->options.amendments.count; n++)
+        for (size_t k = 0; run->variants[n] && k < count; k++)
+            if (request->checks[k].unordered)
+                ug_sort_selected(request->checks[k].selected, &run->variants[n][k], NULL);
     return true;
 }
 

@@ -122,6 +122,10 @@ bool ug_side_run(const struct ug_side_twin *side, const struct ug_job *job,
     *run = visit.account.run;
     ug_arena_adopt(&run->arena, &visit.arena);
     take_histories(&visit.account, run);
+    size_t count = options->amendments.count;
+    run->variants = count ? UG_NEW(&run->arena, struct ug_array *, count) : NULL;
+    for (size_t k = 0; k < count; k++)
+        run->variants[k] = visit.variants[k].account.run.outputs;
     if (!run->outputs && !run->findings.count)
         report_early_end(&side->program.sides->code, &visit, run);
     return true;

@@ -73,6 +73,31 @@ static const char *file_for(struct ug_arena *arena, const char *folder, const ch
     return path ? path : ug_format(arena, "%s/%s", folder, name);
 }
 
+static void index_readings(struct ug_arena *arena, struct ug_twin_run *visit)
+{
+    uint32_t number = 0;
+    UG_EACH (reading, visit->account.readings)
+        *ug_dictionary_at(arena, &visit->readings, &reading->tap.key, sizeof(uint64_t)) = ++number;
+}
+
+static void read_variants(const struct ug_brief *brief, struct ug_twin_run *visit)
+{
+    struct ug_arena *arena = &visit->arena;
+    const struct ug_run *run = &visit->account.run;
+    size_t count = brief->options.amendments.count;
+    visit->variants = count ? UG_NEW(arena, struct ug_twin_run, count) : NULL;
+    for (size_t k = 0; k < count; k++) {
+        struct ug_twin_run *variant = &visit->variants[k];
+        struct ug_account *account = &variant->account;
+        const char *path = ug_format(arena, "%s/" UG_VARIANT_FILE, brief->folder, k);
+        if (!ug_account_read(arena, path, account) || account->error.cause ||
+            account->run.findings.count > (visit->account.is_stopped ? 0 : run->findings.count))
+            *account = (struct ug_account){.is_stopped = true};
+        variant->conduct = visit->conduct;
+        index_readings(arena, variant);
+    }
+}
+
 static bool run_in(const struct ug_venue *venue, enum ug_side side, const struct ug_brief *brief,
                    const char *path, struct ug_twin_run *visit, struct ug_error *err)
 {
@@ -99,9 +124,8 @@ static bool run_in(const struct ug_venue *venue, enum ug_side side, const struct
             visit->account = (struct ug_account){0};
         return explain_silence(venue, side, &process, visit, err);
     }
-    uint32_t number = 0;
-    UG_EACH (reading, visit->account.readings)
-        *ug_dictionary_at(arena, &visit->readings, &reading->tap.key, sizeof(uint64_t)) = ++number;
+    index_readings(arena, visit);
+    read_variants(brief, visit);
     if (visit->account.error.cause)
         *err = visit->account.error;
     return !visit->account.error.cause;

@@ -10,6 +10,7 @@ struct ug_twin_run {
     struct ug_account account;
     struct ug_conduct conduct;
     struct ug_dictionary readings; /* by key, from 1 */
+    struct ug_twin_run *variants;  /* by amendment; `is_stopped` if one failed */
     bool timed_out;
     double seconds;
 };

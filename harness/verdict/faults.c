@@ -13,6 +13,8 @@ void ug_rule_checked_fault(const struct ug_grounds *given, struct ug_ruling *rul
     ruling->known.checked[UG_PORT] = checked;
     ug_take_new(ruling->texts, &ruling->findings, given->findings, checked->run.findings);
     ug_take_new(ruling->texts, &ruling->warnings, given->warnings, checked->run.warnings);
+    if (ruling->findings.count && ug_is_kernels_access(ruling->findings.items))
+        ruling->lead = UG_LEAD_ACCESS;
 }
 
 /* The optimiser may emit what the executor lacks, where the source itself needs nothing unusual. */

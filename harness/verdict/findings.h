@@ -25,3 +25,9 @@ void ug_merge_from_root(struct ug_arena *arena, const char *root, struct ug_cove
  * stopped the check, or NULL. */
 void ug_pronounce(const struct ug_subject *subject, const struct ug_error *error, bool cancelled,
                   struct ug_result *result);
+
+/* Whether a thread went outside an object, so that an index may be at fault. */
+static inline bool ug_is_kernels_access(const struct ug_finding *finding)
+{
+    return finding->cause == UG_CAUSE_OUT_OF_BOUNDS && finding->kernel;
+}

@@ -40,8 +40,8 @@ static inline const struct ug_terms *ug_terms(const struct ug_grounds *given)
 struct ug_ruling;
 typedef void ug_rule(const struct ug_grounds *given, struct ug_ruling *ruling);
 
-/* Which search harness/explain should make for the line of a ruling's finding. */
-enum ug_lead { UG_NO_LEAD, UG_LEAD_GAP, UG_LEAD_DRIFT };
+/* Which search harness/explain should make for the line of a ruling's first finding. */
+enum ug_lead { UG_NO_LEAD, UG_LEAD_GAP, UG_LEAD_DRIFT, UG_LEAD_UNWRITTEN, UG_LEAD_ACCESS };
 
 struct ug_ruling {
     struct ug_arena *arena; /* lives as long as the check */

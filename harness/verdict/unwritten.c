@@ -68,6 +68,7 @@ void ug_rule_unwritten(const struct ug_grounds *given, struct ug_ruling *ruling)
         if (!missing.count)
             continue;
         report(given, ruling, target->check, &missing);
+        ruling->lead = UG_LEAD_UNWRITTEN;
         if (!ug_decide(given->subject, &ruling->findings))
             leave_out(ruling, k, &missing);
     }

@@ -124,6 +124,8 @@ static void launch_grid(struct ug_emulator *device, struct ug_launch_request req
 {
     struct ug_machine *m = &device->machine;
     const struct ug_function *kernel = request.kernel;
+    if (device->meets_launch)
+        device->meets_launch(&request);
     if (m->options->shipping &&
         (!kernel->shipping || kernel->shipping->param_bytes != kernel->param_bytes)) {
         ug_give_up(&m->now, UG_CAUSE_UNSUPPORTED,

@@ -29,6 +29,8 @@ struct ug_emulator {
     struct ug_crew crew;
     struct ug_log log;
     struct ug_numbering numbering;
+    /* Sees each launch first, and may change it. May be NULL. */
+    void (*meets_launch)(struct ug_launch_request *request);
 };
 
 /* `spellings` has the text of numbers that the program is given, besides those of its source. */

@@ -48,6 +48,8 @@ void ug_raise_bad_access(struct ug_machine *m, uint32_t lane, uint64_t address, 
 void ug_mind_deadline(struct ug_machine *m)
 {
     const struct ug_terms *terms = ug_terms_of(m->options->dialect);
+    if (m->options->most_steps && m->run->facts.steps > m->options->most_steps)
+        ug_give_up(&m->now, UG_CAUSE_LIMIT, "the run takes more steps than it was given");
     if (ug_deadline_passed(m->options->deadline))
         ug_give_up(&m->now, UG_CAUSE_LIMIT, "the time limit ran out: raise %s, or %s",
                    terms->timeout, terms->shrink);

@@ -11,6 +11,7 @@
 #include "reference/guest/brackets.h"
 #include "reference/guest/coverage.h"
 #include "reference/guest/endings.h"
+#include "reference/guest/experiments.h"
 #include "reference/guest/kernel_prints.h"
 #include "reference/guest/marks.h"
 #include "reference/guest/readings.h"
@@ -36,7 +37,7 @@ static const char *own_file(const char *name)
 __attribute__((noreturn)) static void leave_account(const struct ug_account *account)
 {
     struct ug_error error;
-    const char *path = ug_guest.brief.account;
+    const char *path = ug_guest.variant ? own_file(ug_guest.variant) : ug_guest.brief.account;
     bool written = ug_account_write(path ? path : own_file("account"), account, &error);
     if (!written)
         dprintf(STDERR_FILENO, "%s: %s\n", error.file, error.message);
@@ -91,6 +92,7 @@ void ug_end_run(int status, int signal)
     account->seconds_in_kernels = ug_guest_machine()->blocks.seconds;
     ug_close_survey();
     ug_list_brackets();
+    ug_close_experiments();
     close_device();
     leave_account(&ug_guest.account);
 }
@@ -162,7 +164,8 @@ static void load_program(void)
 {
     const struct ug_brief *brief = &ug_guest.brief;
     struct ug_error *err = &ug_guest.account.error;
-    struct ug_pass_options passes = {brief->options.left_out_pass};
+    struct ug_pass_options passes = {brief->options.left_out_pass,
+                                     .keeps_parsed = ug_is_experiment(&brief->options)};
     if (!ug_units_read(&ug_guest.arena, brief->units, brief->root, &ug_guest.units, err) ||
         !(ug_guest.program = ug_program_of_units(&ug_guest.arena, ug_guest.units, passes, err)))
         leave_account(&ug_guest.account);
@@ -175,6 +178,7 @@ static void load_program(void)
     struct ug_place *all = UG_NEW(&ug_guest.arena, struct ug_place, sites->count + UG_HOST_LINES);
     memcpy(all, sites->items, sites->count * sizeof *all);
     *sites = (struct ug_places){all, sites->count + UG_HOST_LINES, sites->count + UG_HOST_LINES};
+    ug_prepare_experiments();
     ug_guest.account.device_operations = ug_guest.program->float_insns;
     ug_guest.operations = ug_guest.program->float_insns + 1;
     ug_guest.program->host_operations = UG_HOST_OPERATIONS;
@@ -212,6 +216,7 @@ static void open_device(void)
     ug_open_readings();
     if (brief->reads_prints)
         ug_read_kernel_prints();
+    ug_open_experiments();
     if (brief->watched_kernels.count)
         ug_watch_launches();
     if (brief->watched_functions.count)

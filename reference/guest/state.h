@@ -30,6 +30,7 @@ struct ug_guest {
     struct ug_frame frame; /* and for the call that it is in */
     uint32_t operations;   /* that are in use, the device's included */
     int input;             /* shares its position with the program's standard input */
+    const char *variant;   /* in a copy of the run that tries an amendment, its account's name */
     struct ug_hook_site *last_site;
     struct ug_guest_tenant tenant;
     void (*hears_touch)(const void *address, uint64_t size,

@@ -6,11 +6,6 @@
 
 enum { MAX_INLINE_DEPTH = 200 };
 
-static void parse(struct ug_pass *pass)
-{
-    ug_parse_function(pass->function, pass->arena, pass->body);
-}
-
 static void compile_callees(struct ug_pass *pass)
 {
     UG_EACH (insn, pass->body->code) {
@@ -29,18 +24,35 @@ static void compile_callees(struct ug_pass *pass)
             (list).count                                                                           \
     }
 
+static struct ug_body copy_of(struct ug_arena *arena, const struct ug_body *body)
+{
+    struct ug_body copy = {KEPT(arena, body->code),  KEPT(arena, body->values),
+                           KEPT(arena, body->slots), .param_count = body->param_count,
+                           body->label_count,        body->result};
+    UG_EACH (insn, copy.code)
+        insn->regs =
+            ug_copy(arena, insn->regs, (insn->dst_count + insn->src_count) * sizeof *insn->regs);
+    return copy;
+}
+
+static void parse(struct ug_pass *pass)
+{
+    struct ug_function *function = pass->function;
+    if (function->parsed.code.count) {
+        *pass->body = copy_of(pass->arena, &function->parsed);
+        return;
+    }
+    ug_parse_function(function, pass->arena, pass->body);
+    if (!pass->program->keeps_parsed || function->module->analysis)
+        return;
+    ug_tidy_flow(pass); /* which drops the locations, so that no chart is made */
+    function->parsed = copy_of(pass->program->arena, pass->body);
+}
+
 /* Callers inline the body as it is now. */
 static void keep_for_callers(struct ug_pass *pass)
 {
-    struct ug_arena *arena = pass->program->arena;
-    const struct ug_body *body = pass->body;
-    struct ug_body *kept = &pass->function->inlinable;
-    *kept = (struct ug_body){KEPT(arena, body->code),  KEPT(arena, body->values),
-                             KEPT(arena, body->slots), .param_count = body->param_count,
-                             body->label_count,        body->result};
-    UG_EACH (insn, kept->code)
-        insn->regs =
-            ug_copy(arena, insn->regs, (insn->dst_count + insn->src_count) * sizeof *insn->regs);
+    pass->function->inlinable = copy_of(pass->program->arena, pass->body);
 }
 
 /* Three rounds, since a local that becomes a register may free another one of its address. The
@@ -125,4 +137,26 @@ void ug_compile_function(struct ug_function *function, const struct ug_pass_opti
         if (strcmp(resources->function, function->name) == 0)
             function->resources = *resources;
     function->state = UG_COMPILED;
+}
+
+static void forget_code(struct ug_program *program, struct ug_function *function)
+{
+    if (function->state != UG_COMPILED || !function->parsed.code.count)
+        return;
+    function->state = UG_UNSEEN;
+    function->laid_out = (struct ug_body){0};
+    function->callees.count = 0;
+    UG_EACH (caller, program->functions)
+        UG_EACH (callee, (*caller)->callees)
+            if (*callee == function)
+                forget_code(program, *caller);
+}
+
+void ug_compile_again(struct ug_function *function)
+{
+    struct ug_program *program = function->module->program;
+    forget_code(program, function);
+    UG_EACH (each, program->functions)
+        if ((*each)->parsed.code.count)
+            ug_compile_function(*each, &(struct ug_pass_options){0}, 0);
 }

@@ -3,11 +3,18 @@
 #include "reference/ptx/module.h"
 
 enum { TAG_ARRAY = 1, TAG_POINTER = 15, TAG_REFERENCE = 16, TAG_SUBRANGE = 33, TAG_RVALUE = 66 };
-enum { AT_LOCATION = 2, AT_NAME = 3, AT_ORIGIN = 49, AT_TYPE = 73 };
-enum { AT_SIZE = 11, AT_UPPER_BOUND = 47, AT_COUNT = 55 };
+enum { TAG_PARAMETER = 5, TAG_MEMBER = 13, TAG_FUNCTION = 46, TAG_VARIABLE = 52 };
+enum { AT_LOCATION = 2, AT_NAME = 3, AT_START = 17, AT_ORIGIN = 49, AT_LINE = 59, AT_TYPE = 73 };
+enum { AT_SIZE = 11, AT_UPPER_BOUND = 47, AT_COUNT = 55, AT_MEMBER_LOCATION = 56 };
 enum { FORM_BLOCK2 = 3, FORM_BLOCK4 = 4, FORM_BLOCK = 9, FORM_BLOCK1 = 10 };
 enum { FORM_STRING = 8, FORM_SDATA = 13, FORM_UDATA = 15, FORM_COUNT = 26 };
-enum { OP_ADDRESS = 3, OP_PLUS = 35, UNIT_HEADER_BYTES = 11, MAX_TYPE_DEPTH = 32 };
+enum {
+    OP_ADDRESS = 3,
+    OP_PLUS = 35,
+    OP_REGISTER = 144,
+    UNIT_HEADER_BYTES = 11,
+    MAX_TYPE_DEPTH = 32
+};
 
 /* A section's bytes. Where it names a symbol, they hold that symbol's place in `names`. */
 struct section {
@@ -18,9 +25,11 @@ struct section {
 
 struct debug_entry {
     uint64_t at; /* in the section */
-    uint64_t tag, size, count, type, origin, offset;
+    uint64_t tag, size, count, type, origin, offset, line;
+    uint64_t reg; /* the letters of its name, the last one lowest */
+    bool moves;   /* between registers, by a list that is not kept */
     const char *name;
-    struct ug_lexeme symbol;
+    struct ug_lexeme symbol, start;
 };
 
 struct debug_entries {
@@ -117,7 +126,11 @@ static uint64_t take_form(struct section *info, uint64_t form)
 
 static void take_location(struct section info, struct debug_entry *entry, size_t end)
 {
-    if (take_fixed(&info, 1) != OP_ADDRESS)
+    uint64_t op = take_fixed(&info, 1);
+    if (op == OP_PLUS)
+        entry->offset = take_varying(&info);
+    entry->reg = op == OP_REGISTER ? take_varying(&info) : 0;
+    if (op != OP_ADDRESS)
         return;
     uint64_t name = take_fixed(&info, 8);
     if (name < info.names.count)
@@ -139,10 +152,15 @@ static struct debug_entry take_entry(struct section *info, struct section layout
         if (form == FORM_BLOCK || form == FORM_BLOCK1 || form == FORM_BLOCK2 ||
             form == FORM_BLOCK4) {
             size_t end = info->at + UG_MIN(value, info->bytes.count - info->at);
-            if (attribute == AT_LOCATION)
+            if (attribute == AT_LOCATION || attribute == AT_MEMBER_LOCATION)
                 take_location(*info, &entry, end);
             info->at = end;
+        } else if (attribute == AT_LOCATION) {
+            entry.moves = true;
         }
+        if (attribute == AT_START && value < info->names.count)
+            entry.start = info->names.items[value];
+        entry.line = attribute == AT_LINE ? value : entry.line;
         entry.size = attribute == AT_SIZE ? value : entry.size;
         entry.type = attribute == AT_TYPE ? value : entry.type;
         entry.origin = attribute == AT_ORIGIN ? value : entry.origin;
@@ -219,12 +237,62 @@ static const char *shared_name(struct ug_program *program, const char *name)
     return program->local_names.items[*number - 1];
 }
 
+static struct ug_lexeme register_name(struct ug_arena *arena, uint64_t letters)
+{
+    char *text = ug_alloc(arena, sizeof letters + 1), *at = text + sizeof letters;
+    for (; letters; letters >>= 8)
+        *--at = (char)letters;
+    return (struct ug_lexeme){at, (uint32_t)strlen(at)};
+}
+
+/* Of the struct that a variable is, holds or points to. */
+static struct ug_struct_members members_of(struct ug_program *program,
+                                           const struct debug_entries *entries,
+                                           const struct debug_entry *variable)
+{
+    const struct debug_entry *type = variable, *end = entries->list.items + entries->list.count;
+    struct ug_struct_members members = {0};
+    for (int depth = 0; type && type->type && depth < MAX_TYPE_DEPTH; depth++) {
+        members.is_pointer |= type->tag == TAG_POINTER;
+        type = entry_at(entries, type->type);
+    }
+    for (const struct debug_entry *member = type ? type + 1 : end;
+         member < end && member->tag == TAG_MEMBER; member++)
+        if (member->name)
+            UG_PUSH(program->arena, members,
+                    (struct ug_struct_member){shared_name(program, member->name), member->offset});
+    return members;
+}
+
+static void list_names(struct ug_module *module, const struct debug_entries *entries)
+{
+    struct ug_arena *arena = module->program->arena;
+    struct ug_lexeme function = {0};
+    UG_EACH (entry, entries->list) {
+        function = entry->tag == TAG_FUNCTION ? entry->start : function;
+        if (!function.length || !entry->name ||
+            (entry->tag != TAG_PARAMETER && entry->tag != TAG_VARIABLE) ||
+            !(entry->reg || entry->moves || entry->symbol.length))
+            continue;
+        uint32_t *last =
+            ug_dictionary_at(arena, &module->debug_functions, function.text, function.length);
+        UG_PUSH(
+            arena, module->debug_names,
+            (struct ug_debug_name){*last, shared_name(module->program, entry->name),
+                                   entry->reg ? register_name(arena, entry->reg) : entry->symbol,
+                                   (int)entry->line, members_of(module->program, entries, entry)});
+        *last = (uint32_t)module->debug_names.count;
+    }
+}
+
 void ug_module_read_debug(struct ug_module *module)
 {
     if (!module->debug_abbrev || !module->debug_info)
         return;
     struct ug_arena scratch = {0}, *arena = module->program->arena;
     struct debug_entries entries = read_entries(&scratch, module);
+    if (module->program->keeps_parsed)
+        list_names(module, &entries);
     UG_EACH (entry, entries.list) {
         if (!entry->symbol.length)
             continue;

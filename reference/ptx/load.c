@@ -203,6 +203,7 @@ struct ug_program *ug_program_of_units(struct ug_arena *arena, struct ug_units u
                                        struct ug_pass_options passes, struct ug_error *err)
 {
     struct ug_program *program = new_program(arena, join_sources(arena, units));
+    program->keeps_parsed = passes.keeps_parsed;
     UG_EACH (unit, units) {
         if (!unit->analysis.ptx)
             continue;

@@ -43,6 +43,15 @@ struct ug_debug_local {
     struct ug_object object;
 };
 
+/* Any variable of a function, likewise. */
+struct ug_debug_name {
+    uint32_t next; /* the one before it in the same function, from 1 */
+    const char *name;
+    struct ug_lexeme holder; /* a register or a symbol; empty if it has several registers */
+    int line;
+    struct ug_struct_members members;
+};
+
 struct ug_module {
     struct ug_program *program;
     const struct ug_lifted *lifted;
@@ -55,11 +64,13 @@ struct ug_module {
     struct ug_dictionary file_numbers; /* .file number to files, from 1 */
     const char *debug_abbrev, *debug_info;
     UG_LIST(struct ug_debug_local) debug_locals;
-    struct ug_dictionary debug_depots;        /* by name: the last of its debug_locals, from 1 */
-    struct ug_dictionary debug_element_sizes; /* of global and shared variables, by name */
-    UG_LIST(struct ug_statement *) opcodes;   /* without operands */
-    struct ug_dictionary opcode_numbers;      /* from 1 */
-    uint32_t target;                          /* 90 for sm_90 */
+    UG_LIST(struct ug_debug_name) debug_names; /* only if the program keeps what was parsed */
+    struct ug_dictionary debug_functions;      /* by first label: the last of those, from 1 */
+    struct ug_dictionary debug_depots;         /* by name: the last of its debug_locals, from 1 */
+    struct ug_dictionary debug_element_sizes;  /* of global and shared variables, by name */
+    UG_LIST(struct ug_statement *) opcodes;    /* without operands */
+    struct ug_dictionary opcode_numbers;       /* from 1 */
+    uint32_t target;                           /* 90 for sm_90 */
 };
 
 void ug_module_scan(struct ug_module *module);

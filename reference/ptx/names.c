@@ -52,6 +52,29 @@ uint32_t ug_label_named(struct ug_decoder *d, struct ug_lexeme name)
     return *label;
 }
 
+void ug_name_variables(struct ug_decoder *d)
+{
+    const struct ug_module *module = d->module;
+    struct ug_function *function = d->function;
+    const char *start =
+        module->debug_names.count ? strstr(function->source, "$L__func_begin") : NULL;
+    uint32_t next =
+        start ? ug_dictionary_get(&module->debug_functions, start, strcspn(start, ":")) : 0;
+    for (const struct ug_debug_name *known; next; next = known->next) {
+        known = &module->debug_names.items[next - 1];
+        struct ug_named named = {known->name, known->line, .moves = !known->holder.length,
+                                 known->members};
+        struct ug_binding binding;
+        if (known->holder.length && find_binding(d, known->holder, &binding)) {
+            UG_EACH (param, function->params)
+                if (binding.kind == UG_BINDS_KERNEL_PARAM && binding.offset == param->offset)
+                    named.param = (uint32_t)(param - function->params.items) + 1;
+            named.reg = named.param || binding.kind == UG_BINDS_DEPOT ? 0 : binding.reg;
+        }
+        UG_PUSH(module->program->arena, function->names, named);
+    }
+}
+
 static uint32_t slot_address(struct ug_decoder *d, uint32_t slot, uint64_t offset)
 {
     return ug_intern(d->arena, d->body, (struct ug_value){offset, slot, UG_VALUE_LOCAL});

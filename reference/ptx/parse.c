@@ -257,5 +257,6 @@ void ug_parse_function(struct ug_function *function, struct ug_arena *arena, str
     parse_header(&d);
     parse_body(&d);
     check_labels(&d);
+    ug_name_variables(&d);
     ug_arena_free(&d.scratch);
 }

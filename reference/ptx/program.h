@@ -147,6 +147,29 @@ struct ug_chart {
     uint32_t entry, end_way;              /* the way into the function; its others lie between */
 };
 
+struct ug_struct_member {
+    const char *name;
+    uint64_t offset;
+};
+
+/* Of the struct that a variable is, holds or points to. */
+struct ug_struct_members {
+    struct ug_struct_member *items;
+    size_t count, capacity;
+    bool is_pointer;
+};
+
+/* What the source calls a register of a parsed body, or a kernel's parameter. Or else it is a
+ * variable in memory, or one that moves between registers. */
+struct ug_named {
+    const char *name;
+    int line; /* of its declaration */
+    uint32_t reg;
+    uint32_t param; /* from 1 */
+    bool moves;
+    struct ug_struct_members members;
+};
+
 struct ug_function {
     const char *name;  /* as in the PTX */
     const char *title; /* as in the source */
@@ -157,8 +180,10 @@ struct ug_function {
     bool is_kernel;
     bool is_librarys; /* it stands in a header that is not the user's */
     uint32_t index, site;
-    struct ug_body inlinable; /* simplified, with labels */
-    struct ug_body laid_out;  /* what runs: constants come after the parameters, then variables */
+    struct ug_body parsed;          /* before any pass, if the program keeps that */
+    UG_LIST(struct ug_named) names; /* likewise */
+    struct ug_body inlinable;       /* simplified, with labels */
+    struct ug_body laid_out; /* what runs: constants come after the parameters, then variables */
     uint32_t first_variable;
     struct ug_chart chart;
     bool has_alloca, is_recursive, calls_by_pointer;
@@ -214,6 +239,7 @@ struct ug_program {
     uint32_t host_operations; /* the room that a run leaves after those, for native host code */
     uint32_t ptx_version;     /* 90 for 9.0; 0 if it has no device code */
     bool computes_in_double;  /* beyond converting to it */
+    bool keeps_parsed;        /* of the analysis build, so that its code can be amended */
     bool too_large;
     struct ug_findings warnings;
 };

@@ -90,6 +90,8 @@ void ug_bind(struct ug_decoder *d, struct ug_binding binding);
 void ug_unbind_to(struct ug_decoder *d, size_t count);
 void ug_declare(struct ug_decoder *d, const struct ug_declared *declaration);
 uint32_t ug_label_named(struct ug_decoder *d, struct ug_lexeme name);
+/* Fills the function's `names`, once its body has been read. */
+void ug_name_variables(struct ug_decoder *d);
 uint32_t ug_depot_address(struct ug_decoder *d, int64_t offset);
 bool ug_parse_operand(struct ug_decoder *d, struct ug_operand *operand);
 

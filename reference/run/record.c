@@ -58,11 +58,29 @@ static void transfer_coverage(struct ug_stream *stream, struct ug_coverage *cove
     }
 }
 
+static void transfer_proposals(struct ug_stream *stream, struct ug_run *run)
+{
+    UG_TRANSFER_LIST(stream, run->proposals);
+    UG_EACH (proposal, run->proposals) {
+        ug_transfer_text(stream, &proposal->place.file);
+        ug_transfer_text(stream, &proposal->before);
+        ug_transfer_text(stream, &proposal->after);
+    }
+    UG_TRANSFER_LIST(stream, run->origins);
+    UG_EACH (origin, run->origins) {
+        const char **texts[] = {&origin->access.file, &origin->place.file, &origin->array,
+                                &origin->text};
+        for (size_t k = 0; k < UG_COUNT(texts); k++)
+            ug_transfer_text(stream, texts[k]);
+    }
+}
+
 void ug_transfer_run(struct ug_stream *stream, struct ug_run *run, size_t output_count)
 {
     run->arena = (struct ug_arena){0};
     run->stores = NULL;
     run->sampled = NULL;
+    run->variants = NULL;
     UG_TRANSFER(stream, run->outputs, output_count);
     for (size_t k = 0; run->outputs && k < output_count && !stream->broken; k++) {
         struct ug_array *array = &run->outputs[k];
@@ -83,6 +101,7 @@ void ug_transfer_run(struct ug_stream *stream, struct ug_run *run, size_t output
     ug_transfer_places(stream, &run->wraps);
     ug_transfer_places(stream, &run->losses);
     transfer_coverage(stream, &run->coverage);
+    transfer_proposals(stream, run);
     if (UG_TRANSFER(stream, run->tape, 1))
         transfer_tape(stream, run->tape);
 }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/job.h"
 #include "base/terms.h"
+#include "reference/run/amendment.h"
 #include "reference/run/systems.h"
 
 /* What UG_SYSTEM_MPFR makes of a close call: a sum, comparison or floor that all but cancels. */
@@ -57,6 +58,13 @@ struct ug_run_options {
 
     /* A case's outputs are read even if one of its launches was refused. */
     bool outlasts_refusal;
+
+    uint64_t most_steps;        /* of all warps together; 0 for no limit */
+    bool proposes;              /* fill the run's `proposals` and `origins` */
+    struct ug_places unvisited; /* lines that those leave out */
+    /* Each is tried in a copy of the run, with `variant_steps` for its `most_steps`. */
+    struct ug_amendments amendments;
+    uint64_t variant_steps;
 
     /* IEEE only. */
     bool check;                 /* look for races and for uses of unwritten data */
@@ -121,12 +129,23 @@ struct ug_run {
     struct ug_place **stores;
     /* Checked runs with `block_sample`: [output][element], whether a block stored it. */
     const uint8_t **sampled;
+    struct ug_proposals proposals;
+    struct ug_index_origins origins;
+    /* By amendment, the outputs that it gives; NULL if it leads to a further finding, or no end. */
+    struct ug_array **variants;
     struct ug_tape *tape; /* NULL unless recorded, and short enough to keep */
 };
 
+static inline bool ug_is_experiment(const struct ug_run_options *options)
+{
+    return options->proposes || options->amendments.count;
+}
+
+/* Code that is kept for amending has no chart. */
 static inline bool ug_is_covered(const struct ug_run_options *options)
 {
-    return options->covers || (options->check && options->system == UG_SYSTEM_IEEE);
+    return !ug_is_experiment(options) &&
+           (options->covers || (options->check && options->system == UG_SYSTEM_IEEE));
 }
 
 void ug_run_free(struct ug_run *run);

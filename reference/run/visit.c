@@ -70,6 +70,8 @@ static void walk_brief(struct ug_stream *stream, void *root)
     ug_transfer_text(stream, &brief->options.left_out_pass);
     ug_transfer_places(stream, &brief->options.promoted);
     ug_transfer_constants(stream, &brief->options.substitutes);
+    ug_transfer_places(stream, &brief->options.unvisited);
+    UG_TRANSFER_LIST(stream, brief->options.amendments);
     transfer_taps(stream, &brief->taps);
     if (UG_TRANSFER(stream, brief->job, 1))
         transfer_job(stream, (struct ug_job *)brief->job);

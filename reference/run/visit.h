@@ -8,6 +8,9 @@
 /* The variable that holds the path of the brief. */
 #define UG_BRIEF_VARIABLE "ULPGATE_BRIEF"
 
+/* In a run's folder, the account of each amendment, by its number. */
+#define UG_VARIANT_FILE "variant-%zu"
+
 enum ug_tap_kind {
     UG_TAP_MEETING, /* a subtraction, quotient, equality or bracket: both its operands */
     UG_TAP_TEST,    /* a comparison of what a meeting's difference became with a tolerance */

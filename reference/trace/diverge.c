@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "reference/trace/graph.h"
+#include "reference/trace/reads.h"
 
 enum {
     KNOWN = 1,    /* the other side has this magnitude too */
@@ -307,8 +308,8 @@ static int by_score(const void *a, const void *b, void *sites)
     return first != second ? (first < second) - (first > second) : (int)x->site - (int)y->site;
 }
 
-static struct ug_suspects rank_repairs(struct ug_arena *arena, const struct side *port,
-                                       const struct ug_probe *probes, size_t count)
+static void rank_repairs(struct ug_arena *arena, const struct side *port,
+                         const struct ug_probe *probes, size_t count, struct ug_divergence *found)
 {
     static const char *const ordinals[] = {"first operand", "second operand", "third operand",
                                            "result"};
@@ -330,7 +331,8 @@ static struct ug_suspects rank_repairs(struct ug_arena *arena, const struct side
                               ug_functions[repair->fn].name, change),
                     .proven = true});
     }
-    return suspects;
+    found->repairs = suspects;
+    found->has_sign_slip = repairs.count && ug_is_sign_slip(repairs.items);
 }
 
 static struct side side_of(struct ug_arena *scratch, const struct ug_run *run)
@@ -362,6 +364,25 @@ static void compare_sides(struct ug_arena *scratch, struct side sides[2], size_t
     }
 }
 
+static void compare_reads(struct ug_arena *arena, const struct ug_job *job,
+                          const struct side sides[2], struct ug_divergence *found)
+{
+    for (int n = 0; n < 2; n++)
+        for (uint32_t at = 1; at < sides[n].tape->count; at++) {
+            if (!is_stray(&sides[n], at, &sides[!n]))
+                continue;
+            uint32_t buffer = sides[n].tape->nodes[at].operands[0];
+            struct ug_elements_read read[2];
+            for (int k = 0; k < 2; k++)
+                read[k] =
+                    (struct ug_elements_read){sides[k].inputs[buffer], sides[k].extents[buffer]};
+            found->misread = job->buffers.items[buffer].name;
+            found->reads = ug_compare_reads(arena, &job->buffers.items[buffer], read[0], read[1]);
+            return;
+        }
+    found->reads_alike = true;
+}
+
 struct ug_divergence ug_find_divergence(struct ug_arena *arena, const struct ug_job *job,
                                         const struct ug_run *port, const struct ug_run *original,
                                         const struct ug_probe *probes, size_t count)
@@ -376,8 +397,13 @@ struct ug_divergence ug_find_divergence(struct ug_arena *arena, const struct ug_
         compare_sides(&scratch, sides, job->buffers.count, probes, count);
         found.port = rank_sites(arena, job, &sides[0], &sides[1], false);
         found.original = rank_sites(arena, job, &sides[1], &sides[0], true);
+        found.never_parts = true;
+        for (size_t site = 1; site < port->tape->site_count; site++)
+            found.never_parts &= !sides[0].sites[site].partings;
+        if (has_derivative(&sides[0], probes) && has_derivative(&sides[1], probes))
+            compare_reads(arena, job, sides, &found);
     }
-    found.repairs = rank_repairs(arena, &sides[0], probes, count);
+    rank_repairs(arena, &sides[0], probes, count, &found);
     const struct ug_node *last = &port->tape->nodes[output_node(&sides[0], &probes[0])];
     if (!found.port.count && last != port->tape->nodes && ug_node_place(port, last).file)
         UG_PUSH(arena, found.port,

@@ -17,6 +17,12 @@ struct ug_suspects {
 /* Each list has the likeliest line first. */
 struct ug_divergence {
     struct ug_suspects repairs, port, original;
+    bool has_sign_slip; /* the first repair is one */
+    bool never_parts;   /* the port is known to make no value of its own from shared ones */
+    bool reads_alike;   /* the first probe is known to have the same inputs on both sides */
+    /* How the inputs of the first probe differ, in the buffer `misread`: "reads a[32]; the original
+     * reads a[33]". Both are NULL if they do not. */
+    const char *reads, *misread;
 };
 
 /* Both runs are exact. Either may lack its tape, and `original` may be NULL: less is then found.

@@ -68,4 +68,6 @@ def place_of(text: str, offset: int, folder: Path) -> tuple[str, int]:
     case = yaml.compose((folder / "case.yaml").read_text())
     port = next(value for key, value in case.value if key.value == "port")
     block = next(value for key, value in port.value if key.value == "run")
-    return "case.yaml", block.start_mark.line + 1 + (block.style == "|") + text.count("\n", run, offset)
+    return "case.yaml", block.start_mark.line + 1 + (block.style == "|") + text.count(
+        "\n", run, offset
+    )

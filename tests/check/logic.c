@@ -199,7 +199,7 @@ TEST(a_wrong_index_is_named_by_the_input_that_it_reads)
 {
     const struct ug_result *result = CHECK(STENCIL, 1);
     assert_blamed(result, "bug/logic", "index");
-    note_saying(result, "suspect", "uses x[");
+    note_saying(result, "inputs", "y[15] reads x[17]; the original reads x[16]");
 }
 
 TEST(an_element_dropped_from_a_tree_is_named)
@@ -207,7 +207,7 @@ TEST(an_element_dropped_from_a_tree_is_named)
     assert_verdict(CHECK(TREE_SUM, .n = 33), "pass");
     const struct ug_result *result = CHECK(TREE_SUM, 1, .n = 33);
     assert_blamed(result, "bug/logic", "tree");
-    note_saying(result, "suspect", "never gets x[32]");
+    note_saying(result, "inputs", "y[0] never reads x[32]");
 }
 
 TEST(integers_are_compared_without_a_precision)

@@ -1,5 +1,5 @@
 mocked = ['ug_device_find', 'ug_native_prepare', 'ug_native_run', 'ug_side_run']
-foreach name : ['parts', 'logic', 'literals', 'rounding', 'options', 'device']
+foreach name : ['parts', 'logic', 'indices', 'literals', 'rounding', 'options', 'device']
   link_args = []
   foreach function : name == 'device' ? mocked : []
     link_args += '-Wl,--wrap=' + function

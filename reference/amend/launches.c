@@ -1,0 +1,153 @@
+#include "reference/amend/launches.h"
+
+enum { MOST_ARGUMENTS = 16 };
+
+struct launch_bench {
+    const struct ug_outline *outline;
+    struct ug_place place;
+    struct ug_proposals *proposals;
+};
+
+static struct ug_proposed_change *offer(const struct launch_bench *bench, int rarity,
+                                        enum ug_change change, size_t operand, int64_t number)
+{
+    struct ug_amendment amendment = {change, bench->outline->function->index,
+                                     (uint32_t)bench->place.line, (uint8_t)operand,
+                                     .term.number = number};
+    return UG_PUSH(bench->outline->arena, *bench->proposals,
+                   (struct ug_proposed_change){amendment, bench->place, .rarity = rarity});
+}
+
+/* What it calls may. */
+static bool uses_axis(const struct ug_outline *outline, size_t axis)
+{
+    UG_EACH (insn, outline->body->code)
+        if (insn->op == UG_OP_CALL || (insn->op == UG_OP_SPECIAL && insn->offset == (int64_t)axis))
+            return true;
+    return false;
+}
+
+static void vary_shape(const struct launch_bench *bench, struct ug_launch_parts launch)
+{
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (!axis || uses_axis(bench->outline, axis)) {
+            offer(bench, UG_WRONG_OPERATOR + 1, UG_GROW_GRID, axis, 1);
+            offer(bench, UG_ODD_OPERATOR, UG_SCALE_GRID, axis, 2);
+            offer(bench, UG_ODD_TERM, UG_SCALE_GRID, axis, 8);
+        }
+        if (launch.grid[axis] > 1)
+            offer(bench, UG_WRONG_ARGUMENT, UG_GROW_GRID, axis, -1);
+        if (launch.block[axis] > 1)
+            offer(bench, UG_WRONG_ARGUMENT, UG_GROW_BLOCK, axis, 1);
+        if (launch.block[axis] > 1)
+            offer(bench, UG_WRONG_ARGUMENT, UG_GROW_BLOCK, axis, launch.block[axis]);
+        for (size_t other = axis + 1; other < 3; other++) {
+            if (launch.grid[axis] != launch.grid[other])
+                offer(bench, UG_WRONG_OPERATOR + 1, UG_SWAP_GRID, axis, (int64_t)other);
+            if (launch.block[axis] != launch.block[other])
+                offer(bench, UG_WRONG_NUMBER, UG_SWAP_BLOCK, axis, (int64_t)other);
+        }
+    }
+    offer(bench, UG_WRONG_NUMBER, UG_SWAP_SHAPE, 0, 0);
+}
+
+/* The register that it is loaded into, or 0. */
+static uint32_t argument_register(const struct ug_outline *outline, size_t k)
+{
+    struct ug_extent param = outline->function->params.items[k];
+    UG_EACH (insn, outline->body->code)
+        if (insn->op == UG_OP_LOAD_PARAM && insn->offset == param.offset && insn->dst_count == 1 &&
+            (uint32_t)ug_types[insn->type].size == param.size)
+            return insn->regs[0];
+    return 0;
+}
+
+static const char *argument_name(const struct ug_outline *outline, size_t k)
+{
+    UG_EACH (named, outline->function->names)
+        if (named->param == k + 1)
+            return named->name;
+    return ug_format(outline->arena, "argument %zu", k + 1);
+}
+
+static void offer_arguments(const struct launch_bench *bench, enum ug_change change, size_t k,
+                            int64_t number)
+{
+    struct ug_proposed_change *proposal = offer(bench, UG_WRONG_ARGUMENT, change, k, number);
+    proposal->before = argument_name(bench->outline, k);
+    proposal->after =
+        change == UG_GROW_ARGUMENT ? NULL : argument_name(bench->outline, (size_t)number);
+}
+
+/* The bits of a float would part from its wide value, so those are left alone. */
+static void vary_arguments(const struct launch_bench *bench)
+{
+    const struct ug_outline *outline = bench->outline;
+    size_t count = UG_MIN(outline->function->params.count, MOST_ARGUMENTS);
+    enum ug_sort sorts[MOST_ARGUMENTS];
+    for (size_t k = 0; k < count; k++)
+        sorts[k] = ug_sort_of(outline, argument_register(outline, k));
+    for (size_t k = 0; k < count; k++) {
+        bool is_whole = sorts[k] == UG_AN_INT || sorts[k] == UG_A_LONG;
+        for (int step = -1; is_whole && step <= 1; step += 2)
+            offer_arguments(bench, UG_GROW_ARGUMENT, k, step);
+        for (size_t other = 0; (is_whole || sorts[k] == UG_A_POINTER) && other < count; other++) {
+            if (other > k && sorts[other] == sorts[k])
+                offer_arguments(bench, UG_SWAP_ARGUMENTS, k, (int64_t)other);
+            if (other != k && sorts[other] == sorts[k] && is_whole)
+                offer_arguments(bench, UG_COPY_ARGUMENT, k, (int64_t)other);
+        }
+    }
+}
+
+void ug_propose_for_launch(const struct ug_outline *outline, struct ug_place place,
+                           struct ug_launch_parts launch, struct ug_proposals *proposals)
+{
+    struct launch_bench bench = {outline, place, proposals};
+    vary_shape(&bench, launch);
+    vary_arguments(&bench);
+}
+
+static void swap(void *a, void *b, size_t size)
+{
+    uint32_t kept[3];
+    memcpy(kept, a, size);
+    memcpy(a, b, size);
+    memcpy(b, kept, size);
+}
+
+static void amend_arguments(const struct ug_function *kernel, uint8_t *arguments,
+                            const struct ug_amendment *amendment)
+{
+    struct ug_extent param = kernel->params.items[amendment->operand];
+    uint8_t *own = arguments + param.offset;
+    if (amendment->change == UG_GROW_ARGUMENT) {
+        uint64_t value = 0;
+        memcpy(&value, own, param.size);
+        value += (uint64_t)amendment->term.number;
+        memcpy(own, &value, param.size);
+        return;
+    }
+    uint8_t *other = arguments + kernel->params.items[amendment->term.number].offset;
+    if (amendment->change == UG_COPY_ARGUMENT)
+        memcpy(own, other, param.size);
+    else
+        swap(own, other, param.size);
+}
+
+void ug_amend_launch(const struct ug_function *kernel, struct ug_launch_parts launch,
+                     const struct ug_amendment *amendment)
+{
+    enum ug_change change = amendment->change;
+    uint32_t *sizes = change >= UG_GROW_BLOCK ? launch.block : launch.grid;
+    if (change == UG_GROW_GRID || change == UG_GROW_BLOCK)
+        sizes[amendment->operand] += (uint32_t)amendment->term.number;
+    else if (change == UG_SCALE_GRID)
+        sizes[amendment->operand] *= (uint32_t)amendment->term.number;
+    else if (change == UG_SWAP_GRID || change == UG_SWAP_BLOCK)
+        swap(&sizes[amendment->operand], &sizes[amendment->term.number], sizeof *sizes);
+    else if (change == UG_SWAP_SHAPE)
+        swap(launch.grid, launch.block, 3 * sizeof *sizes);
+    else if (launch.arguments)
+        amend_arguments(kernel, launch.arguments, amendment);
+}

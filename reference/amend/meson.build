@@ -1,0 +1,1 @@
+sources += files('apply.c', 'launches.c', 'origins.c', 'outline.c', 'phrase.c', 'propose.c')

@@ -1,0 +1,208 @@
+#include "reference/guest/experiments.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "reference/amend/apply.h"
+#include "reference/amend/launches.h"
+#include "reference/amend/origins.h"
+#include "reference/amend/phrase.h"
+#include "reference/amend/propose.h"
+#include "reference/exec/storage.h"
+#include "reference/guest/state.h"
+
+enum {
+    SPARE_OPERATIONS = 1024,
+    MOST_PROPOSALS = 1 << 16,
+    MOST_LAUNCH_LINES = 64,
+    DESCRIPTORS = 256,
+    MOST_CPU_SECONDS = 10, /* of a copy whose host code never ends */
+};
+
+static struct {
+    uint32_t first_spare_operation;
+    bool has_forked;
+    const struct ug_amendment *amendment;       /* in a copy */
+    UG_LIST(struct ug_launch_request) launches; /* the first of each line and kernel */
+} lab;
+
+void ug_prepare_experiments(void)
+{
+    uint32_t *operations = &ug_guest.program->float_insns;
+    lab.first_spare_operation = *operations;
+    if (ug_guest.brief.options.amendments.count)
+        *operations += *operations + SPARE_OPERATIONS;
+}
+
+/* With no account, the amendment has failed. */
+__attribute__((noreturn)) static void give_up(void)
+{
+    for (;;)
+        syscall(SYS_exit_group, 0);
+}
+
+static void become_variant(size_t k)
+{
+    struct ug_run_options *options = &ug_guest.brief.options;
+    struct ug_program *program = ug_guest.program;
+    int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_CPU_SECONDS, MOST_CPU_SECONDS});
+    ug_guest.variant = ug_format(&ug_guest.arena, UG_VARIANT_FILE, k);
+    lab.amendment = &options->amendments.items[k];
+    options->most_steps = options->variant_steps;
+    options->limits.steps = UG_MIN(options->limits.steps, options->variant_steps);
+    if (ug_amends_launch(lab.amendment))
+        return;
+    uint32_t room = program->float_insns;
+    program->float_insns = lab.first_spare_operation;
+    ug_amend_code(program, lab.amendment);
+    if (program->float_insns > room)
+        give_up();
+    program->float_insns = room;
+}
+
+/* Returns in each copy, and at last in the run itself. A copy shares the positions of open files.
+ */
+static void fork_variants(void)
+{
+    off_t positions[DESCRIPTORS];
+    for (int descriptor = 0; descriptor < DESCRIPTORS; descriptor++)
+        positions[descriptor] = lseek(descriptor, 0, SEEK_CUR);
+    lab.has_forked = true;
+    const struct ug_run_options *options = &ug_guest.brief.options;
+    for (size_t k = 0; k < options->amendments.count && !ug_deadline_passed(options->deadline);
+         k++) {
+        pid_t copy = _Fork();
+        if (!copy) {
+            become_variant(k);
+            return;
+        }
+        while (copy > 0 && waitpid(copy, NULL, 0) < 0 && errno == EINTR)
+            continue;
+        for (int descriptor = 0; descriptor < DESCRIPTORS; descriptor++)
+            if (positions[descriptor] >= 0)
+                lseek(descriptor, positions[descriptor], SEEK_SET);
+    }
+}
+
+static struct ug_place place_of_launch(const struct ug_launch_request *request)
+{
+    const struct ug_now *now = &ug_guest_machine()->now;
+    return ug_place_of(now, request->site ? request->site : ug_site_now(now));
+}
+
+static void remember(const struct ug_launch_request *request)
+{
+    UG_EACH (known, lab.launches)
+        if (known->kernel == request->kernel && known->site == request->site)
+            return;
+    if (lab.launches.count < MOST_LAUNCH_LINES)
+        UG_PUSH(&ug_guest.arena, lab.launches, *request);
+}
+
+static void meet_launch(struct ug_launch_request *request)
+{
+    struct ug_machine *m = ug_guest_machine();
+    if (m->options->proposes)
+        remember(request);
+    /* A copy would have this thread alone, and the others may hold locks. */
+    if (!lab.has_forked && m->options->amendments.count && __libc_single_threaded)
+        fork_variants();
+    const struct ug_amendment *amendment = lab.amendment;
+    if (!amendment)
+        return;
+    if (m->run->facts.steps > m->options->most_steps)
+        give_up();
+    if (!ug_amends_launch(amendment) || amendment->function != request->kernel->index ||
+        amendment->at != (uint32_t)place_of_launch(request).line)
+        return;
+    struct ug_storage *params = request->params ? ug_allocation_at(m, request->params) : NULL;
+    ug_amend_launch(
+        request->kernel,
+        (struct ug_launch_parts){request->grid, request->block, params ? params->bytes : NULL},
+        amendment);
+}
+
+static void hear_fault(UG_UNUSED void *self, UG_UNUSED const struct ug_fault *fault)
+{
+    if (lab.amendment)
+        give_up();
+}
+
+void ug_open_experiments(void)
+{
+    static const struct ug_listener listener = {.fault = hear_fault, .may_miss_events = true};
+    if (!ug_is_experiment(&ug_guest.brief.options))
+        return;
+    ug_guest.device.meets_launch = meet_launch;
+    ug_listen(&ug_guest_machine()->audience, &listener, NULL, NULL);
+}
+
+struct round {
+    struct ug_arena *arena;
+    bool *is_wanted, *is_seen; /* by site, and by function */
+    uint32_t axes;
+    UG_LIST(const struct ug_function *) done;
+};
+
+static void propose_within(struct round *round, const struct ug_function *function)
+{
+    struct ug_run *run = &ug_guest.account.run;
+    if (round->is_seen[function->index])
+        return;
+    round->is_seen[function->index] = true;
+    bool is_new =
+        function->site && function->parsed.code.count && run->proposals.count < MOST_PROPOSALS;
+    UG_EACH (other, round->done)
+        is_new = is_new && !ug_are_instances(*other, function);
+    if (is_new) {
+        struct ug_outline outline = ug_outline_of(round->arena, function);
+        size_t first = run->proposals.count;
+        UG_PUSH(round->arena, round->done, function);
+        ug_find_origins(&outline, round->is_wanted, &run->origins);
+        ug_propose_changes(&outline, round->is_wanted, round->axes, &run->proposals);
+        for (size_t k = first; k < run->proposals.count; k++)
+            ug_phrase_proposal(&outline, &run->proposals.items[k]);
+    }
+    UG_EACH (callee, function->callees)
+        propose_within(round, *callee);
+}
+
+void ug_close_experiments(void)
+{
+    const struct ug_run_options *options = &ug_guest.brief.options;
+    const struct ug_program *program = ug_guest.program;
+    struct ug_arena *arena = &ug_guest.arena;
+    if (!options->proposes)
+        return;
+    struct round round = {arena, UG_NEW(arena, bool, program->sites.count),
+                          UG_NEW(arena, bool, program->functions.count)};
+    for (size_t site = 1; site < ug_guest.device.numbering.sites.count; site++) {
+        round.is_wanted[site] = true;
+        UG_EACH (line, options->unvisited)
+            round.is_wanted[site] &= !ug_same_place(*line, program->sites.items[site]);
+    }
+    UG_EACH (launch, lab.launches)
+        for (int axis = 0; axis < 3; axis++)
+            round.axes |= (uint32_t)(!axis || launch->grid[axis] > 1 || launch->block[axis] > 1)
+                          << axis;
+    UG_EACH (launch, lab.launches) {
+        propose_within(&round, launch->kernel);
+        if (launch->kernel->is_librarys || !launch->site || !launch->kernel->parsed.code.count)
+            continue;
+        struct ug_outline outline = ug_outline_of(arena, launch->kernel);
+        ug_propose_for_launch(&outline, place_of_launch(launch),
+                              (struct ug_launch_parts){launch->grid, launch->block},
+                              &ug_guest.account.run.proposals);
+    }
+}
