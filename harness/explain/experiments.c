@@ -137,7 +137,7 @@ static bool try_batch(struct laboratory *lab, struct attempt *const *batch, size
         UG_PUSH(lab->arena, options.amendments, batch[n]->proposal->amendment);
     struct ug_request request = request_for(lab, options);
     const struct ug_trial *trial = ug_obtain(lab->asked->runs, request, &ignored);
-    for (size_t n = 0; trial && n < count; n++)
+    for (size_t n = 0; trial && trial->run.variants && n < count; n++)
         if ((batch[n]->has_ended = trial->run.variants[n]) && options.system == lab->options.system)
             batch[n]->effect = ug_effect_of(&lab->sieve, trial->run.variants[n]);
     ug_drop_run(lab->asked->runs, &request);

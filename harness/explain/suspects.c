@@ -4,6 +4,7 @@
 #include "harness/explain/indices.h"
 #include "harness/verdict/comparison.h"
 #include "harness/verdict/constants.h"
+#include "harness/verdict/findings.h"
 #include "harness/verdict/requests.h"
 #include "reference/trace/diverge.h"
 
@@ -261,6 +262,21 @@ static void rank(struct line_search *search)
     add_all(search, &traced->original, 1);
 }
 
+/* A case that allows the line which the tape points to is not made to fail by a better one. */
+static bool is_allowed_as_traced(struct line_search search)
+{
+    struct ug_finding finding = search.told->finding;
+    if (!search.given->subject->allowances.count)
+        return false;
+    rank(&search);
+    if (!add_last_store(&search))
+        return false;
+    for (size_t n = search.suspects.count; n--;)
+        if (!search.suspects.items[n].in_original)
+            finding.place = search.suspects.items[n].place;
+    return ug_allowance_for(search.given->subject, &finding);
+}
+
 static bool find_suspects(struct line_search *search)
 {
     find_lonely_literals(search);
@@ -270,7 +286,7 @@ static bool find_suspects(struct line_search *search)
         return true;
     if (!add_late_upload(search) || !trace(search))
         return false;
-    if (!search->suspects.count && !is_settled(search))
+    if (!search->suspects.count && !is_settled(search) && !is_allowed_as_traced(*search))
         experiment(search);
     rank(search);
     if (search->tried.repairs.count) {

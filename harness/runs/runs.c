@@ -57,7 +57,7 @@ static bool execute(const struct ug_built *built, struct ug_trial *trial, struct
         if (check->unordered)
             ug_sort_selected(check->selected, array, run->tape ? run->tape->outputs[k] : NULL);
     }
-    for (size_t n = 0; n < request->options.amendments.count; n++)
+    for (size_t n = 0; run->variants && n < request->options.amendments.count; n++)
         for (size_t k = 0; run->variants[n] && k < count; k++)
             if (request->checks[k].unordered)
                 ug_sort_selected(request->checks[k].selected, &run->variants[n][k], NULL);

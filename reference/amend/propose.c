@@ -70,6 +70,11 @@ static struct ug_term number(int64_t value)
     return (struct ug_term){UG_TERM_NUMBER, value};
 }
 
+static bool is_small(int64_t value)
+{
+    return value >= -LARGEST_NUMBER && value <= LARGEST_NUMBER;
+}
+
 static bool is_whole(enum ug_sort sort)
 {
     return sort == UG_AN_INT || sort == UG_A_LONG;
@@ -137,7 +142,7 @@ static void vary_leaf(struct bench *bench, size_t operand, enum ug_sort sort)
     const struct ug_insn *maker = name ? NULL : ug_maker_of(outline, reg);
     int64_t value;
     bool is_number = ug_number_in(outline, reg, &value);
-    if (is_number ? !is_whole(sort) || llabs(value) > LARGEST_NUMBER
+    if (is_number ? !is_whole(sort) || !is_small(value)
                   : !name && !(maker && maker->op == UG_OP_SPECIAL))
         return;
     if (is_number)
@@ -203,7 +208,7 @@ static void vary_operand(struct bench *bench, size_t operand, enum ug_sort sort)
     if (!sort || sort == UG_A_TRUTH)
         return;
     vary_leaf(bench, operand, sort);
-    if (!is_whole(sort) || (is_number && llabs(value) > LARGEST_NUMBER))
+    if (!is_whole(sort) || (is_number && !is_small(value)))
         return;
     bool is_index = insn->op == UG_OP_RESIZE ||
                     (insn->dst_count && outline->registers[insn->regs[0]].is_scaled_offset);
@@ -237,9 +242,9 @@ static void offer_to_keep(struct bench *bench, size_t operand)
     bool drops_number = !ug_op_is(bench->insn, UG_ON_FLOATS) && bench->insn->src_count > 1 &&
                         ug_number_in(bench->outline, ug_sources(bench->insn)[!operand], &other);
     offer(bench,
-          !drops_number       ? UG_STRAY_TERM
-          : llabs(other) == 1 ? UG_STRAY_ONE
-                              : UG_STRAY_NUMBER,
+          !drops_number               ? UG_STRAY_TERM
+          : other == 1 || other == -1 ? UG_STRAY_ONE
+                                      : UG_STRAY_NUMBER,
           (struct ug_amendment){UG_KEEP_OPERAND, .operand = operand});
 }
 

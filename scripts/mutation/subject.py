@@ -65,7 +65,7 @@ def place_of(text: str, offset: int, folder: Path) -> tuple[str, int]:
     run = text.index(RUN) + len(RUN)
     if offset < run:
         return "port.cu", text.count("\n", 0, offset) + 1
-    case = yaml.compose((folder / "case.yaml").read_text())
+    case: Any = yaml.compose((folder / "case.yaml").read_text())
     port = next(value for key, value in case.value if key.value == "port")
     block = next(value for key, value in port.value if key.value == "run")
     return "case.yaml", block.start_mark.line + 1 + (block.style == "|") + text.count(

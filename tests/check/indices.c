@@ -99,6 +99,16 @@ TEST(an_allowance_for_unwritten_elements_still_names_the_launch)
     assert_place(result, note_saying(result, "repair", "`n` for `n - 1`")->place, "guard");
 }
 
+TEST(an_allowance_may_name_the_line_that_makes_an_index_or_the_one_that_uses_it)
+{
+    const char *const allowances[][2] = {
+        {"stride", "allow: [{cause: logic, at: 'port.cu:9', why: meant}]"},
+        {"row", "allow: [{cause: logic, at: 'port.cu:12', why: meant}]"}};
+    for (size_t k = 0; k < UG_COUNT(allowances); k++)
+        assert_blamed(SLIP(ROW_STRIDE, .n = 6, .steps = 3, .extra = allowances[k][1]), "pass",
+                      allowances[k][0]);
+}
+
 TEST(a_wrong_branch_is_named_whether_or_not_one_change_mends_it)
 {
     assert_repaired(SLIP(ONE_SIDED_CLIP, .n = 1, .fill = "-2"), "bug/logic", "clip",
@@ -144,6 +154,8 @@ int main(void)
         cmocka_unit_test(exchanged_arguments_are_the_launchs_fault),
         cmocka_unit_test(an_unwritten_element_names_the_grid_or_the_guard_that_drops_it),
         cmocka_unit_test(an_allowance_for_unwritten_elements_still_names_the_launch),
+        cmocka_unit_test(
+            an_allowance_may_name_the_line_that_makes_an_index_or_the_one_that_uses_it),
         cmocka_unit_test(a_wrong_branch_is_named_whether_or_not_one_change_mends_it),
         cmocka_unit_test(a_comparison_behind_an_integer_output_is_named),
         cmocka_unit_test(a_gap_that_a_float_cannot_hold_is_repaired_in_double),

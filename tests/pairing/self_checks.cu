@@ -527,6 +527,29 @@ static int misbehave(const char *how)
     return 0;
 }
 
+__global__ void row_sums(const float *in, float *out, int rows, int cols)
+{
+    int base = threadIdx.x * rows; // stride
+    float sum = 0;
+    for (int c = 0; c < cols; c++)
+        sum += in[base + c]; // row
+    out[threadIdx.x] = sum;
+}
+
+static int sum_rows(int rows, int cols)
+{
+    float *d_out = upload<float>(NULL);
+    row_sums<<<1, rows>>>(upload(x), d_out, rows, cols);
+    cudaMemcpy(gpu, d_out, rows * sizeof *gpu, cudaMemcpyDeviceToHost);
+    int errors = 0;
+    for (int r = 0; r < rows; r++) {
+        for (int c = 0; c < cols; c++)
+            cpu[r] += x[r * cols + c];
+        errors += fabsf(gpu[r] - cpu[r]) > 1e-4f;
+    }
+    return errors != 0;
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -548,6 +571,8 @@ int main(int argc, char **argv)
         {"mirrored", [] { return brackets(MIRRORED); }},
         {"bracket-cut-short", bracket_cut_short},
         {"ranges", ranges},
+        {"wide-rows", [] { return sum_rows(4, 16); }},
+        {"narrow-rows", [] { return sum_rows(16, 4); }},
         {"sorted", [] { return sorted(false); }},
         {"sorted-ties", [] { return sorted(true); }},
         {"flags", flags},

@@ -156,6 +156,15 @@ class OwnTests(ProgramTest):
         self.check("drift/rounding", "--ulp", "0.6", "self_checks.cu", "--", "norm")
         self.check("pass", "--rel", "0.01", "self_checks.cu", "--", "norm", "sloppy")
 
+    def test_a_wrong_index_is_named_where_it_is_made(self):
+        stride, row = (line_marked("self_checks.cu", mark) for mark in ("stride", "row"))
+        first = self.style("bug/logic", "wide-rows")["first"]
+        self.assertEqual(first["line"], stride)
+        self.assertIn("`threadIdx.x * cols` for `threadIdx.x * rows`", first["notes"][-1]["text"])
+        first = self.style("bug/out-of-bounds", "narrow-rows")["first"]
+        index = next(note for note in first["notes"] if note["label"] == "index")
+        self.assertEqual((first["line"], index["line"]), (row, stride))
+
     def test_faults_of_the_host_have_their_lines(self):
         for how, want, mark in [
             ("short-grid", "bug/unwritten", "launch"),
