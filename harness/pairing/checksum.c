@@ -73,3 +73,17 @@ bool ug_may_be_for_other_input(struct ug_plan *plan, struct ug_place test, doubl
     }
     return unused;
 }
+
+bool ug_is_called_checksum(struct ug_plan *plan, struct ug_place test)
+{
+    static const char *const words[] = {"checksum", "check_sum", "chksum", "hash", "crc", "digest"};
+    struct ug_error ignored;
+    char *rest = ug_file_read(&plan->arena, test.file, LONGEST_SOURCE, NULL, &ignored);
+    const char *text = "";
+    for (int line = 1; rest && line <= test.line; line++)
+        text = strsep(&rest, "\n");
+    for (size_t k = 0; k < UG_COUNT(words); k++)
+        if (strcasestr(text, words[k]))
+            return true;
+    return false;
+}

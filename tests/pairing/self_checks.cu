@@ -326,7 +326,16 @@ static int checksum()
     for (int i = 0; i < N; i++)
         sum += got[i];
     int wanted = 271828;
-    return sum != wanted; // checksum
+    return sum != wanted; // total
+}
+
+static int hashed()
+{
+    int got[N], hash = 0;
+    bins(got);
+    for (int i = 0; i < N; i++)
+        hash = (3 * hash + got[i]) % 999983;
+    return hash != 161803;
 }
 
 #define RECORDED 314159
@@ -584,6 +593,7 @@ int main(int argc, char **argv)
         {"memcmp", [] { return integers(true); }},
         {"no-tolerance", [] { return no_tolerance(0); }},
         {"checksum", checksum},
+        {"hash", hashed},
         {"picked-halves", picked_halves},
         {"histogram", histogram},
         {"heat", [] { return analytic(false); }},

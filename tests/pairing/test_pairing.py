@@ -102,7 +102,8 @@ class OwnTests(ProgramTest):
 
     def test_a_checksum_that_may_be_for_other_arguments_is_undecided_and_a_size_is_none(self):
         line = self.style("undecided/reference", "checksum")["first"]["line"]
-        self.assertEqual(line, line_marked("self_checks.cu", "checksum"))
+        self.assertEqual(line, line_marked("self_checks.cu", "total"))
+        self.assertIn("for another input", str(self.style("pass", "hash")["warnings"]))
         self.style("undecided/reference", "named-checksum")
         self.style("pass", "named-size")
         self.style("bug/logic", "named-size", "gross")
