@@ -14,3 +14,5 @@ test('random-ports', python, env: generation_env, suite: 'scripts', timeout: 300
 test('worst-inputs', python, suite: 'scripts', env: test_env, timeout: 300,
      args: [scripts / 'worst_inputs.py', '--ulpgate', ulpgate, '--function', 'cubic', '--seconds',
             '200', '--inputs', '80'])
+test('scripts-latent-mutants', python, args: files('test_latent_mutants.py'),
+     env: command_env + {'PYTHONPATH': scripts}, depends: ulpgate, suite: 'scripts', timeout: 300)
