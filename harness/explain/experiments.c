@@ -18,7 +18,7 @@ enum {
     LEAD_BONUS = 6,        /* in rarity, for the order of trying alone */
 };
 /* Host code is not counted, so there is a limit in seconds too, and in the check's time left. */
-static const double most_seconds = 30, most_time_share = 0.25;
+static const double most_seconds = 60, most_time_share = 0.25;
 /* Of the wrong elements, what a partial repair mends. A decider's elements are this like the wrong
  * ones, by the cosine of the two sets. */
 static const double partial_share = 0.5, decider_likeness = 0.6;

@@ -143,6 +143,8 @@ static void word_shape(struct ug_arena *arena, const struct launch_text *text,
         : number > 1
             ? ug_format(arena, "%" PRId64 " more %ss along %c", number, unit, axis)
             : ug_format(arena, "one %s %s along %c", unit, number > 0 ? "more" : "fewer", axis);
+    if (amendment->repeats)
+        proposal->after = ug_format(arena, "%s in each launch of that size", proposal->after);
     struct span all = {text->shape ? text->shape + 1 : 0, text->arguments - 4};
     struct span span =
         follow(tokens, item_of(tokens, all, of_block), swaps ? -1 : amendment->operand);

@@ -32,6 +32,10 @@ static void vary_shape(const struct launch_bench *bench, struct ug_launch_parts 
     for (size_t axis = 0; axis < 3; axis++) {
         if (!axis || uses_axis(bench->outline, axis)) {
             offer(bench, UG_WRONG_OPERATOR + 1, UG_GROW_GRID, axis, 1);
+            struct ug_amendment *of_all =
+                &offer(bench, UG_WRONG_OPERATOR + 1, UG_GROW_GRID, axis, 1)->amendment;
+            of_all->repeats = true;
+            of_all->at = launch.grid[axis];
             offer(bench, UG_ODD_OPERATOR, UG_SCALE_GRID, axis, 2);
             offer(bench, UG_ODD_TERM, UG_SCALE_GRID, axis, 8);
         }
@@ -43,12 +47,12 @@ static void vary_shape(const struct launch_bench *bench, struct ug_launch_parts 
             offer(bench, UG_WRONG_ARGUMENT, UG_GROW_BLOCK, axis, launch.block[axis]);
         for (size_t other = axis + 1; other < 3; other++) {
             if (launch.grid[axis] != launch.grid[other])
-                offer(bench, UG_WRONG_OPERATOR + 1, UG_SWAP_GRID, axis, (int64_t)other);
+                offer(bench, UG_WRONG_AXIS + 1, UG_SWAP_GRID, axis, (int64_t)other);
             if (launch.block[axis] != launch.block[other])
-                offer(bench, UG_WRONG_NUMBER, UG_SWAP_BLOCK, axis, (int64_t)other);
+                offer(bench, UG_WRONG_AXIS + 1, UG_SWAP_BLOCK, axis, (int64_t)other);
         }
     }
-    offer(bench, UG_WRONG_NUMBER, UG_SWAP_SHAPE, 0, 0);
+    offer(bench, UG_STRAY_TERM, UG_SWAP_SHAPE, 0, 0);
 }
 
 /* The register that it is loaded into, or 0. */
@@ -135,9 +139,13 @@ static void amend_arguments(const struct ug_function *kernel, uint8_t *arguments
         swap(own, other, param.size);
 }
 
-void ug_amend_launch(const struct ug_function *kernel, struct ug_launch_parts launch,
-                     const struct ug_amendment *amendment)
+void ug_amend_launch(const struct ug_function *kernel, struct ug_place place,
+                     struct ug_launch_parts launch, const struct ug_amendment *amendment)
 {
+    if (amendment->repeats
+            ? amendment->at != launch.grid[amendment->operand]
+            : amendment->function != kernel->index || amendment->at != (uint32_t)place.line)
+        return;
     enum ug_change change = amendment->change;
     uint32_t *sizes = change >= UG_GROW_BLOCK ? launch.block : launch.grid;
     if (change == UG_GROW_GRID || change == UG_GROW_BLOCK)

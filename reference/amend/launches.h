@@ -12,5 +12,6 @@ struct ug_launch_parts {
 /* `outline` is the kernel's. */
 void ug_propose_for_launch(const struct ug_outline *outline, struct ug_place place,
                            struct ug_launch_parts launch, struct ug_proposals *proposals);
-void ug_amend_launch(const struct ug_function *kernel, struct ug_launch_parts launch,
-                     const struct ug_amendment *amendment);
+/* Does nothing to a launch that the amendment is not for. */
+void ug_amend_launch(const struct ug_function *kernel, struct ug_place place,
+                     struct ug_launch_parts launch, const struct ug_amendment *amendment);

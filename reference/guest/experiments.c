@@ -123,12 +123,11 @@ static void meet_launch(struct ug_launch_request *request)
         return;
     if (m->run->facts.steps > m->options->most_steps)
         give_up();
-    if (!ug_amends_launch(amendment) || amendment->function != request->kernel->index ||
-        amendment->at != (uint32_t)place_of_launch(request).line)
+    if (!ug_amends_launch(amendment))
         return;
     struct ug_storage *params = request->params ? ug_allocation_at(m, request->params) : NULL;
     ug_amend_launch(
-        request->kernel,
+        request->kernel, place_of_launch(request),
         (struct ug_launch_parts){request->grid, request->block, params ? params->bytes : NULL},
         amendment);
 }

@@ -39,7 +39,9 @@ struct ug_amendment {
     uint32_t function; /* its index; for a launch, the kernel's */
     uint32_t at;       /* in the function's parsed code; for a launch, its line */
     uint8_t operand, op, mode, type;
-    bool repeats; /* wherever the line has the same expression, as a macro may */
+    /* Wherever the line has the same expression, as a macro may. For a grid: in every launch that
+     * has `at` blocks along the axis. */
+    bool repeats;
     struct ug_term term;
 };
 

@@ -85,6 +85,8 @@ TEST(exchanged_arguments_are_the_launchs_fault)
 TEST(an_unwritten_element_names_the_grid_or_the_guard_that_drops_it)
 {
     assert_repaired(SLIP(ROUNDED_GRID, .n = 33), "bug/unwritten", "grid", "one block more along x");
+    assert_repaired(SLIP(SHARED_GRID, .n = 33), "bug/unwritten", "grid",
+                    "in each launch of that size");
     assert_repaired(SLIP(TIGHT_GUARD, .n = 1), "bug/unwritten", "guard", "`n` for `n - 1`");
     assert_repaired(SLIP(TIGHT_GUARD, .n = 40, .no_original = true), "bug/unwritten", "guard",
                     "`n` for `n - 1`");

@@ -24,6 +24,8 @@ static float element(int which, int i, struct data a)
     case ROUNDED_GRID:
     case TIGHT_GUARD:
         return 2 * a.x[i];
+    case SHARED_GRID:
+        return 4 * a.x[i];
     case ONE_SIDED_CLIP:
         return (a.x[i] > 1.5f ? 1.5f : a.x[i] < -1.5f ? -1.5f : a.x[i]) / 3;
     case FAINT_TERM:

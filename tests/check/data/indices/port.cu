@@ -176,6 +176,9 @@ void port(int which, data a)
         return true_row_sums<<<1, 32>>>(a.x, a.y, cols, rows); // [arguments]
     case ROUNDED_GRID:
         return twice<<<blocks, 32>>>(a.x, a.y, a.n); // [launch]
+    case SHARED_GRID:
+        twice<<<blocks, 32>>>(a.x, a.y, a.n);
+        return twice<<<blocks, 32>>>(a.y, a.y, a.n);
     case TIGHT_GUARD:
         return twice_but_last<<<blocks + 1, 32>>>(a.x, a.y, a.n); // [guarded launch]
     case ONE_SIDED_CLIP:

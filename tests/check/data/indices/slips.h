@@ -16,6 +16,7 @@ enum slip {
     MACRO,
     SWAPPED_ARGUMENTS,
     ROUNDED_GRID,
+    SHARED_GRID,
     TIGHT_GUARD,
     ONE_SIDED_CLIP,
     BINS,
