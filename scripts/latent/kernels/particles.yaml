@@ -82,11 +82,11 @@ slips:
   floor-turns-the-wrong-axis:
     kind: two at once
     edit: ["p.vy = -p.vy;", "p.vy = -p.vx;"]
-    witness: {draws: {p.y: {0: 0.04}, p.vy: {0: -5.5}, p.vx: {0: 0.0}}}
+    witness: {draws: {p.y: {0: 0.041}, p.vy: {0: -5.5}, p.vx: {0: 0.0}}}
   one-wall-at-a-corner:
     kind: two at once
     edit: ["if (p.y < 0.0f", "else if (p.y < 0.0f"]
-    witness: {draws: {p.x: {0: 0.04}, p.y: {0: 0.04}, p.vx: {0: -4.8}, p.vy: {0: -4.8}}}
+    witness: {draws: {p.x: {0: 0.041}, p.y: {0: 0.041}, p.vx: {0: -4.8}, p.vy: {0: -4.8}}}
   limit-of-seven-and-a-half:
     kind: threshold
     edit: ["7.0f", "7.5f"]
