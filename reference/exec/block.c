@@ -9,6 +9,8 @@ enum {
     MAX_RESIDENT_THREADS = 132 * 2048,
     MAX_RESIDENT_BLOCKS = 132 * 32,
     IDLE_ROUNDS_BEFORE_ANOTHER = 16,
+    /* A wait that stores on every turn is never idle, but nor does its block end. */
+    BUSY_ROUNDS_BEFORE_ANOTHER = 8,
     BLOCKS_BETWEEN_CLOCKS = 64,
 };
 
@@ -108,15 +110,15 @@ void ug_run_blocks(struct ug_machine *m, uint64_t next, uint64_t end)
     const struct ug_launch *launch = m->now.launch;
     struct ug_block *resident = NULL;
     size_t most = UG_MIN(MAX_RESIDENT_THREADS / launch->threads, MAX_RESIDENT_BLOCKS), count = 0;
-    uint64_t idle_rounds = 0;
+    uint64_t idle_rounds = 0, busy_rounds = 0;
     while (!m->status.stopped && (count || next < end)) {
         bool is_stuck = idle_rounds >= IDLE_ROUNDS_BEFORE_ANOTHER;
         bool has_room = next < end && count < most;
         /* If nothing else can help, one warp runs on alone, to its end or to the step limit. */
         m->turns.patient = is_stuck && !has_room;
-        for (size_t more = !count     ? 1
-                           : is_stuck ? count
-                                      : 0;
+        for (size_t more = !count                                                  ? 1
+                           : is_stuck || busy_rounds >= BUSY_ROUNDS_BEFORE_ANOTHER ? count
+                                                                                   : 0;
              more && next < end && count < most; more--) {
             struct ug_block *block = start_block(m, next++);
             block->next = resident;
@@ -127,7 +129,9 @@ void ug_run_blocks(struct ug_machine *m, uint64_t next, uint64_t end)
                 ug_mind_deadline(m);
         }
         uint64_t writes = m->turns.writes;
+        size_t before = count;
         count = run_round(m, &resident);
+        busy_rounds = count == before ? busy_rounds + 1 : 0;
         idle_rounds = writes == m->turns.writes ? idle_rounds + 1 : 0;
     }
     m->turns.patient = false;

@@ -87,9 +87,12 @@ TEST(a_spin_lock_makes_progress_and_needs_its_fences)
 
 TEST(a_block_may_wait_for_a_later_one)
 {
-    const struct ug_run *run = CHECKED(KERNEL_wait_for_last_block, .blocks = 4, .threads = 32);
-    assert_clean(run);
-    assert_true(y_of(run, 0) == 1);
+    for (int stores = 0; stores <= 1; stores++) {
+        const struct ug_run *run =
+            CHECKED(KERNEL_wait_for_last_block, .blocks = 4, .threads = 32, .v = stores);
+        assert_clean(run);
+        assert_true(y_of(run, 0) == 1);
+    }
 }
 
 TEST(storing_one_value_is_a_warning)

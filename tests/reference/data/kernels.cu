@@ -133,8 +133,9 @@ KERNEL(wait_for_last_block)
 {
     if (I == gridDim.x * blockDim.x - 1)
         atomicExch(&k[0], 9);
-    while (atomicAdd(&k[0], 0) == 0) {
-    }
+    for (int turn = 0; atomicAdd(&k[0], 0) == 0; turn++)
+        if (v)
+            y[I] = turn;
     y[I] = 1;
 }
 
