@@ -71,6 +71,9 @@ double ug_steer(struct ug_drawn *drawn, size_t i, double a, double b, double nat
     }
     if (isnan(pin))
         return drawn->values[i] = natural;
+    /* The end that is included may lie between two values of the type. */
+    if (pin == a)
+        return drawn->values[i] = pin;
     pin = drawn->type == UG_INT64 ? rint(pin) : pin;
     return drawn->values[i] = fmin(fmax(pin, drawn->low[i]), drawn->high[i]);
 }

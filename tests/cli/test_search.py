@@ -192,6 +192,11 @@ class Files(SearchTest):
                 (self.folder / "w.yaml").write_text(text)
                 self.assertIn(words, self.ulpgate(2, "check", "case", "--witness", "w.yaml").stderr)
 
+    def test_a_witness_may_give_the_included_end_as_the_case_writes_it(self):
+        self.write_case("FAITHFUL", ("uniform(-1, 1)", "uniform(0.04, 1)"))
+        (self.folder / "w.yaml").write_text("draws: {x: {0: 0.04}}")
+        self.ulpgate(0, "check", "case", "--witness", "w.yaml", *EMULATED)
+
     def test_a_mistake_in_vary_names_its_line(self):
         for text, words in [
             ("{m: {from: 1, to: 2}}", "no param 'm'"),
