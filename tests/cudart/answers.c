@@ -61,11 +61,11 @@ static struct visited visit(const char *part, const char *arch, const char *real
     struct ug_brief brief = {{.limits = {{INT32_MAX, 65535, 65535}, 1024, 1024, 1 << 20},
                               .threads = 1,
                               .check = !real_runtime},
-                             own,
-                             twin.units,
-                             root,
-                             "/dev/null",
-                             arch,
+                             .folder = own,
+                             .units = twin.units,
+                             .root = root,
+                             .input = "/dev/null",
+                             .arch = arch,
                              .real_runtime = real_runtime,
                              .pace = 1};
     struct ug_process process = {0};

@@ -87,7 +87,7 @@ TEST(a_spin_lock_makes_progress_and_needs_its_fences)
 
 TEST(a_block_may_wait_for_a_later_one)
 {
-    for (int stores = 0; stores <= 1; stores++) {
+    for (int stores = 0; stores <= 2; stores += 2) {
         const struct ug_run *run =
             CHECKED(KERNEL_wait_for_last_block, .blocks = 4, .threads = 32, .v = stores);
         assert_clean(run);

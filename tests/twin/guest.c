@@ -11,7 +11,16 @@
 // NOLINTBEGIN(bugprone-reserved-identifier,misc-unused-parameters)
 
 uint8_t __ulp_pages[UG_HOOK_PAGES];
+struct ug_hook_zone __ulp_zones[UG_HOOK_ZONES];
+uint32_t __ulp_unset;
 __thread struct ug_hook_thread __ulp_thread;
+
+__attribute__((constructor)) static void allow_every_address(void)
+{
+    static struct ug_hook_object anywhere = {0, 1ULL << 47};
+    for (size_t k = 0; k < UG_HOOK_ZONES; k++)
+        __ulp_zones[k] = (struct ug_hook_zone){&anywhere, UG_HOOK_ZONE_SHIFT};
+}
 
 uint32_t __ulp_load(struct ug_hook_site *site, const void *address)
 {

@@ -134,7 +134,7 @@ KERNEL(wait_for_last_block)
     if (I == gridDim.x * blockDim.x - 1)
         atomicExch(&k[0], 9);
     for (int turn = 0; atomicAdd(&k[0], 0) == 0; turn++)
-        if (v)
+        if (v == 2)
             y[I] = turn;
     y[I] = 1;
 }
