@@ -5,6 +5,23 @@
 /* Arithmetic around a draw could round a closer double onto the end that is excluded. */
 #define OPEN_END_MARGIN 0x1p-30
 
+struct ug_steering ug_repeat_pins(struct ug_arena *arena, const struct ug_steering *steering,
+                                  size_t every)
+{
+    enum { REACH = 4096 };
+    struct ug_steering repeated = {0};
+    UG_EACH (pins, *steering) {
+        struct ug_pins more = {pins->name, pins->number, UG_MAX(pins->count, REACH)};
+        more.values = UG_NEW(arena, double, more.count);
+        for (size_t i = 0; i < more.count; i++) {
+            double own = i < pins->count ? pins->values[i] : NAN;
+            more.values[i] = isnan(own) && i >= every ? more.values[i - every] : own;
+        }
+        UG_PUSH(arena, repeated, more);
+    }
+    return repeated;
+}
+
 struct ug_pins *ug_pins_for(const struct ug_steering *steering, const char *name, size_t number)
 {
     UG_EACH (pins, *steering)

@@ -16,6 +16,10 @@ struct ug_steering {
     size_t count, capacity;
 };
 
+/* The same pins again after `every` elements, and so on through the first few thousand. */
+struct ug_steering ug_repeat_pins(struct ug_arena *arena, const struct ug_steering *steering,
+                                  size_t every);
+
 /* What a draw gave in a steered case. All is NAN for an element whose fill did not reach it. */
 struct ug_drawn {
     const char *name;

@@ -96,7 +96,7 @@ bool ug_witness_read(struct ug_arena *arena, const char *path, struct ug_witness
     struct ug_loader loader = {&blank, arena, &(struct ug_case_choice){0},
                                ug_yaml_read(arena, path, &text, err), err};
     *witness = (struct ug_witness){path};
-    if (!loader.top || !ug_want_map(&loader, loader.top, "witness case seed set wider draws"))
+    if (!loader.top || !ug_want_map(&loader, loader.top, "witness case seed set wider every draws"))
         return false;
     const struct ug_yaml *format = ug_yaml_get(loader.top, "witness"),
                          *draws = ug_yaml_get(loader.top, "draws"),
@@ -110,6 +110,8 @@ bool ug_witness_read(struct ug_arena *arena, const char *path, struct ug_witness
         !ug_want_whole(&loader, seed, 0, UINT64_MAX, &witness->seed) ||
         !read_settings(&loader, ug_yaml_get(loader.top, "set"), &witness->settings) ||
         !read_settings(&loader, ug_yaml_get(loader.top, "wider"), &witness->wider) ||
+        !ug_want_whole(&loader, ug_yaml_get(loader.top, "every"), 1, MOST_ELEMENTS,
+                       &witness->every) ||
         !ug_want_map(&loader, draws, NULL))
         return false;
     witness->has_seed = seed;
@@ -167,6 +169,8 @@ const char *ug_witness_text(struct ug_arena *arena, const struct ug_witness *wit
     put_settings(&out, "set", witness->settings);
     if (witness->wider.count)
         put_settings(&out, "wider", witness->wider);
+    if (witness->every)
+        ug_putf(&out, "\nevery: %" PRIu64, witness->every);
     ug_put(&out, witness->is_steered ? "\ndraws:" : "");
     size_t length = out.length;
     UG_EACH (pins, witness->steering)

@@ -11,6 +11,7 @@ struct ug_witness {
     struct ug_strings settings; /* "NAME=VALUE" */
     /* Over those: larger sizes that show the same bug. Among more elements its line is plainer. */
     struct ug_strings wider;
+    uint64_t every;  /* there, the draws' values come again after so many elements; 0 for once */
     bool is_steered; /* otherwise it is the case's own input */
     struct ug_steering steering;
 };

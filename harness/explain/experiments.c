@@ -266,7 +266,8 @@ static void conclude(struct laboratory *lab)
 void ug_experiment(struct ug_experiments *asked)
 {
     struct ug_runs *runs = asked->runs;
-    struct laboratory lab = {asked, &runs->arena, {.check = asked->is_checked}};
+    struct laboratory lab = {
+        asked, &runs->arena, {.check = asked->is_checked, .lost_numbers = asked->lost_numbers}};
     lab.deadline =
         ug_now() + fmin(most_seconds, most_time_share * ug_evidence_of(runs).seconds_left);
     reckon_work(&lab);

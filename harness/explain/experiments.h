@@ -16,6 +16,7 @@ struct ug_experiments {
     const char *success;               /* "the gap closes" */
     bool is_checked;                   /* every run is, so that what is never written shows */
     int rarest;                        /* to try; 0 for all */
+    struct ug_lost_numbers lost_numbers;
 
     /* What is found. Each list has the likeliest line first. */
     struct ug_suspects repairs;

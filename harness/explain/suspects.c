@@ -237,8 +237,13 @@ static void experiment(struct line_search *search)
     for (size_t k = 0; k < UG_COUNT(lists); k++)
         for (size_t n = 0; n < UG_MIN(lists[k]->count, 3); n++)
             UG_PUSH(&search->runs->arena, tried->leads, lists[k]->items[n].place);
+    struct ug_lost_numbers *lost = &tried->lost_numbers;
+    for (int derived = 0; derived <= 1; derived++)
+        UG_EACH (number, search->lonely[UG_ORIGINAL])
+            if (number->derived == derived && lost->count < UG_COUNT(lost->items))
+                lost->items[lost->count++] = number->high;
     /* A term that an index lacks would show in what is read. */
-    tried->rarest = search->traced.repairs.count && search->sides->gap.count > 1 ? UG_MISSING_ONE
+    tried->rarest = search->traced.repairs.count && search->sides->gap.count > 1 ? UG_MISSING_BOUND
                     : search->traced.reads_alike                                 ? UG_ODD_VARIABLE
                                                                                  : 0;
     ug_experiment(tried);

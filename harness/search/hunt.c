@@ -1,6 +1,9 @@
 #include "harness/search/hunt.h"
 
+#include <math.h>
+
 #include "harness/check/check.h"
+#include "harness/search/replay.h"
 #include "harness/search/shrink.h"
 
 /* The work that each second of a search buys. It leaves room for a machine half as fast. */
@@ -120,7 +123,7 @@ static bool shows_bug(void *context, const struct ug_point *point, struct ug_spo
 
 /* Notes these sizes, if they are larger and the smallest input's pins show the bug with them too.
  */
-static bool widen(struct trail *trail, const double *params)
+static bool widen_to(struct trail *trail, const double *params, size_t every)
 {
     struct ug_hunt *hunt = trail->hunt;
     struct ug_point point = ug_point_copy(&hunt->arena, &hunt->space, &hunt->smallest);
@@ -133,15 +136,51 @@ static bool widen(struct trail *trail, const double *params)
                 ug_format(&hunt->arena, "%s=%s", knob->name,
                           ug_literal_spell(&hunt->arena, knob->type, point.params[k] = params[k])));
     }
-    if (settings.count && shows_sign(trail, &point, &(struct ug_spot){0}))
-        hunt->wider = settings;
-    return hunt->wider.count;
+    if (every)
+        point.pins = ug_repeat_pins(&hunt->arena, &point.pins, every);
+    if (!settings.count || !shows_sign(trail, &point, &(struct ug_spot){0}) ||
+        !is_defined_there(trail, &point))
+        return false;
+    hunt->wider = settings;
+    hunt->every = every;
+    return true;
+}
+
+/* Odd, so that the pins visit every lane, and long enough to leave most elements right. */
+static size_t period_of(const struct ug_point *point)
+{
+    size_t span = 0;
+    UG_EACH (pins, point->pins)
+        for (size_t i = span; i < pins->count; i++)
+            span = isnan(pins->values[i]) ? span : i + 1;
+    return span ? 2 * span + 3 : 0;
+}
+
+/* One wrong element is mended by many a change. Many, among more that are right, by few. */
+static void widen(struct trail *trail, const double *found_at)
+{
+    struct ug_hunt *hunt = trail->hunt;
+    const struct ug_space *space = &hunt->space;
+    size_t every = period_of(&hunt->smallest);
+    double *large = UG_NEW(&hunt->arena, double, space->knobs.count), work = hunt->screen.work;
+    for (size_t k = 0; k < space->knobs.count; k++) {
+        const struct ug_knob *knob = &space->knobs.items[k];
+        large[k] =
+            ug_knob_snap(knob, ug_prime_above(2 * fmax(knob->own, hunt->smallest.params[k])));
+        work *= knob->is_size ? fmax(large[k] / fmax(knob->own, 1), 1) : 1;
+    }
+    const double *sizes[] = {space->origin.params, work <= WORK_OF_BATCH ? large : NULL, found_at};
+    for (size_t k = 0; k < UG_COUNT(sizes); k++)
+        if (sizes[k] &&
+            ((every && widen_to(trail, sizes[k], every)) || widen_to(trail, sizes[k], 0)))
+            return;
 }
 
 struct ug_witness ug_witness_of_bug(struct ug_arena *arena, const struct ug_hunt *hunt)
 {
     struct ug_witness witness = ug_witness_of(arena, &hunt->space, &hunt->smallest);
     witness.wider = hunt->wider;
+    witness.every = hunt->every;
     return witness;
 }
 
@@ -162,7 +201,8 @@ static bool pursue(struct trail *trail, const struct ug_point *point)
     hunt->cause = trail->cause;
     hunt->smallest = smallest;
     hunt->wider = (struct ug_strings){0};
-    if (trail->cause == UG_CAUSE_LOGIC && !widen(trail, hunt->space.origin.params))
+    hunt->every = 0;
+    if (ug_is_sought_wider(trail->cause))
         widen(trail, point->params);
     return true;
 }

@@ -29,6 +29,7 @@ struct ug_hunt {
     enum ug_cause cause; /* of the bug that is found; UG_CAUSE_NONE until then */
     struct ug_point smallest;
     struct ug_strings wider; /* see ug_witness */
+    size_t every;
 };
 
 /* How a search finds inputs. */

@@ -25,13 +25,18 @@ static void take_line(struct ug_result *result, const struct ug_finding *found, 
                     "sought with %s, where fewer repairs fit by chance", sizes);
 }
 
+bool ug_is_sought_wider(enum ug_cause cause)
+{
+    return cause == UG_CAUSE_LOGIC || cause == UG_CAUSE_UNWRITTEN;
+}
+
 void ug_replay(const struct ug_case_file *file, const struct ug_witness *witness,
                const struct ug_case_choice *choice, const struct ug_check_options *options,
                struct ug_result *result)
 {
     ug_check(file, choice, options, result);
     if (!witness->wider.count || options->verdict_only || result->verdict != UG_BUG ||
-        ug_result_cause(result) != UG_CAUSE_LOGIC)
+        !ug_is_sought_wider(ug_result_cause(result)))
         return;
     struct ug_arena scratch = {0};
     struct ug_strings settings = {0};
@@ -44,9 +49,14 @@ void ug_replay(const struct ug_case_file *file, const struct ug_witness *witness
     struct ug_result there;
     wider.settings = settings.items;
     wider.setting_count = settings.count;
+    struct ug_steering repeated;
+    if (witness->every && choice->steering) {
+        repeated = ug_repeat_pins(&scratch, choice->steering, witness->every);
+        wider.steering = &repeated;
+    }
     ug_check(file, &wider, &quiet, &there);
     const struct ug_finding *found = there.findings.items;
-    if (there.verdict == UG_BUG && found->cause == UG_CAUSE_LOGIC && found->place.file &&
+    if (there.verdict == UG_BUG && found->cause == ug_result_cause(result) && found->place.file &&
         !ug_same_place(found->place, result->findings.items->place))
         take_line(result, found, UG_JOINED(&scratch, witness->wider, ", "));
     result->seconds += there.seconds;

@@ -13,22 +13,6 @@ enum { WARP = 32, LARGEST_BLOCK = 1024, SMALLEST_TILE = 4, MOST_TILES = 12, MOST
 /* Those below this share keep their order, and the others come cheapest first. */
 #define SMALL_SHARE 0.01
 
-static bool is_prime(double number)
-{
-    for (int64_t factor = 2; (double)(factor * factor) <= number; factor++)
-        if (fmod(number, (double)factor) == 0)
-            return false;
-    return number >= 2;
-}
-
-static double prime_above(double number)
-{
-    int64_t next = (int64_t)fmin(number, INT32_MAX) + 1;
-    while (!is_prime((double)next))
-        next++;
-    return (double)next;
-}
-
 static void note(struct ug_space *space, struct ug_knob *knob, double wanted)
 {
     double value = ug_knob_snap(knob, wanted);
@@ -50,7 +34,7 @@ static void note_edge(struct ug_space *space, struct ug_knob *knob, double edge)
 static void note_sizes(struct ug_space *space, struct ug_knob *knob)
 {
     size_t tiles = 0;
-    note(space, knob, prime_above(knob->own));
+    note(space, knob, ug_prime_above(knob->own));
     note_edge(space, knob, knob->own);
     for (int small = 1; small <= 3; small++)
         note(space, knob, small);
@@ -63,8 +47,8 @@ static void note_sizes(struct ug_space *space, struct ug_knob *knob)
             note_edge(space, knob, *literal);
             note(space, knob, 2 * *literal + 1);
         }
-    note(space, knob, prime_above(knob->own / 2));
-    note(space, knob, prime_above(2 * knob->own));
+    note(space, knob, ug_prime_above(knob->own / 2));
+    note(space, knob, ug_prime_above(2 * knob->own));
     note_edge(space, knob, 2 * knob->own);
     note_edge(space, knob, knob->range.to);
     for (int small = 4; small <= 7; small++)
@@ -139,9 +123,9 @@ static void plan_unequal(struct ug_hunt *hunt, struct sizes *sizes, double share
     for (size_t n = 0; n < space->knobs.count; n++) {
         size_t k = rises ? n : space->knobs.count - 1 - n;
         const struct ug_knob *knob = &space->knobs.items[k];
-        double prime = prime_above(share * knob->own);
+        double prime = ug_prime_above(share * knob->own);
         while (knob->is_size && (*ug_dictionary_at(&hunt->arena, &taken, &prime, sizeof prime))++)
-            prime = prime_above(prime);
+            prime = ug_prime_above(prime);
         point.params[k] = knob->is_size ? ug_knob_snap(knob, prime) : knob->own;
     }
     plan(hunt, sizes, point);

@@ -163,6 +163,22 @@ static double snap(const struct ug_range *range, enum ug_type type, double value
     return as_param(type, fmin(value, range->to));
 }
 
+static bool is_prime(double number)
+{
+    for (int64_t factor = 2; (double)(factor * factor) <= number; factor++)
+        if (fmod(number, (double)factor) == 0)
+            return false;
+    return number >= 2;
+}
+
+double ug_prime_above(double number)
+{
+    int64_t next = (int64_t)fmin(number, INT32_MAX) + 1;
+    while (!is_prime((double)next))
+        next++;
+    return (double)next;
+}
+
 double ug_knob_snap(const struct ug_knob *knob, double value)
 {
     return snap(&knob->range, knob->type, value);

@@ -11,6 +11,7 @@ struct ug_reals {
 };
 
 void ug_sort_reals(double *values, size_t count);
+double ug_prime_above(double number);
 
 /* A param that may vary. */
 struct ug_knob {

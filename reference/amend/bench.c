@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "reference/number/function.h"
+
 enum {
     NEAREST_INTS = 10, /* variables that are tried, besides the arguments */
     NEAREST_FLOATS = 5,
@@ -196,6 +198,32 @@ void ug_vary_operand(struct ug_bench *bench, size_t operand, enum ug_sort sort)
         ug_extend_expression(bench, operand, sort, UG_MISSING_TERM);
     else if (!is_number)
         ug_extend_expression(bench, operand, sort, UG_ODD_TERM);
+}
+
+static void offer_real_bound(struct ug_bench *bench, enum ug_sort sort, int function, double bound)
+{
+    uint64_t bits = sort == UG_A_FLOAT ? ug_float_bits((float)bound) : ug_double_bits(bound);
+    ug_offer_extension(bench, UG_MISSING_BOUND, UG_ITS_RESULT, sort, UG_OP_FLOAT, function,
+                       ug_number_term((int64_t)bits));
+}
+
+void ug_clamp_result(struct ug_bench *bench, enum ug_sort sort)
+{
+    struct ug_term terms[UG_MOST_VARIABLES];
+    if (ug_is_real_sort(sort)) {
+        offer_real_bound(bench, sort, UG_FN_MAX, 0);
+        for (size_t k = 0; k < bench->lost->count; k++) {
+            offer_real_bound(bench, sort, UG_FN_MAX, bench->lost->items[k]);
+            offer_real_bound(bench, sort, UG_FN_MAX, -bench->lost->items[k]);
+            offer_real_bound(bench, sort, UG_FN_MIN, bench->lost->items[k]);
+        }
+        return;
+    }
+    for (int least = 0; least <= 1; least++)
+        ug_offer_extension(bench, UG_MISSING_BOUND, UG_ITS_RESULT, sort, UG_OP_MAX, 0,
+                           ug_number_term(least));
+    for (size_t k = 0, count = ug_peers(bench, sort, terms); k < count; k++)
+        ug_offer_extension(bench, UG_MISSING_TERM, UG_ITS_RESULT, sort, UG_OP_MIN, 0, terms[k]);
 }
 
 void ug_take_stock(struct ug_bench *bench, uint32_t axes)

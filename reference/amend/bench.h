@@ -13,6 +13,7 @@ enum {
 struct ug_bench {
     const struct ug_outline *outline;
     struct ug_proposals *proposals;
+    const struct ug_lost_numbers *lost;
     const struct ug_insn *insn;
     bool has_twin;
     uint32_t variables[UG_MOST_VARIABLES];
@@ -34,6 +35,8 @@ void ug_vary_leaf(struct ug_bench *bench, size_t operand, enum ug_sort sort);
 /* The whole of an index, a bound, an argument or a variable's value. */
 void ug_extend_expression(struct ug_bench *bench, size_t operand, enum ug_sort sort, int rarity);
 void ug_vary_operand(struct ug_bench *bench, size_t operand, enum ug_sort sort);
+/* The instruction's result, held above or below a bound. */
+void ug_clamp_result(struct ug_bench *bench, enum ug_sort sort);
 /* The numbers and special registers that the source uses elsewhere. */
 void ug_take_stock(struct ug_bench *bench, uint32_t axes);
 struct ug_term ug_number_term(int64_t value);

@@ -225,8 +225,12 @@ static struct phrase extended(const struct ug_outline *outline,
                               const struct ug_amendment *amendment, struct phrase x)
 {
     bool is_unary = amendment->op == UG_OP_FLOAT && ug_functions[amendment->mode].arity == 1;
+    struct phrase term = amendment->op == UG_OP_FLOAT
+                             ? number(outline->arena, amendment->term.number,
+                                      amendment->type == UG_FLOAT ? UG_A_FLOAT : UG_A_DOUBLE)
+                             : of_term(outline, amendment->term);
     return join(outline->arena, amendment->op, amendment->mode, x,
-                is_unary ? (struct phrase){0} : of_term(outline, amendment->term));
+                is_unary ? (struct phrase){0} : term);
 }
 
 /* A changed operand is shown in its operation, where that has a sign. */

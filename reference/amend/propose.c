@@ -222,18 +222,25 @@ static void vary_arithmetic(struct ug_bench *bench)
 {
     const struct ug_outline *outline = bench->outline;
     const struct ug_insn *insn = bench->insn;
+    bool is_negation = insn->op == UG_OP_XOR && ug_sort_of(outline, insn->regs[0]) == UG_A_TRUTH;
     if (ug_op_is(insn, UG_TESTS) && insn->src_count == 2)
         vary_comparison(bench);
     else if (ug_sort_of(outline, insn->regs[0]) != UG_A_TRUTH)
         vary_operator(bench);
     if (insn->op == UG_OP_ADD && ug_is_whole_sort(ug_sort_of(outline, insn->regs[0])))
         transpose_sum(bench, ug_sort_of(outline, insn->regs[0]));
-    for (size_t k = 0; k < insn->src_count; k++)
+    for (size_t k = 0; k < insn->src_count && !is_negation; k++)
         ug_vary_operand(bench, k,
                         ug_op_is(insn, UG_ON_FLOATS) ? real_sort(insn->from) : UG_UNSORTED);
     if (insn->op == UG_OP_FLOAT_COMPARE && ug_is_real_sort(ug_sort_of(outline, insn->regs[1])))
         ug_offer_extension(bench, UG_MISSING_ONE, 0, ug_sort_of(outline, insn->regs[1]),
                            UG_OP_FLOAT, UG_FN_ABS, ug_number_term(0));
+}
+
+/* A sum, a difference, or a float cut to a whole number. */
+static bool may_overshoot(const struct ug_insn *insn)
+{
+    return insn->op == UG_OP_SUB || insn->op == UG_OP_ADD || insn->op == UG_OP_TO_INTEGER;
 }
 
 static void vary_instruction(struct ug_bench *bench)
@@ -264,6 +271,9 @@ static void vary_instruction(struct ug_bench *bench)
         ug_vary_operand(bench, 0, UG_UNSORTED);
     if (result->name && !result->is_argument && ug_is_whole_sort(sort))
         ug_extend_expression(bench, UG_ITS_RESULT, sort, UG_MISSING_TERM);
+    enum ug_op op = ug_operation_of(insn);
+    if (ug_is_real_sort(sort) ? op == UG_OP_FLOAT : ug_is_whole_sort(sort) && may_overshoot(insn))
+        ug_clamp_result(bench, sort);
 }
 
 /* Only the first of a line's twins answers for all. */
@@ -292,9 +302,9 @@ static bool is_prologue(const struct ug_outline *outline, const struct ug_insn *
 }
 
 void ug_propose_changes(const struct ug_outline *outline, const bool *is_wanted, uint32_t axes,
-                        struct ug_proposals *proposals)
+                        const struct ug_lost_numbers *lost, struct ug_proposals *proposals)
 {
-    struct ug_bench bench = {outline, proposals};
+    struct ug_bench bench = {outline, proposals, lost};
     ug_take_stock(&bench, axes);
     UG_EACH (insn, outline->body->code) {
         if (!insn->site || !is_wanted[insn->site] || insn->op == UG_OP_LABEL ||

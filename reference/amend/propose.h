@@ -6,4 +6,4 @@
 /* For the instructions of the lines that `is_wanted` marks, by site. They have no words yet. `axes`
  * are those that some launch extends along, as bits. */
 void ug_propose_changes(const struct ug_outline *outline, const bool *is_wanted, uint32_t axes,
-                        struct ug_proposals *proposals);
+                        const struct ug_lost_numbers *lost, struct ug_proposals *proposals);

@@ -169,7 +169,8 @@ static void propose_within(struct round *round, const struct ug_function *functi
         size_t first = run->proposals.count;
         UG_PUSH(round->arena, round->done, function);
         ug_find_origins(&outline, round->is_wanted, &run->origins);
-        ug_propose_changes(&outline, round->is_wanted, round->axes, &run->proposals);
+        ug_propose_changes(&outline, round->is_wanted, round->axes,
+                           &ug_guest.brief.options.lost_numbers, &run->proposals);
         for (size_t k = first; k < run->proposals.count; k++)
             ug_phrase_proposal(&outline, &run->proposals.items[k]);
     }

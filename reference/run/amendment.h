@@ -33,6 +33,12 @@ struct ug_term {
     int64_t number; /* of a special register: three times its mode, plus its axis */
 };
 
+/* Magnitudes that the original has and the port lacks, as a clamp that was left out would leave. */
+struct ug_lost_numbers {
+    double items[4];
+    size_t count;
+};
+
 /* It means the same in every run of one program. */
 struct ug_amendment {
     enum ug_change change;
@@ -69,6 +75,7 @@ enum ug_rarity {
     UG_MISSING_ONE = 20,
     UG_ODD_OPERATOR = 22,
     UG_WRONG_ARGUMENT = 24,
+    UG_MISSING_BOUND = 25,
     UG_ODD_VARIABLE = 26,
     UG_MISSING_TERM = 30,
     UG_ODD_TERM = 34,

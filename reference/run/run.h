@@ -62,6 +62,7 @@ struct ug_run_options {
     uint64_t most_steps;        /* of all warps together; 0 for no limit */
     bool proposes;              /* fill the run's `proposals` and `origins` */
     struct ug_places unvisited; /* lines that those leave out */
+    struct ug_lost_numbers lost_numbers;
     /* Each is tried in a copy of the run, with `variant_steps` for its `most_steps`. */
     struct ug_amendments amendments;
     uint64_t variant_steps;

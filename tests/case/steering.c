@@ -56,6 +56,16 @@ static struct ug_point any_point(struct ug_arena *arena, const struct ug_space *
     return point;
 }
 
+TEST(pins_come_again_at_their_period_and_keep_their_own_values)
+{
+    struct ug_arena arena = {0};
+    struct ug_pins pins = {"a", 0, 4, (double[]){NAN, 7, NAN, 8}};
+    const double *values = ug_repeat_pins(&arena, &(struct ug_steering){&pins, 1}, 5).items->values;
+    for (size_t i = 0; i < 1000; i++)
+        assert_true(i % 5 == 1 ? values[i] == 7 : i % 5 == 3 ? values[i] == 8 : isnan(values[i]));
+    ug_arena_free(&arena);
+}
+
 TEST(no_pin_leaves_the_support_of_its_draw)
 {
     struct folder *folder = *state;
@@ -124,6 +134,7 @@ TEST(a_witness_gives_back_its_buffers_bit_for_bit)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pins_come_again_at_their_period_and_keep_their_own_values),
         cmocka_unit_test(no_pin_leaves_the_support_of_its_draw),
         cmocka_unit_test(with_no_pins_the_buffers_are_the_cases_own),
         cmocka_unit_test(a_witness_gives_back_its_buffers_bit_for_bit),

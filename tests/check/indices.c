@@ -62,6 +62,11 @@ TEST(an_index_is_followed_to_a_store_through_shared_memory_and_into_a_helper)
                  "helper");
 }
 
+TEST(a_clamp_that_was_left_out_is_put_back_with_the_originals_bound)
+{
+    assert_repaired(SLIP(NO_FLOOR, .n = 9), "bug/logic", "floor", " - 1, 0.625)` for `");
+}
+
 TEST(rows_taken_for_columns_are_exchanged)
 {
     assert_repaired(SLIP(TRANSPOSED, .n = 6, .steps = 3), "bug/logic", "transposed",
@@ -152,6 +157,7 @@ int main(void)
         cmocka_unit_test(a_shuffle_that_starts_too_near_is_named_by_its_loop),
         cmocka_unit_test(an_index_is_followed_to_a_store_through_shared_memory_and_into_a_helper),
         cmocka_unit_test(rows_taken_for_columns_are_exchanged),
+        cmocka_unit_test(a_clamp_that_was_left_out_is_put_back_with_the_originals_bound),
         cmocka_unit_test(a_macros_argument_is_amended_wherever_it_is_expanded),
         cmocka_unit_test(exchanged_arguments_are_the_launchs_fault),
         cmocka_unit_test(an_unwritten_element_names_the_grid_or_the_guard_that_drops_it),

@@ -66,6 +66,11 @@ class Bugs(SearchTest):
         self.assertEqual(self.witness_of("THRESHOLD_INCLUDED"), "n = 1, x[0] = 0.375")
         self.assertEqual(self.witness_of("RARE_INTEGER"), "n = 1, key[0] = 40961")
 
+    def test_a_line_is_sought_among_more_elements_than_the_witness_has(self):
+        (witness,) = self.search(3, "THRESHOLD_INCLUDED")["search"]["witnesses"]
+        text = (self.folder / witness["file"]).read_text()
+        self.assertIn("set: {n: 1}\nwider: {n: 64}\nevery: 5\n", text)
+
     def test_nested_branches_are_flipped_through_the_expression_around_a_draw(self):
         words = self.witness_of("NESTED_RARE_BRANCH")
         x, z = map(float, re.fullmatch(r"n = 1, x\[0\] = (.*), z\[0\] = (.*)", words).groups())

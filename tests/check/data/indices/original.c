@@ -28,6 +28,9 @@ static float element(int which, int i, struct data a)
         return 4 * a.x[i];
     case ONE_SIDED_CLIP:
         return (a.x[i] > 1.5f ? 1.5f : a.x[i] < -1.5f ? -1.5f : a.x[i]) / 3;
+    case NO_FLOOR:
+        sum = a.x[i] - 1 < 0.625f ? 0.625f : a.x[i] - 1;
+        return sum * sum;
     case FAINT_TERM:
         return a.x[i] + 0x1p-30f * a.x[(i + 1) % a.n];
     default:

@@ -120,6 +120,12 @@ __global__ void clip(const float *x, float *y, float limit)
     y[threadIdx.x] = r / 3;
 }
 
+__global__ void unfloored(const float *x, float *y)
+{
+    float excess = x[threadIdx.x] - 1; // [floor]
+    y[threadIdx.x] = excess * excess;
+}
+
 __global__ void count_bins(const float *x, int *k)
 {
     int bin = 0;
@@ -183,6 +189,8 @@ void port(int which, data a)
         return twice_but_last<<<blocks + 1, 32>>>(a.x, a.y, a.n); // [guarded launch]
     case ONE_SIDED_CLIP:
         return clip<<<1, a.n>>>(a.x, a.y, 1.5f);
+    case NO_FLOOR:
+        return unfloored<<<1, a.n>>>(a.x, a.y);
     case BINS:
         return count_bins<<<1, a.n>>>(a.x, a.k);
     case FAINT_TERM:

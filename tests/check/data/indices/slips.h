@@ -19,6 +19,7 @@ enum slip {
     SHARED_GRID,
     TIGHT_GUARD,
     ONE_SIDED_CLIP,
+    NO_FLOOR,
     BINS,
     FAINT_TERM,
     SCRAMBLED,
