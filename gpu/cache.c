@@ -65,6 +65,17 @@ static const char *entry_path(struct ug_arena *arena, const struct ug_recipe *re
     return ug_format(arena, "%s/ug-%s%s", recipe->tools->cache, digest, suffix);
 }
 
+#define THE_CACHE "<cache>"
+
+const char *ug_wherever_cached(struct ug_arena *arena, const struct ug_toolchain *tools,
+                               const char *text)
+{
+    const char *entries = ug_format(arena, "%s/ug-", tools->cache), *at = strstr(text, entries);
+    return at ? ug_format(arena, "%.*s" THE_CACHE "%s", (int)(at - text), text,
+                          at + strlen(tools->cache))
+              : text;
+}
+
 /* Whether `folder` holds a file that `#include` could take for `path`. */
 static bool could_hide(struct ug_arena *arena, const char *folder, const char *path)
 {
@@ -134,7 +145,7 @@ static const char *fingerprint(struct ug_arena *arena, const struct ug_recipe *r
         const char *path = ug_true_paths(arena, recipe->root, *name);
         /* Installed headers are many and change only by being replaced; all others are read. */
         bool is_installed = ug_is_installed(recipe->tools, *name);
-        UG_ADD(arena, &parts, *name,
+        UG_ADD(arena, &parts, ug_wherever_cached(arena, recipe->tools, *name),
                is_installed ? ug_file_stamp(arena, path) : ug_file_digest(arena, path));
         /* gcc may resolve the names under -isystem, and such a name holds for no copy of the case.
          */
@@ -154,7 +165,10 @@ static const char *look_up(struct ug_arena *arena, const struct ug_recipe *recip
         return NULL;
     struct ug_strings files = {0};
     for (char *path; (path = strsep(&list, "\n")) && *path;)
-        UG_PUSH(arena, files, path);
+        UG_PUSH(arena, files,
+                ug_starts_with(path, THE_CACHE)
+                    ? ug_format(arena, "%s%s", recipe->tools->cache, path + strlen(THE_CACHE))
+                    : path);
     files = with_sought(arena, recipe, files);
     const char *folder = entry_path(arena, recipe, fingerprint(arena, recipe, key, files), "");
     if (access(folder, X_OK) != 0)
@@ -271,7 +285,7 @@ static const char *publish(const struct ug_workshop *shop, const char *key, stru
     }
     struct ug_writer list = {arena};
     UG_EACH (path, files)
-        ug_putf(&list, "%s\n", *path);
+        ug_putf(&list, "%s\n", ug_wherever_cached(arena, shop->recipe->tools, *path));
     struct ug_error ignored;
     ug_file_write(entry_path(arena, shop->recipe, key, ".files"), ug_write_text, ug_written(&list),
                   &ignored);
@@ -331,6 +345,8 @@ static const char *key_of(struct ug_arena *arena, const struct ug_recipe *recipe
     struct ug_strings parts = portable_paths(arena, recipe->root, recipe->folders);
     UG_ADD(arena, &parts, recipe->tools->identity);
     ug_strings_join(arena, &parts, recipe->key);
+    UG_EACH (part, parts)
+        *part = ug_wherever_cached(arena, recipe->tools, *part);
     return fingerprint(arena, recipe, ug_strings_digest(arena, parts),
                        portable_paths(arena, recipe->root, recipe->inputs));
 }

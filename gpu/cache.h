@@ -61,6 +61,9 @@ bool ug_compile(struct ug_workshop *shop, struct ug_strings command, const char 
 /* Every file that the compilers have read so far, by its portable name. */
 struct ug_strings ug_files_read(const struct ug_workshop *shop);
 
+/* `text`, such as a flag that names a result, in words that hold when the cache is moved. */
+const char *ug_wherever_cached(struct ug_arena *arena, const struct ug_toolchain *tools,
+                               const char *text);
 /* Parts of keys: 32 hexadecimal digits that stand for the contents. */
 const char *ug_digest(struct ug_arena *arena, const void *bytes, size_t size);
 const char *ug_strings_digest(struct ug_arena *arena, struct ug_strings parts);

@@ -74,7 +74,9 @@ static bool add_file(struct assembly *assembly, const char *name, struct ug_erro
                        "by its suffix this is no CUDA, C, C++ or Fortran source, and no object or "
                        "library");
     struct ug_strings identity = {0};
-    UG_ADD(arena, &identity, ug_portable_path(arena, code->root, path));
+    UG_ADD(arena, &identity,
+           ug_wherever_cached(arena, assembly->build.tools,
+                              ug_portable_path(arena, code->root, path)));
     source.unit = ug_unit_name(arena, path, identity);
     UG_EACH (piece, assembly->pieces)
         if (strcmp(piece->source.unit, source.unit) == 0)

@@ -88,7 +88,8 @@ class Copies(unittest.TestCase):
         path.write_text(path.read_text().replace(old, new))
 
     def test_a_copy_hits_and_is_named_in_its_result(self):
-        before = self.entries("*")
+        # A twin is laid out anew with the copy's root, which needs no compiler.
+        before = self.entries("*") - self.entries("units")
         self.assertTrue(self.entries("run"))
         self.assertEqual(self.result["verdict"], "bug")
         wanted = json.dumps(self.result).replace(str(self.first), str(self.copy))
@@ -96,7 +97,7 @@ class Copies(unittest.TestCase):
         self.assertIn("original.c", wanted)
         for path in self.copy.glob("cache/ug-*/ptx"):
             self.assertNotIn(str(self.first / "src"), path.read_text())
-        self.assertEqual(self.entries("*"), before)
+        self.assertEqual(self.entries("*") - self.entries("units"), before)
 
     def test_a_changed_source_misses(self):
         self.edit("kernels/port.cu", "1.2345876f", "1.2345678f")
@@ -104,13 +105,13 @@ class Copies(unittest.TestCase):
 
     def test_a_changed_header_misses_the_kept_run_too(self):
         self.edit("src/include/steps.h", "4000", "4001")
-        before = {name: self.entries(name) for name in ("notes", "program", "run")}
+        before = {name: self.entries(name) for name in ("cargo", "program", "run")}
         self.check(self.copy)
         for name, entries in before.items():
             self.assertGreater(self.entries(name), entries, name)
 
-    def test_a_header_of_the_native_build_alone_misses_the_kept_run(self):
-        # The analysis build reads C as C++. The pause makes the native run worth keeping.
+    def test_a_header_that_only_c_includes_misses_the_kept_run(self):
+        # Literals are listed from C read as C++. The pause makes the native run worth keeping.
         header = self.copy / "src/native.h"
         native_only = '#ifdef __cplusplus\n#define FINISH\n#else\n#include "native.h"\n#endif\n'
         self.edit("src/original.c", "void scale", native_only + "void scale")
@@ -119,7 +120,7 @@ class Copies(unittest.TestCase):
         header.write_text("#include <unistd.h>\n#define FINISH usleep(250000)\n")
         self.assertEqual(self.check(self.copy)["verdict"], "pass")
         header.write_text("#define FINISH y[0] = 0\n")
-        self.assertEqual(self.check(self.copy)["verdict"], "undecided")
+        self.assertEqual(self.check(self.copy)["verdict"], "bug")
 
     def test_a_compile_error_names_the_copy(self):
         self.edit("src/include/steps.h", "#define", "#error")
