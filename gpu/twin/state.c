@@ -37,9 +37,10 @@ static bool device_has_variables(struct ug_arena *arena, const char *ptx)
         const char *name = "";
         for (const char *word; (word = strsep(&line, " "));)
             name = *word ? word : name;
-        if (!strchr(name, '$') && !ug_starts_with(name, "__") && (strstr(rest, ug_format(arena, ", %s;", name)) ||
-                                   strstr(rest, ug_format(arena, "[%s", name)) ||
-                                   strstr(rest, ug_format(arena, "(%s)", name))))
+        if (!strchr(name, '$') && !ug_starts_with(name, "__") &&
+            (strstr(rest, ug_format(arena, ", %s;", name)) ||
+             strstr(rest, ug_format(arena, "[%s", name)) ||
+             strstr(rest, ug_format(arena, "(%s)", name))))
             return true;
     }
     return false;

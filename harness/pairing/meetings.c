@@ -250,10 +250,11 @@ static void report(struct ug_plan *plan, const struct encounter *meeting, enum s
                     : "if it is one, this is a bug; an exit status that depends on the "
                       "comparison would settle it"});
     else if (standing == CHECKSUM && ug_is_called_checksum(plan, meeting->tap->place))
-        ug_finding_add(&result->arena, &result->warnings, UG_CAUSE_COVERAGE, meeting->tap->place,
-                       "this checksum is not the %.0f that the source expects, which is taken to be "
-                       "for another input",
-                       meeting->constant)
+        ug_finding_add(
+            &result->arena, &result->warnings, UG_CAUSE_COVERAGE, meeting->tap->place,
+            "this checksum is not the %.0f that the source expects, which is taken to be "
+            "for another input",
+            meeting->constant)
             ->hint = "run the program on that input, or with --original, to compare its logic";
     else if (standing == CHECKSUM)
         UG_PUSH(

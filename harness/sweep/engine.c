@@ -176,8 +176,7 @@ static void execute(void *argument)
                                                                         : UG_SWEEP_REFERENCES};
     struct ug_job job = job_for(&scratch, errand->engine->domain.type, errand->points, task);
     struct ug_run run = {0};
-    errand->done =
-        ug_side_run(&errand->engine->twin, &job, &errand->options, &run, &errand->error);
+    errand->done = ug_side_run(&errand->engine->twin, &job, &errand->options, &run, &errand->error);
     if (errand->done && run.findings.count)
         errand->done =
             ug_fail(&errand->error, UG_CAUSE_CASE, run.findings.items->place,

@@ -79,7 +79,8 @@ void ug_rule_unfaithful_twin(const struct ug_grounds *given, struct ug_ruling *r
     size_t k = outside.output, i = outside.index;
     struct ug_finding *finding =
         UG_FIND(ruling, UG_CAUSE_REFERENCE, given->subject->code[UG_ORIGINAL].run_place,
-                "the original gives other values under ulpgate than in its own build, so it is no reference");
+                "the original gives other values under ulpgate than in its own build, so it is no "
+                "reference");
     UG_NOTE(ruling, finding, "values", UG_NOWHERE, "%s is %.9g natively and %.9g under ulpgate",
             ug_point_at(ruling, finding, &sides->checks[k], i), ug_array_at(&cpu[k], i),
             ug_array_at(&twins[k], i));

@@ -145,10 +145,9 @@ static struct ug_finding *describe(struct ug_log *log, const struct first_read *
     finding->buffer = named.buffer;
     finding->index = named.index;
     finding->hint =
-        origin->area.is_shared ? "shared memory starts with garbage: write every element "
-                                 "that is read, then __syncthreads()"
-        : origin->area.is_local
-            ? "locals start with garbage: give it a value where it is declared"
+        origin->area.is_shared  ? "shared memory starts with garbage: write every element "
+                                  "that is read, then __syncthreads()"
+        : origin->area.is_local ? "locals start with garbage: give it a value where it is declared"
         : !origin->kernel && !origin->area.object.name
             ? "malloc, new and allocate do not clear memory: set it first"
             : ug_format(&log->run->arena,

@@ -25,8 +25,8 @@ __typeof__(ug_native_run) __wrap_ug_native_run, __real_ug_native_run;
 __typeof__(ug_side_run) __wrap_ug_side_run, __real_ug_side_run;
 
 bool __wrap_ug_side_run(const struct ug_side_twin *side, const struct ug_job *job,
-                       const struct ug_run_options *options, struct ug_run *run,
-                       struct ug_error *err)
+                        const struct ug_run_options *options, struct ug_run *run,
+                        struct ug_error *err)
 {
     if (mock.slow_reference && options->precision && job->buffers.items[0].on_host) {
         mock.references++;

@@ -15,7 +15,7 @@ from command import EMULATED, ROOT, ULPGATE, CommandTest
 
 SCALE = str(ROOT / "tests/cli/scale")
 TIGHT = ("ulp: 4", "ulp: 0.01")
-ENDLESS = ("spin: 0L", "spin: 1000000000000L")
+ENDLESS = ("spin: 0L}\nlimits: {", "spin: 1000000000000L}\nlimits: {steps: 2000000000000, ")
 TOO_LARGE = ("n: 100", "n: 200")
 
 
@@ -200,4 +200,6 @@ class Trouble(CommandTest):
 
 
 if __name__ == "__main__":
+    # A shell starts a background job with SIGINT ignored, and ulpgate would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     unittest.main(verbosity=2)

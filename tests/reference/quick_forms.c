@@ -173,7 +173,7 @@ static uint64_t draw_bits(enum ug_type type, uint64_t like)
 TEST(a_quick_direction_gives_the_bits_of_the_general_one)
 {
     static struct ug_numbers n;
-    struct ug_run_options options = {0};
+    static struct ug_run_options options;
     n.options = &options;
     for (int pair = 0; pair < 3 * PAIRS; pair++) {
         enum ug_type type = pair % 2 ? UG_FLOAT : UG_DOUBLE;

@@ -95,7 +95,7 @@ static double element(int which, int i, struct data a)
     case LOWEST:
         return fmax(-DBL_MAX, -x);
     case FAULTY_ORIGINAL:
-        return a.x[i + 1]; /* [overrun] */
+        return a.x[i + 1];   /* [overrun] */
     case TWO_FACED_ORIGINAL: /* only a twin's clock is still in January 2024 */
         return time(NULL) > 1706745600 ? 2 * x : x;
     case POLYNOMIAL:
