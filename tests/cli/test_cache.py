@@ -82,22 +82,27 @@ class Copies(unittest.TestCase):
     def entries(self, name):
         return {path.parent.name for path in self.copy.glob(f"cache/ug-*/{name}")}
 
+    def compiled(self):
+        """A twin is laid out anew for each root, and a run is kept only if it happens to be slow."""
+        return self.entries("*") - self.entries("units") - self.entries("run")
+
     def edit(self, name, old, new):
         path = self.copy / name
         self.assertIn(old, path.read_text())
         path.write_text(path.read_text().replace(old, new))
 
     def test_a_copy_hits_and_is_named_in_its_result(self):
-        # A twin is laid out anew with the copy's root, which needs no compiler.
-        before = self.entries("*") - self.entries("units")
-        self.assertTrue(self.entries("run"))
+        before = self.compiled()
+        runs = [self.copy / "cache" / name for name in self.entries("run")]
+        used = [run.stat().st_mtime_ns for run in runs]
         self.assertEqual(self.result["verdict"], "bug")
         wanted = json.dumps(self.result).replace(str(self.first), str(self.copy))
         self.assertEqual(json.dumps(self.check(self.copy)), wanted)
         self.assertIn("original.c", wanted)
         for path in self.copy.glob("cache/ug-*/ptx"):
             self.assertNotIn(str(self.first / "src"), path.read_text())
-        self.assertEqual(self.entries("*") - self.entries("units"), before)
+        self.assertEqual(self.compiled(), before)
+        self.assertNotEqual([run.stat().st_mtime_ns for run in runs], used)
 
     def test_a_changed_source_misses(self):
         self.edit("kernels/port.cu", "1.2345876f", "1.2345678f")

@@ -168,8 +168,8 @@ TEST(rounding_options_arrive_and_neither_warnings_nor_a_shell_interfere)
         "k<<<1, 1>>>(y);");
     struct ug_unit unit = unit_of(bench, UG_PORT);
     struct ug_lifted shipping = unit.shipping;
-    assert_non_null(strstr(shipping.ptx, "div.approx.f32"));
-    assert_non_null(strstr(shipping.ptx, "sqrt.rn.f32"));
+    assert_true(shipping.ptx && strstr(shipping.ptx, "div.approx.f32") &&
+                strstr(shipping.ptx, "sqrt.rn.f32"));
     assert_true(shipping.fast_math && shipping.no_contraction);
     bool has_literal = false;
     UG_EACH (literal, unit.analysis.literals)
