@@ -98,7 +98,7 @@ UG_INLINE bool operate_quickly(struct ug_numbers *n, const struct ug_fpop *op, c
     if ((any & UG_FROM_LITERALS) &&
         (may_be_magic || ((traits & UG_FROM_LITERALS) && result.high && !n->derived[op->id].text)))
         return false;
-    int64_t lost = y.number.exponent - result.exponent;
+    int64_t lost = y.number.high && result.high ? y.number.exponent - result.exponent : 0;
     if (fn <= UG_FN_SUB && y.number.high && (!result.high || lost > DEEP_CANCELLATION))
         settle_sum(n, type, &result, lost, !x.history != !y.history, b.bits);
     uint16_t literal = 0;
