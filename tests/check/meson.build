@@ -7,5 +7,6 @@ foreach name : ['parts', 'logic', 'indices', 'literals', 'rounding', 'options', 
   test('check-' + name,
        executable('test-' + name, name + '.c', 'scenario.c', dependencies: test_deps,
                   link_args: link_args),
-       env: test_env, suite: 'check', timeout: 600)
+       env: test_env, timeout: 600,
+       suite: name in ['literals', 'options'] ? ['check', 'slow'] : 'check')
 endforeach

@@ -7,7 +7,12 @@ test('cli-library', library_test, workdir: meson.current_source_dir(), env: test
 cli_env = command_env + {
   'ULPGATE_LIBRARY_TEST': library_test.full_path(),
 }
-foreach name : ['cache', 'check', 'coverage', 'gates', 'init', 'reports', 'schema', 'search']
+foreach name : ['cache', 'check', 'coverage', 'gates', 'init', 'reports', 'schema']
   test('cli-' + name, python, args: files('test_' + name + '.py'), env: cli_env,
-       depends: [programs, library_test], suite: 'cli', timeout: 600)
+       depends: [programs, library_test], timeout: 600,
+       suite: name in ['cache', 'gates'] ? ['cli', 'slow'] : 'cli')
+endforeach
+foreach name : ['Bugs', 'Domain', 'Rounding', 'Files']
+  test('cli-search-' + name.to_lower(), python, args: [files('test_search.py'), name], env: cli_env,
+       depends: programs, timeout: 600, suite: name == 'Files' ? 'cli' : ['cli', 'slow'])
 endforeach

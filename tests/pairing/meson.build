@@ -1,4 +1,5 @@
 foreach name : ['OwnTests', 'Originals']
   test('pairing-' + name.to_lower(), python, args: [files('test_pairing.py'), name],
-       env: command_env, depends: ulpgate, suite: 'pairing', timeout: 600)
+       env: command_env, depends: ulpgate, timeout: 600,
+       suite: name == 'OwnTests' ? ['pairing', 'slow'] : 'pairing')
 endforeach
