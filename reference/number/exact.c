@@ -45,8 +45,10 @@ UG_INLINE bool fetch(struct ug_numbers *n, const enum ug_type type, struct ug_ce
         return false;
     if (!UG_RARELY(entry->digits[0] + FAR_EXPONENT > 2 * FAR_EXPONENT))
         return true;
-    x->number.high = x->number.low = 0;
-    return x->number.exponent == __MPFR_EXP_ZERO;
+    /* MPFR marks a zero by an exponent that would overflow in a sum. */
+    bool is_zero = x->number.exponent == __MPFR_EXP_ZERO;
+    x->number = (struct ug_two_limbs){.sign = x->number.sign};
+    return is_zero;
 }
 
 UG_INLINE double size_of(struct ug_two_limbs x)
@@ -98,7 +100,7 @@ UG_INLINE bool operate_quickly(struct ug_numbers *n, const struct ug_fpop *op, c
     if ((any & UG_FROM_LITERALS) &&
         (may_be_magic || ((traits & UG_FROM_LITERALS) && result.high && !n->derived[op->id].text)))
         return false;
-    int64_t lost = y.number.high && result.high ? y.number.exponent - result.exponent : 0;
+    int64_t lost = y.number.exponent - result.exponent;
     if (fn <= UG_FN_SUB && y.number.high && (!result.high || lost > DEEP_CANCELLATION))
         settle_sum(n, type, &result, lost, !x.history != !y.history, b.bits);
     uint16_t literal = 0;
